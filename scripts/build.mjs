@@ -35,6 +35,7 @@ const { metafile } = await build({
   entryPoints: {
     cli: 'server/src/cli/main.ts',
     commands: 'server/src/cli/commands.ts',
+    lag: 'server/src/lag/process.ts',
     extension: 'client/src/extension.ts',
   },
   outdir: dist,

@@ -25,14 +25,16 @@ const layers: Record<string, string[]> = {
   fixes: forFixes,
   rules: ['text', 'budget', 'catalog', 'analysis', 'fixes'],
   service: [...forFixes, 'fixes', 'languages', 'rules'],
+  lag: ['text', 'config/properties'],
   lsp: forAdapters,
-  cli: [...forAdapters, 'lsp/server'],
+  cli: [...forAdapters, 'lsp/server', 'lag'],
 };
 const typesOnly: Record<string, string[]> = { rules: ['clients', 'config'] };
 
 /** The only places in server/src that may import a package. */
 const packages: [RegExp, string[]][] = [
-  [/^(node:)?fs(\/|$)/, ['workspace/disk', 'languages/syntax', 'lsp', 'cli']],
+  [/^(node:)?fs(\/|$)/, ['workspace/disk', 'languages/syntax', 'lag/connection', 'lsp', 'cli']],
+  [/^kafkajs/, ['lag/connection']],
   [/^web-tree-sitter/, ['languages']],
   [/^vscode-languageserver/, ['lsp']],
   [/^vscode(-languageclient.*)?$/, []],
@@ -88,16 +90,25 @@ function serverBreaches(file: string, text: string) {
   ];
 }
 
-/** The client may share the protocol's definitions with the server, and nothing else. */
+/** The client may share the protocols' definitions and wording with the server, and nothing else. */
+const sharedWithClient = [
+  'lsp/protocol',
+  'lag/protocol',
+  'lag/view',
+  'lag/words',
+  'lag/failure',
+  'lag/connection/settings',
+];
+
 function clientBreaches(file: string, text: string) {
   return read(text)
     .imports.filter(({ name }) =>
       name.startsWith('.')
         ? !isUnder(
-            ['client/src', 'server/src/lsp/protocol'],
+            ['client/src', ...sharedWithClient.map((file) => `server/src/${file}`)],
             path.posix.join('client/src', path.posix.dirname(file), name),
           )
-        : /^(web-tree-sitter|vscode-languageserver)/.test(name),
+        : /^(web-tree-sitter|vscode-languageserver|kafkajs)/.test(name),
     )
     .map(({ name }) => `${file} imports ${name}`);
 }

@@ -6,7 +6,8 @@ import { createInterface } from 'node:readline';
 import ts from 'typescript';
 import { afterAll } from 'vitest';
 import type { Files } from '../support/check';
-import { classpathOf, libraryFile, packagesFolder, run } from './libraries';
+import { runQuietly } from '../../scripts/cache.mjs';
+import { classpathOf, libraryFile, packagesFolder } from './libraries';
 
 /** Compiles a project by the real compilers, against the real libraries. */
 
@@ -19,7 +20,7 @@ afterAll(() => {
 });
 
 function startJavac(boot: string) {
-  run('javac', ['-version']);
+  runQuietly('javac', ['-version']);
   const args = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', libraryFile('Compiler.java'), classpathOf(boot)];
   const child = spawn('java', args, { stdio: ['pipe', 'pipe', 'inherit'] });
   return { child, answers: createInterface(child.stdout)[Symbol.asyncIterator]() };

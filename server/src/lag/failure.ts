@@ -1,0 +1,33 @@
+/** The step at which reading a cluster failed. */
+export type Step =
+  | 'settings'
+  | 'name-lookup'
+  | 'refused'
+  | 'timeout'
+  | 'tls'
+  | 'mechanism'
+  | 'credentials'
+  | 'advertised-listener'
+  | 'acl'
+  | 'broker';
+
+/** Both texts are whole sentences, in plain text, and hold no secret. */
+export interface Fault {
+  step: Step;
+  message: string;
+  remedy: string;
+}
+
+export class Failure extends Error {
+  override readonly name = 'Failure';
+
+  constructor(readonly fault: Fault) {
+    super(`${fault.message} ${fault.remedy}`);
+  }
+}
+
+/** Anything but a `Failure` is a bug, and is thrown on. */
+export function faultOf(error: unknown): Fault {
+  if (error instanceof Failure) return error.fault;
+  throw error;
+}
