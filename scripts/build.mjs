@@ -30,16 +30,29 @@ const grammarFiles = Object.entries(grammars).flatMap(([name, files]) =>
 );
 for (const file of grammarFiles) copyFileSync(path.join(root, file), path.join(dist, path.basename(file)));
 
-const { metafile } = await build({
-  absWorkingDir: root,
+const bundle = (options) =>
+  build({
+    absWorkingDir: root,
+    outdir: dist,
+    bundle: true,
+    lineLimit: 200,
+    legalComments: 'none',
+    metafile: true,
+    logLevel: 'warning',
+    ...options,
+  }).catch((error) => {
+    // esbuild has already printed the errors that it found in the source.
+    if (!error.errors) throw error;
+    process.exit(1);
+  });
+
+const forNode = bundle({
   entryPoints: {
     cli: 'server/src/cli/main.ts',
     commands: 'server/src/cli/commands.ts',
     lag: 'server/src/lag/process.ts',
     extension: 'client/src/extension.ts',
   },
-  outdir: dist,
-  bundle: true,
   platform: 'node',
   format: 'cjs',
   target: 'node20',
@@ -53,18 +66,19 @@ const { metafile } = await build({
   // Names are kept for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
-  lineLimit: 200,
-  legalComments: 'none',
   sourcemap: 'linked',
   sourcesContent: false,
-  metafile: true,
-  logLevel: 'warning',
   plugins: [commandsApart],
-}).catch((error) => {
-  // esbuild has already printed the errors that it found in the source.
-  if (!error.errors) throw error;
-  process.exit(1);
 });
 
-const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+/** Each page is a script, with a style sheet of the same name that holds the styles it imports. */
+const forWebviews = bundle({
+  entryPoints: { 'pages/history': 'client/src/webview/browser/history.ts' },
+  target: 'es2022',
+  minify: true,
+});
+
+const bundled = (await Promise.all([forNode, forWebviews]))
+  .flatMap(({ metafile }) => Object.values(metafile.outputs))
+  .flatMap(({ inputs }) => Object.keys(inputs));
 writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices([...bundled, ...grammarFiles]));

@@ -25,6 +25,7 @@ const quietSettings = {
   'typescript.validate.enable': false,
   'chat.disableAIFeatures': true,
   'remote.autoForwardPorts': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'git.enabled': false,
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
@@ -37,7 +38,8 @@ const browserArguments = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-export async function startEditor(settings: object = {}) {
+/** With `workspaceTrust`, a folder opens in Restricted Mode until the user trusts it. */
+export async function startEditor(settings: object = {}, { workspaceTrust = false } = {}) {
   const [{ node, entry }, executablePath] = await Promise.all([installCodeServer(), installChromium()]);
   const home = writeFiles(temporaryFolder(), {
     'config.yaml': 'auth: none\n',
@@ -56,7 +58,8 @@ export async function startEditor(settings: object = {}) {
   await run(node, [...common, '--install-extension', resolve('pollwise.vsix')], { env });
 
   const browser = await chromium.launch({ executablePath, args: browserArguments });
-  const server = spawn(node, [...common, '--bind-addr=127.0.0.1:0', '--disable-workspace-trust', '--disable-proxy'], {
+  const trust = workspaceTrust ? [] : ['--disable-workspace-trust'];
+  const server = spawn(node, [...common, '--bind-addr=127.0.0.1:0', ...trust, '--disable-proxy'], {
     env,
     detached: true,
   });
