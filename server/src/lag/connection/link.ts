@@ -1,0 +1,117 @@
+// KafkaJS's connection, which frames requests and matches replies, on a socket that is already open.
+import type { Socket } from 'node:net';
+import KafkaConnection from 'kafkajs/src/network/connection';
+import Encoder from 'kafkajs/src/protocol/encoder';
+import { READ_APIS } from './channel';
+
+export const HANDSHAKE_APIS = { SaslHandshake: 17, ApiVersions: 18, SaslAuthenticate: 36 } as const;
+const KEYS = new Map<string, number>(Object.entries({ ...READ_APIS, ...HANDSHAKE_APIS }));
+
+export const MAX_REPLY_MB = 256;
+/** The first reply lists the broker's API versions, in under a kilobyte. */
+const MAX_FIRST_REPLY_BYTES = 65_536;
+const TLS_RECORD_TYPES = [0x15, 0x16];
+
+export type BreakKind = 'closed' | 'silent' | 'speaks-tls' | 'speaks-http' | 'not-kafka' | 'too-large';
+
+/** Why a link ended. `cause` is the socket's error, if it had one. */
+export class Break extends Error {
+  constructor(
+    readonly kind: BreakKind,
+    override readonly cause?: NodeJS.ErrnoException,
+  ) {
+    super(kind);
+  }
+}
+
+const ignore = (): void => undefined;
+export const SILENT_LOGGER = {
+  debug: ignore,
+  info: ignore,
+  warn: ignore,
+  error: ignore,
+  namespace: (): object => SILENT_LOGGER,
+};
+const AS_IS = { decode: (reply: Buffer): Buffer => reply, parse: (reply: Buffer): Buffer => reply };
+
+function strangerOf(firstBytes: Buffer): BreakKind {
+  if (TLS_RECORD_TYPES.includes(firstBytes.readUInt8(0))) return 'speaks-tls';
+  return firstBytes.toString('latin1', 0, 4) === 'HTTP' ? 'speaks-http' : 'not-kafka';
+}
+
+export class Link {
+  readonly #socket: Socket;
+  readonly #connection: KafkaConnection;
+  #break: Break | undefined;
+  #hasHeard = false;
+  #hasAnswered = false;
+
+  constructor(socket: Socket) {
+    this.#socket = socket;
+    socket.on('error', (error) => this.close(new Break('closed', error)));
+    socket.on('end', () => this.close());
+    socket.on('close', () => this.close());
+    const connection = new KafkaConnection({
+      clientId: 'pollwise',
+      logger: SILENT_LOGGER,
+      connectionTimeout: 0,
+      // It would wake ten times a second to look for late replies.
+      enforceRequestTimeout: false,
+      socketFactory: ({ onConnect }) => {
+        onConnect();
+        return socket;
+      },
+    });
+    // This timer sets itself again for ever. It serves a queue of held-back requests, and none is held back here.
+    connection.requestQueue.scheduleCheckPendingRequests = ignore;
+    const processData = connection.processData.bind(connection);
+    connection.processData = (chunk) => this.#receive(chunk, processData);
+    void connection.connect();
+    this.#connection = connection;
+  }
+
+  get isOpen(): boolean {
+    return !this.#break;
+  }
+
+  /** Rejects with a `Break`. Every request passes here, and only those that read or sign in have a key. */
+  async request(
+    api: keyof typeof READ_APIS | keyof typeof HANDSHAKE_APIS,
+    version: number,
+    body: Buffer,
+  ): Promise<Buffer> {
+    const apiKey = KEYS.get(api);
+    if (apiKey === undefined) throw new Error(`${api} is not a read request`);
+    if (this.#break) throw this.#break;
+    const encode = (): Encoder => new Encoder(body.length || 1).writeBuffer(body);
+    try {
+      const reply = await this.#connection.send({ request: { apiKey, apiVersion: version, encode }, response: AS_IS });
+      this.#hasAnswered = true;
+      return reply;
+    } catch (error) {
+      throw (this.#break as Break | undefined) ?? error;
+    }
+  }
+
+  close(reason = new Break('closed')): void {
+    if (this.#break) return;
+    this.#break = reason;
+    this.#socket.destroy();
+    // Unlike `disconnect`, this does not wait for replies. A request that is still being encoded finds it too.
+    this.#connection.connectionStatus = 'disconnected';
+    this.#connection.rejectRequests(reason);
+  }
+
+  #receive(chunk: Buffer, processData: (chunk: Buffer) => void): void {
+    if (!this.#hasHeard && chunk[0] !== 0) return this.close(new Break(strangerOf(chunk)));
+    this.#hasHeard = true;
+    try {
+      processData(chunk);
+    } catch {
+      return this.close(new Break('not-kafka'));
+    }
+    const size = this.#connection.bytesNeeded;
+    if (!this.#hasAnswered && size > MAX_FIRST_REPLY_BYTES) this.close(new Break('not-kafka'));
+    else if (size > MAX_REPLY_MB * 2 ** 20) this.close(new Break('too-large'));
+  }
+}
