@@ -1,15 +1,19 @@
-import { commands, type LogOutputChannel, Range, Uri, window } from 'vscode';
+import { type CodeAction, commands, type LogOutputChannel, Range, Uri, window } from 'vscode';
 import {
   CloseAction,
+  CodeAction as ProtocolCodeAction,
+  CodeActionRequest,
   DocumentDiagnosticRequest,
   type DynamicFeature,
   ErrorAction,
   LanguageClient,
   type Middleware,
+  type Range as ProtocolRange,
   RevealOutputChannelOn,
   type StaticFeature,
   TransportKind,
 } from 'vscode-languageclient/node';
+import { withoutIcons } from './plain-text';
 import { analysedFiles, type ShowBudgetArguments, showBudgetCommand } from '../../server/src/lsp/protocol';
 
 /**
@@ -36,8 +40,7 @@ const middleware: Middleware = {
   async provideCodeLenses(document, token, next) {
     const lenses = await next(document, token);
     for (const { command } of lenses ?? []) {
-      // VS Code draws `$(name)` as an icon, and a group's name may well be `$(group)`.
-      if (command) command.title = command.title.replace(/\$\([a-z\d-]+(~[a-z]+)?\)/gi, '\\$&');
+      if (command) command.title = withoutIcons(command.title);
     }
     return lenses;
   },
@@ -64,5 +67,22 @@ export function createClient(module: string, log: LogOutputChannel, onDeath: () 
         },
       },
     },
+  );
+}
+
+/** Asked of the server alone, as the editor's own menu mixes in the fixes of other rules and extensions. */
+export async function quickFixes(
+  client: LanguageClient,
+  rule: string,
+  uri: string,
+  range: ProtocolRange,
+): Promise<CodeAction[]> {
+  const params = { textDocument: { uri }, range, context: { diagnostics: [] } };
+  const actions = (await client.sendRequest(CodeActionRequest.type, params)) ?? [];
+  return Promise.all(
+    actions
+      .filter((action) => ProtocolCodeAction.is(action))
+      .filter(({ diagnostics }) => diagnostics?.some(({ code }) => code === rule))
+      .map((action) => client.protocol2CodeConverter.asCodeAction(action)),
   );
 }

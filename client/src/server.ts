@@ -1,5 +1,6 @@
-import { type LogOutputChannel, window } from 'vscode';
+import { type CodeAction, EventEmitter, type LogOutputChannel, window } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { type ConsumerInfo, consumersChanged, consumersRequest } from '../../server/src/lsp/protocol';
 
 /** The server answers before it reads any file, so only one that hangs takes this long. */
 const START_LIMIT_MS = 60_000;
@@ -9,6 +10,9 @@ export class Server {
   #client: LanguageClient | undefined;
   #channel: LogOutputChannel | undefined;
   #steps: Promise<void> = Promise.resolve();
+  readonly #consumerChanges = new EventEmitter<void>();
+  /** `consumers()` may have another answer: the server said so, started or stopped. */
+  readonly onDidChangeConsumers = this.#consumerChanges.event;
 
   constructor(private readonly module: string) {}
 
@@ -21,6 +25,17 @@ export class Server {
       await this.#stop();
       await this.#start();
     });
+  }
+
+  /** None while the server is not running. */
+  async consumers(): Promise<ConsumerInfo[]> {
+    return (await this.#ask((client) => client.sendRequest<ConsumerInfo[]>(consumersRequest))) ?? [];
+  }
+
+  /** A finding's fixes, the best first. */
+  async quickFixes({ rule, location: { uri, range } }: ConsumerInfo['findings'][number]): Promise<CodeAction[]> {
+    const { quickFixes } = await import('./language-client');
+    return (await this.#ask((client) => quickFixes(client, rule, uri, range))) ?? [];
   }
 
   showLog(): void {
@@ -39,6 +54,12 @@ export class Server {
     return (this.#channel ??= window.createOutputChannel('Pollwise', { log: true }));
   }
 
+  async #ask<T>(request: (client: LanguageClient) => Promise<T>): Promise<T | undefined> {
+    const client = this.#client;
+    if (!client?.isRunning()) return undefined;
+    return request(client).catch((error: unknown) => void this.#log.warn(String(error)));
+  }
+
   #inTurn(step: () => Promise<void>): Promise<void> {
     return (this.#steps = this.#steps.then(step).catch((error: unknown) => this.#log.error(String(error))));
   }
@@ -50,11 +71,12 @@ export class Server {
     const onDeath = (): void => void this.#reportDeath(client);
     const client = createClient(this.module, this.#log, onDeath);
     this.#client = client;
+    client.onNotification(consumersChanged, () => this.#consumerChanges.fire());
     const deadline = setTimeout(onDeath, START_LIMIT_MS);
     // Not awaited: a restart must not queue behind a start that hangs.
     void client
       .start()
-      .catch(onDeath)
+      .then(() => this.#consumerChanges.fire(), onDeath)
       .finally(() => clearTimeout(deadline));
   }
 
@@ -68,6 +90,7 @@ export class Server {
   async #reportDeath(client: LanguageClient): Promise<void> {
     if (client !== this.#client) return;
     void this.#stop();
+    this.#consumerChanges.fire();
     const message = 'The Pollwise server has stopped, so Kafka consumers are not being checked.';
     const choice = await window.showErrorMessage(message, 'Restart', 'Show Log');
     if (choice === 'Restart') await this.restart();

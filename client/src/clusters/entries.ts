@@ -1,0 +1,122 @@
+// The `pollwise.clusters` setting, which people also write by hand.
+import * as v from 'valibot';
+import type { ConnectionSettings } from '../../../server/src/lag/connection/settings';
+import { addressProblem, mappingProblem } from './addresses';
+
+export type Scope = 'user' | 'workspace';
+
+export interface Entry {
+  /** Unique among the entries of both scopes. */
+  name: string;
+  scope: Scope;
+  /** As it is written. */
+  raw: unknown;
+  /** Absent where there is a `problem`. */
+  settings?: ConnectionSettings;
+  problem?: string;
+}
+
+// No message quotes a value, which could be a password in the wrong place.
+const text = v.pipe(v.string('must be a string'), v.nonEmpty('must not be empty'));
+const optionalText = v.optional(text);
+const texts = v.record(v.string(), text, 'must be an object');
+const object = <T extends v.ObjectEntries>(entries: T): v.StrictObjectSchema<T, v.ErrorMessage<v.StrictObjectIssue>> =>
+  v.strictObject(entries, ({ expected, path }) => {
+    if (expected === 'Object') return 'must be an object';
+    if (expected !== 'never') return 'is missing';
+    return /password|secret/i.test(String(path?.[0].key))
+      ? 'does not belong in settings: remove it, and Pollwise will ask for it'
+      : 'is not a setting';
+  });
+
+const schema = object({
+  name: text,
+  bootstrapServers: v.pipe(
+    v.array(
+      v.pipe(
+        text,
+        v.check((each) => !addressProblem(each), 'must be host:port'),
+      ),
+      'must be a list of addresses',
+    ),
+    v.nonEmpty('must not be empty'),
+  ),
+  tls: v.optional(object({ trustStore: optionalText, keyStore: optionalText, keyFile: optionalText })),
+  sasl: v.optional(
+    v.variant(
+      'mechanism',
+      [
+        object({ mechanism: v.picklist(['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512']), username: text }),
+        object({
+          mechanism: v.literal('OAUTHBEARER'),
+          tokenUrl: text,
+          clientId: text,
+          scope: optionalText,
+          extensions: v.optional(texts),
+        }),
+        object({ mechanism: v.literal('AWS_MSK_IAM'), region: optionalText, profile: optionalText }),
+      ],
+      ({ expected }) =>
+        expected === 'Object'
+          ? 'must be an object'
+          : 'must be PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, OAUTHBEARER or AWS_MSK_IAM',
+    ),
+  ),
+  addressMap: v.optional(
+    v.pipe(
+      texts,
+      v.check((map) => !mappingProblem(map), 'must map each host:port or host to another'),
+    ),
+  ),
+});
+
+function read(raw: unknown): Pick<Entry, 'name' | 'settings' | 'problem'> {
+  const result = v.safeParse(schema, raw);
+  if (result.success) {
+    const { name, ...settings } = result.output;
+    return { name, settings };
+  }
+  const [issue] = result.issues;
+  const path = v.getDotPath(issue);
+  return {
+    name: v.is(v.object({ name: text }), raw) ? raw.name : 'Unnamed cluster',
+    problem: `In pollwise.clusters, ${path ? `"${path}"` : 'each entry'} ${issue.message}.`,
+  };
+}
+
+/** Something else in place of the list is taken for its one entry, so that it is shown and kept. */
+export const asList = (value: unknown): unknown[] =>
+  Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+
+export function freeName(wanted: string, taken: readonly string[]): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) name = `${wanted} (${number})`;
+  return name;
+}
+
+/** The user's come first, so that a workspace cannot take one's name. */
+export function readEntries(values: Record<Scope, unknown>): Entry[] {
+  const entries: Entry[] = [];
+  for (const scope of ['user', 'workspace'] as const) {
+    for (const raw of asList(values[scope])) {
+      const entry = read(raw);
+      entries.push({
+        ...entry,
+        name: freeName(
+          entry.name,
+          entries.map(({ name }) => name),
+        ),
+        scope,
+        raw,
+      });
+    }
+  }
+  return entries;
+}
+
+/** The list with `next` in place of `old`. Either may be absent, and all else stays as it was written. */
+export function rewritten(value: unknown, old: Entry | undefined, next: object | undefined): unknown[] {
+  const list = asList(value);
+  const index = old ? list.findIndex((raw) => JSON.stringify(raw) === JSON.stringify(old.raw)) : -1;
+  return list.toSpliced(index < 0 ? list.length : index, 1, ...(next ? [next] : []));
+}
