@@ -47,12 +47,13 @@ export class Store {
   }
 
   async keepSecrets(place: Place, { settings, secrets }: Connection): Promise<void> {
-    if (Object.keys(secrets).length === 0) return this.forgetSecrets(place);
+    if (Object.keys(secrets).length === 0) return this.context.secrets.delete(this.#secretKey(place));
     const boundTo = fingerprint(resolved(place.scope, settings));
     await this.context.secrets.store(this.#secretKey(place), JSON.stringify({ boundTo, secrets }));
   }
 
-  async forgetSecrets(place: Place): Promise<void> {
+  async forget(place: Place): Promise<void> {
+    await this.setConsent(place);
     await this.context.secrets.delete(this.#secretKey(place));
   }
 

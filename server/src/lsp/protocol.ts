@@ -24,6 +24,8 @@ export interface ConsumerInfo {
   topics: string[];
   /** The addresses that its settings give, each `host:port`. */
   bootstrapServers: string[];
+  /** The same addresses, a list for each cluster: every profile may name another. */
+  clusters: string[][];
   deadlineMs: number | null;
   headline: string;
   /** Such as "evicted above 600 ms a record". */
