@@ -71,9 +71,12 @@ const forNode = bundle({
   plugins: [commandsApart],
 });
 
-/** Each page is a script, with a style sheet of the same name that holds the styles it imports. */
+/** Each page is a script, and a style sheet of the same name. */
 const forWebviews = bundle({
-  entryPoints: { 'pages/history': 'client/src/webview/browser/history.ts' },
+  entryPoints: ['history'].flatMap((page) => [
+    { in: `client/src/webview/browser/${page}.ts`, out: `pages/${page}` },
+    { in: `media/${page}.css`, out: `pages/${page}` },
+  ]),
   target: 'es2022',
   minify: true,
 });

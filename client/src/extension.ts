@@ -1,12 +1,23 @@
 import { commands, type ExtensionContext } from 'vscode';
+import { Clusters } from './clusters';
+import { Consumers } from './consumers';
 import { onKafkaEvidence } from './evidence';
+import { startExplorer } from './lag';
+import { LagProcess } from './lag/process';
 import { Server } from './server';
 
 let server: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   server = new Server(context.asAbsolutePath('dist/cli.js'));
+  const lag = new LagProcess(context.asAbsolutePath('dist/lag.js'));
+  const consumers = new Consumers(server);
+  const clusters = new Clusters(context, consumers, lag);
   context.subscriptions.push(
+    startExplorer(context, lag, clusters, consumers),
+    clusters,
+    consumers,
+    lag,
     onKafkaEvidence(() => void server?.start()),
     commands.registerCommand('pollwise.restart', () => server?.restart()),
     commands.registerCommand('pollwise.showLog', () => server?.showLog()),

@@ -1,0 +1,21 @@
+// What the extension and the history page say to each other. Every string is plain text.
+import type { History } from '../../../server/src/lag/view';
+
+/** The page's buttons, each named after its command. It sends one of these, or `ready` when it has loaded. */
+export const HISTORY_ACTIONS = ['connect', 'goToHandler', 'fixConsumer'] as const;
+export type HistoryAction = (typeof HISTORY_ACTIONS)[number];
+
+export interface HistoryPage {
+  cluster: string;
+  groupId: string;
+  subtitle: string;
+  status: string;
+  tone: 'error' | 'warning' | 'info' | 'good' | 'quiet';
+  reason: string;
+  /** Why the figures are not live. Empty where they are. */
+  notice: string;
+  figures: [name: string, value: string][];
+  notes: string[];
+  history: History;
+  actions: Record<HistoryAction, boolean>;
+}
