@@ -1,6 +1,12 @@
 import { type CodeAction, EventEmitter, type LogOutputChannel, window } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { type ConsumerInfo, consumersChanged, consumersRequest } from '../../server/src/lsp/protocol';
+import {
+  clustersRequest,
+  type ConsumerInfo,
+  consumersChanged,
+  consumersRequest,
+  type NamedCluster,
+} from '../../server/src/lsp/protocol';
 
 /** The server answers before it reads any file, so only one that hangs takes this long. */
 const START_LIMIT_MS = 60_000;
@@ -10,6 +16,7 @@ export class Server {
   #client: LanguageClient | undefined;
   #channel: LogOutputChannel | undefined;
   #steps: Promise<void> = Promise.resolve();
+  #started: Promise<void> | undefined;
   readonly #consumerChanges = new EventEmitter<void>();
   /** `consumers()` may have another answer: the server said so, started or stopped. */
   readonly onDidChangeConsumers = this.#consumerChanges.event;
@@ -30,6 +37,13 @@ export class Server {
   /** None while the server is not running. */
   async consumers(): Promise<ConsumerInfo[]> {
     return (await this.#ask((client) => client.sendRequest<ConsumerInfo[]>(consumersRequest))) ?? [];
+  }
+
+  async clusters(): Promise<NamedCluster[]> {
+    await this.#steps;
+    // A server that is starting is waited for, so that a list is not shown without the workspace's addresses.
+    await this.#started;
+    return (await this.#ask((client) => client.sendRequest<NamedCluster[]>(clustersRequest))) ?? [];
   }
 
   /** A finding's fixes, the best first. */
@@ -74,7 +88,7 @@ export class Server {
     client.onNotification(consumersChanged, () => this.#consumerChanges.fire());
     const deadline = setTimeout(onDeath, START_LIMIT_MS);
     // Not awaited: a restart must not queue behind a start that hangs.
-    void client
+    this.#started = client
       .start()
       .then(() => this.#consumerChanges.fire(), onDeath)
       .finally(() => clearTimeout(deadline));

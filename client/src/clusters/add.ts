@@ -1,9 +1,7 @@
-import { QuickPickItemKind, Uri, workspace } from 'vscode';
-import type { ConsumerInfo } from '../../../server/src/lsp/protocol';
+import { Uri, workspace } from 'vscode';
 import type { Dialogue, Lag } from './dialogue';
 import type { Draft } from './draft';
-import type { Entry } from './entries';
-import { foundClusters } from './found';
+import type { FoundCluster } from './found';
 import { askFile, type Choice, decide, pick } from './prompts';
 import { askAddresses, askSasl, askTls } from './questions';
 
@@ -33,24 +31,23 @@ async function imported(lag: Lag, dialogue: Dialogue): Promise<Draft> {
   return dialogue.review(settings.bootstrapServers.length > 0 ? draft : await askAddresses(draft), 'Connect', warnings);
 }
 
+type Start = () => Draft | Promise<Draft>;
+
+function foundChoice({ addresses, groups, profiles }: FoundCluster): Choice<Start> {
+  const where = profiles.length > 0 ? `profile ${profiles.join(', ')}` : 'this workspace';
+  return {
+    label: `Connect to ${addresses.join(', ')}`,
+    description: `found in ${where}${groups.length > 0 ? `, for ${groups.join(', ')}` : ''}`,
+    value: () => draftOf(addresses),
+  };
+}
+
 /** The first draft of a new cluster, from wherever the user wants to start. */
-export async function askNewCluster(
-  consumers: ConsumerInfo[],
-  entries: Entry[],
-  lag: Lag,
-  dialogue: Dialogue,
-): Promise<Draft> {
-  const found = workspace.isTrusted ? foundClusters(consumers, entries) : [];
-  const choices: Choice<(() => Draft | Promise<Draft>) | undefined>[] = [
-    ...found.map(({ addresses, groups }) => ({
-      label: `Connect to ${addresses.join(', ')}`,
-      description: `found in this workspace${groups.length > 0 ? `, for ${groups.join(', ')}` : ''}`,
-      value: () => draftOf(addresses),
-    })),
-    { label: '', kind: QuickPickItemKind.Separator, value: undefined },
+export async function askNewCluster(found: Promise<FoundCluster[]>, lag: Lag, dialogue: Dialogue): Promise<Draft> {
+  const choices = found.then((clusters): Choice<Start>[] => [
+    ...clusters.map(foundChoice),
     { label: 'Enter an address…', description: 'step by step', value: stepByStep },
     { label: 'Import a client.properties…', description: 'of a Java client', value: () => imported(lag, dialogue) },
-  ];
-  const start = await pick('Add Cluster', 'Pollwise only reads from a cluster', choices);
-  return (start ?? stepByStep)();
+  ]);
+  return (await pick('Add Cluster', 'Pollwise only ever reads from a cluster', choices))();
 }

@@ -1,28 +1,33 @@
-import type { ConsumerInfo } from '../../../server/src/lsp/protocol';
+import type { NamedCluster } from '../../../server/src/lsp/protocol';
 import { addressesIn, addressProblem } from './addresses';
 import type { Entry } from './entries';
 
 export interface FoundCluster {
   addresses: string[];
   groups: string[];
+  /** Empty where it is used without choosing a profile. */
+  profiles: string[];
 }
 
-/** The clusters that the consumers' settings name, but for those already listed. Profiles may name several each. */
-export function foundClusters(
-  consumers: Pick<ConsumerInfo, 'groupId' | 'clusters'>[],
-  entries: Entry[],
-): FoundCluster[] {
+const distinct = (texts: (string | null)[]): string[] => [...new Set(texts)].filter((text) => text !== null);
+
+/** Each cluster that the workspace names, once, unless it is listed already. Those of other profiles come last. */
+export function foundClusters(named: NamedCluster[], entries: Entry[]): FoundCluster[] {
   const listed = new Set(entries.flatMap(({ settings }) => addressesIn(settings?.bootstrapServers.join() ?? '')));
-  const found = new Map<string, FoundCluster>();
-  for (const { groupId, clusters } of consumers) {
-    for (const text of clusters.map(String).filter((each) => !addressProblem(each))) {
-      const addresses = addressesIn(text);
-      if (addresses.some((address) => listed.has(address))) continue;
-      const key = addresses.toSorted().join();
-      const cluster = found.get(key) ?? { addresses, groups: [] };
-      if (groupId !== null && !cluster.groups.includes(groupId)) cluster.groups.push(groupId);
-      found.set(key, cluster);
-    }
-  }
-  return [...found.values()];
+  const usable = named.filter(
+    ({ bootstrapServers }) =>
+      !addressProblem(bootstrapServers.join()) && !bootstrapServers.some((each) => listed.has(each)),
+  );
+  const keyOf = ({ bootstrapServers }: NamedCluster): string => bootstrapServers.toSorted().join();
+  return distinct(usable.map(keyOf))
+    .map((key) => {
+      const uses = usable.filter((each) => keyOf(each) === key);
+      const profiles = uses.map(({ profile }) => profile);
+      return {
+        addresses: uses[0]?.bootstrapServers ?? [],
+        groups: distinct(uses.map(({ groupId }) => groupId)),
+        profiles: profiles.includes(null) ? [] : distinct(profiles),
+      };
+    })
+    .sort((a, b) => Number(a.profiles.length > 0) - Number(b.profiles.length > 0));
 }

@@ -7,6 +7,7 @@ import { Connections } from './connections';
 import { Dialogue, type Lag } from './dialogue';
 import type { Draft } from './draft';
 import { type Entry, freeName } from './entries';
+import { type FoundCluster, foundClusters } from './found';
 import { decide, pick, unlessCancelled } from './prompts';
 import { Store } from './store';
 
@@ -99,9 +100,13 @@ export class Clusters implements Disposable {
     return this.#store.entries().flatMap(({ name }) => (name === entry?.name ? [] : [name]));
   }
 
+  async #found(): Promise<FoundCluster[]> {
+    return workspace.isTrusted ? foundClusters(await this.consumers.clusters(), this.#store.entries()) : [];
+  }
+
   async #add(): Promise<void> {
     const dialogue = new Dialogue(this.lag, 'user', this.#namesBeside());
-    const draft = await askNewCluster(this.consumers.all, this.#store.entries(), this.lag, dialogue);
+    const draft = await askNewCluster(this.#found(), this.lag, dialogue);
     await this.#save(undefined, await dialogue.connect(draft), true);
   }
 

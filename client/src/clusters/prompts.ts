@@ -43,13 +43,19 @@ export interface Choice<T> extends QuickPickItem {
   value: T;
 }
 
-export async function pick<T>(title: string, placeHolder: string, choices: Choice<T>[]): Promise<T> {
-  const items = choices.map((choice) => ({
-    ...choice,
-    label: withoutIcons(choice.label),
-    description: choice.description && withoutIcons(choice.description),
-    detail: choice.detail && withoutIcons(choice.detail),
-  }));
+const asText = <T>(choice: Choice<T>): Choice<T> => ({
+  ...choice,
+  label: withoutIcons(choice.label),
+  description: choice.description && withoutIcons(choice.description),
+  detail: choice.detail && withoutIcons(choice.detail),
+});
+
+export async function pick<T>(
+  title: string,
+  placeHolder: string,
+  choices: Choice<T>[] | Promise<Choice<T>[]>,
+): Promise<T> {
+  const items = Promise.resolve(choices).then((all) => all.map(asText));
   return answered(await window.showQuickPick(items, { title, placeHolder, ignoreFocusOut: true })).value;
 }
 

@@ -1,5 +1,5 @@
 import { commands, Disposable, EventEmitter, window } from 'vscode';
-import type { ConsumerInfo } from '../../../server/src/lsp/protocol';
+import type { ConsumerInfo, NamedCluster } from '../../../server/src/lsp/protocol';
 import { withoutLinks } from '../plain-text';
 import type { Server } from '../server';
 import { offerFixes, pickConsumer } from './commands';
@@ -41,6 +41,11 @@ export class Consumers implements Disposable {
     return this.#all.filter((consumer) => consumer.groupId === groupId);
   }
 
+  /** The clusters that their settings name. */
+  clusters(): Promise<NamedCluster[]> {
+    return this.server.clusters();
+  }
+
   dispose(): void {
     this.#registrations.dispose();
   }
@@ -66,7 +71,7 @@ export class Consumers implements Disposable {
   async #goToHandler(target: Target): Promise<void> {
     const consumers = this.#meantBy(target);
     const consumer = consumers.length > 0 && (await pickConsumer(consumers, 'Go to Handler'));
-    if (consumer) await goTo(consumer.location);
+    if (consumer) await goTo(consumer.handler);
   }
 
   async #fix(target: Target): Promise<void> {

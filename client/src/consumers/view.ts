@@ -59,7 +59,7 @@ function consumerItem({ id, consumer }: ConsumerNode): TreeItem {
     iconPath: gravest ? ICONS[gravest.severity] : new ThemeIcon('symbol-method'),
     collapsibleState: gravest ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None,
     contextValue: gravest ? 'consumer.fixable' : 'consumer',
-    command: opening(location),
+    command: opening(consumer.handler),
   };
 }
 

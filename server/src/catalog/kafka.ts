@@ -75,3 +75,7 @@ export const BOOT_CONSUMER_KEYS: readonly { name: string; key: string; duration?
   { name: 'max-poll-records', key: 'max.poll.records' },
   { name: 'max-poll-interval', key: 'max.poll.interval.ms', duration: true, since: '3.5' },
 ];
+
+export const BOOTSTRAP_SERVERS = 'bootstrap.servers';
+/** What `KafkaProperties.bootstrapServers` starts as. */
+export const BOOT_DEFAULT_SERVERS = 'localhost:9092';

@@ -4,6 +4,7 @@ import type { Run } from '../program/interpreter/run';
 import type { Language } from '../program/language';
 import type { Program } from '../program/program';
 import type { Duration, Step } from '../program/steps';
+import type { Value } from '../program/values';
 import type { Edit } from '../text/edit';
 import type { Site } from '../text/source';
 
@@ -22,6 +23,8 @@ export interface Project {
   hasNotes: boolean;
   /** The profiles chosen; with none, each is checked. */
   profiles: readonly string[] | undefined;
+  /** A profile that changes only a consumer's addresses counts as one where it differs. */
+  wantsAddresses?: boolean;
 }
 
 export interface Setting<T> {
@@ -68,6 +71,8 @@ export interface Consumer {
   dormant?: 'profile' | 'property';
   group: Setting<string>;
   topics: string[];
+  /** Its bootstrap servers. No rule reads them, so they are left unevaluated. */
+  addresses: Value | undefined;
   /** `max.poll.records`, where the client has one. */
   batch?: Limit;
   /** Without `batch`: one record must fit the deadline, or a fetch of so many bytes. */

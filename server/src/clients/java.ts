@@ -1,5 +1,5 @@
 import { isOfType } from '../catalog';
-import { JAVA_CONSUMER_TYPES } from '../catalog/kafka';
+import { BOOTSTRAP_SERVERS, JAVA_CONSUMER_TYPES } from '../catalog/kafka';
 import { copyOf } from '../program/builtins/maps';
 import type { CallExpr, Unit } from '../program/form';
 import { scopeAt } from '../program/interpreter/modules';
@@ -67,6 +67,7 @@ function consumerOf(run: Run, call: CallExpr, polling: Polling, others: Polling[
     run,
     group: textSetting('group.id', entryOf(properties, 'group.id')),
     topics: topicsOf(joins.flatMap(({ args }) => args.slice(0, 1))),
+    addresses: entryOf(properties, BOOTSTRAP_SERVERS),
     batch,
     deadline: assignsItself(client, properties, unit) ? undefined : deadline,
     cycle,

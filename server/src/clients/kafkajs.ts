@@ -110,7 +110,8 @@ function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | 
   const [eachMessage, eachBatch] = [handlerFor('eachMessage'), handlerFor('eachBatch')];
   const handler = eachMessage ?? eachBatch;
   if (!isKafkaJs(receiver, scope) || (!handler && receiver.kind !== 'library')) return undefined;
-  const given = new Construction(() => false).add(receiver).calls.find(({ name }) => name === 'consumer')?.args[0];
+  const { calls } = new Construction(() => false).add(receiver);
+  const [given, client] = ['consumer', 'new'].map((made) => calls.find(({ name }) => name === made)?.args[0]);
   const config = given?.kind === 'map' ? given : copyOf(run, unknown(), site);
   const batched = !eachMessage && eachBatch !== undefined;
   const steps = run.trace(() => {
@@ -138,6 +139,7 @@ function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | 
       run,
       group: textSetting('groupId', entryOf(config, 'groupId')),
       topics: receiver.kind === 'library' ? topicsOf(receiver, scope) : [],
+      addresses: client?.kind === 'map' ? entryOf(client, 'brokers') : undefined,
       fetchBytes: batched ? option('maxBytesPerPartition') : undefined,
       deadline: { ...session, max: MAX_SESSION_MS },
       cycle,

@@ -1,4 +1,4 @@
-import type { Report } from '../service/report';
+import type { NamedCluster, Report } from '../service/report';
 import { Service } from '../service/service';
 import { diskHost } from '../workspace/disk';
 import type { Host } from '../workspace/host';
@@ -55,6 +55,11 @@ export class Project {
       this.context.onFailure(this.root, error);
       return noReport;
     }
+  }
+
+  /** After a report. */
+  clusters(): NamedCluster[] {
+    return this.#service?.clusters() ?? [];
   }
 
   async #readProfiles(): Promise<void> {

@@ -14,18 +14,21 @@ export const consumersRequest = 'pollwise/consumers';
 /** A notification with no parameters: that answer has changed. */
 export const consumersChanged = 'pollwise/consumersChanged';
 
+/** A request with no parameters, answered with `NamedCluster[]`. It analyses every profile anew, so ask sparingly. */
+export const clustersRequest = 'pollwise/clusters';
+export type { NamedCluster } from '../service/report';
+
 /** A consumer in the workspace. Every string is plain text. */
 export interface ConsumerInfo {
+  /** Its listener, poll call or run call. */
   location: Location;
+  /** The code that gets the records, which may be in another file. */
+  handler: Location;
   /** Such as `BillingListener.onCharge`. */
   name: string;
   client: string;
   groupId: string | null;
   topics: string[];
-  /** The addresses that its settings give, each `host:port`. */
-  bootstrapServers: string[];
-  /** The same addresses, a list for each cluster: every profile may name another. */
-  clusters: string[][];
   deadlineMs: number | null;
   headline: string;
   /** Such as "evicted above 600 ms a record". */

@@ -9,6 +9,7 @@ import {
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import { offerQuickFixes } from './actions';
+import { ConsumerList } from './consumers';
 import { Diagnostics } from './diagnostics';
 import { Documents, pathOf } from './documents';
 import { offerHover } from './hover';
@@ -58,12 +59,14 @@ function startSession(connection: Connection, params: InitializeParams, grammarF
   const ruleFolder = join(grammarFolder, '../docs/rules');
   const session: Session = { connection, capabilities: params.capabilities, documents, workspace, ruleFolder };
   const announcers = [new Diagnostics(session), new Lenses(session)];
+  const consumers = new ConsumerList(session);
   offerQuickFixes(session);
   offerHover(session);
 
   const logFailure = (error: unknown): void => connection.console.error(String(error));
   const announce = async (): Promise<void> => {
     const report = await workspace.report();
+    consumers.announce();
     await Promise.all(announcers.map((announcer) => announcer.announce(report)));
   };
   let timer: NodeJS.Timeout | undefined;

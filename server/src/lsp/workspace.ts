@@ -1,5 +1,5 @@
 import { Emitter } from 'vscode-languageserver';
-import type { Finding, Report } from '../service/report';
+import type { Finding, NamedCluster, Report } from '../service/report';
 import { siteKey } from '../text/source';
 import { Project, type ProjectContext } from './project';
 import { isWithin, loneRoot } from './roots';
@@ -45,6 +45,11 @@ export class Workspace {
     const report = await awaited;
     // An edit that arrived meanwhile would make its ranges, and so its fixes, wrong.
     return awaited === this.#latest() ? report : this.report();
+  }
+
+  async clusters(): Promise<NamedCluster[]> {
+    await this.report();
+    return [...this.#projects.values()].flatMap((project) => project.clusters());
   }
 
   #latest(): Promise<Report> {

@@ -2,16 +2,19 @@ import type { Assessment, PathCall } from '../analysis/assessment';
 import { EVIDENCE, type Item } from '../analysis/cost';
 import { allowanceMs, batchMs, recordsToEvict, verdictOf } from '../budget/budget';
 import { formatMs, plural } from '../budget/format';
-import type { Setting } from '../clients/consumer';
+import type { Consumer, Setting } from '../clients/consumer';
+import type { FunctionDecl } from '../program/form';
 import { bodiesOf, type Step } from '../program/steps';
+import { functionAround, functionsOf, typeAround } from '../program/walk';
 import { eviction, shortened } from '../rules/rule';
-import { siteKey } from '../text/source';
+import { contains, siteKey } from '../text/source';
 import { baseName } from '../workspace/paths';
-import type { ConsumerReport, Details } from './report';
+import type { ConsumerReport, Details, Outline } from './report';
 
 /** A consumer in words, for lenses, hovers and the command line. */
 
 const MAX_ROWS = 30;
+const MAX_SLOW_CALLS = 5;
 
 const lacksTimeout = ({ effect }: PathCall): boolean =>
   effect.timeout.kind === 'none' && effect.entry.kind !== 'database';
@@ -124,18 +127,49 @@ function unresolvedIn(steps: Step[], seen = new Set<Step[]>()): Details['calls']
   );
 }
 
-function callRows({ consumer, times, calls }: Assessment): Details['calls'] {
-  const items = [...(times?.likely.cost ?? []), ...(times?.ceiling.cost ?? [])];
+function distinctRows(all: Details['calls']): Details['calls'] {
   const rows = new Map<string, Details['calls'][number]>();
-  for (const row of [...items.map(itemRow), ...calls.map(callRow), ...unresolvedIn(consumer.cycle)]) {
+  for (const row of all) {
     const key = `${siteKey(row.site)} ${row.evidence}`;
     if (!rows.has(key)) rows.set(key, row);
   }
-  return [...rows.values()].slice(0, MAX_ROWS);
+  return [...rows.values()];
+}
+
+function callRows({ consumer, times, calls }: Assessment): Details['calls'] {
+  const items = [...(times?.likely.cost ?? []), ...(times?.ceiling.cost ?? [])];
+  return distinctRows([...items.map(itemRow), ...calls.map(callRow), ...unresolvedIn(consumer.cycle)]).slice(
+    0,
+    MAX_ROWS,
+  );
+}
+
+function slowCallRows({ times, calls }: Assessment): Details['calls'] {
+  const inBatch = ({ ms, perRecord }: Item): number => ms * (perRecord ? (times?.likely.budget.records ?? 1) : 1);
+  const items = [times?.likely, times?.ceiling].flatMap(
+    (time) => time?.cost.toSorted((a, b) => inBatch(b) - inBatch(a)) ?? [],
+  );
+  return distinctRows([...items.map(itemRow), ...calls.filter(lacksTimeout).map(callRow)]).slice(0, MAX_SLOW_CALLS);
+}
+
+function handlerOf({ site, handler, run: { program } }: Consumer): Pick<Outline, 'name' | 'handler'> {
+  const unit = program.unitAt(handler);
+  const own = unit && functionsOf(unit).find((fn) => fn === handler);
+  // A closure takes the name of what holds it. So does one that is named only by the option that it is given as.
+  const isNamed = (fn: FunctionDecl): boolean => fn.name !== '' && !/^each(Message|Batch)$/.test(fn.name);
+  let fn = own ?? (unit && functionAround(unit, handler));
+  while (unit && fn && fn !== unit.main && !isNamed(fn)) fn = functionAround(unit, fn);
+  const owner = (unit && typeAround(unit, handler)?.name) ?? '';
+  const name = [owner, fn === unit?.main ? '' : fn?.name].filter(Boolean).join('.');
+  return {
+    name: name || baseName(handler.source.path),
+    handler: !own || contains(own, site) ? site : own.name ? own.nameSite : shortened(own),
+  };
 }
 
 export function describe(assessment: Assessment): ConsumerReport {
   const { site, client, group, topics, batch, deadline } = assessment.consumer;
+  let outline: Outline | undefined;
   return {
     site,
     client,
@@ -149,5 +183,11 @@ export function describe(assessment: Assessment): ConsumerReport {
       settings: [group, batch, deadline].filter((setting) => setting !== undefined).map(settingRow),
       calls: callRows(assessment),
     }),
+    outline: () =>
+      (outline ??= {
+        ...handlerOf(assessment.consumer),
+        breakingPoint: breakingPointOf(assessment) ?? null,
+        slowCalls: slowCallRows(assessment),
+      }),
   };
 }

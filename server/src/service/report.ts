@@ -26,6 +26,26 @@ export interface ConsumerReport {
   headline: string;
   /** The itemised budget. All of it is plain text, which adapters must escape. */
   details(): Details;
+  /** What an editor's lists show of it. */
+  outline(): Outline;
+}
+
+export interface Outline {
+  /** Such as `BillingListener.onCharge`. */
+  name: string;
+  handler: Site;
+  breakingPoint: string | null;
+  /** The slowest first, and then those that may take for ever. */
+  slowCalls: Details['calls'];
+}
+
+/** A cluster as one consumer's settings name it. */
+export interface NamedCluster {
+  /** Each `host:port`. */
+  bootstrapServers: string[];
+  groupId: string | null;
+  /** Set where only a profile that was not chosen gives these addresses. */
+  profile: string | null;
 }
 
 export interface Details {

@@ -1,9 +1,11 @@
 import { clients } from '../clients';
+import { clustersIn } from '../clients/addresses';
 import type { Consumer, Project } from '../clients/consumer';
 import { springIn } from '../clients/spring/files';
 import { type ProjectSettings, readProjectSettings } from '../config/project-settings';
 import { languagesWith } from '../languages';
 import { Grammars, TooDeep } from '../languages/syntax';
+import type { Unit } from '../program/form';
 import { Program } from '../program/program';
 import { RESERVED_NAMES, rules } from '../rules';
 import { invalidDirective } from '../rules/invalid-directive';
@@ -14,7 +16,7 @@ import { sameItems, tracked, trackedValue } from '../workspace/memo';
 import { isGenerated, Workspace } from '../workspace/workspace';
 import { check, type Checked } from './check';
 import { isWanted } from './files';
-import type { Finding, Report, SkippedFile } from './report';
+import type { Finding, NamedCluster, Report, SkippedFile } from './report';
 
 export interface ServiceOptions {
   root: string;
@@ -34,6 +36,25 @@ function interestOf(text: string): string[] {
   const holdsNotes = text.includes('pollwise') && /pollwise\s*[:：]|pollwise-ignore/.test(text);
   if (!(holdsConsumer || holdsNotes) || isGenerated(text)) return [];
   return holdsNotes ? ['parse', 'notes'] : ['parse'];
+}
+
+function consumersIn(unit: Unit, project: Project): Consumer[][] {
+  const { path, text } = unit.source;
+  return clients
+    .filter((client) => client.extensions.some((extension) => path.endsWith(extension)) && client.mayHold(text))
+    .flatMap((client) => client.find(unit, project));
+}
+
+function clustersOf(variants: Consumer[]): NamedCluster[] {
+  const named = variants.flatMap(({ addresses, group, profile }) =>
+    clustersIn(addresses).map((bootstrapServers) => ({
+      bootstrapServers,
+      groupId: group.value ?? null,
+      profile: profile ?? null,
+    })),
+  );
+  const usual = named.filter(({ profile }) => profile === null).map(({ bootstrapServers }) => String(bootstrapServers));
+  return named.filter(({ bootstrapServers, profile }) => profile === null || !usual.includes(String(bootstrapServers)));
 }
 
 interface FileResult {
@@ -104,6 +125,19 @@ export class Service {
     ].sort();
   }
 
+  /**
+   * After a report, the clusters that its consumers read from, under the chosen profiles and under every other.
+   * It finds the consumers again, since a report passes over the profiles that differ only in their addresses.
+   */
+  clusters(): NamedCluster[] {
+    const project = { ...this.#project(), wantsAddresses: true };
+    const projects = project.profiles ? [project, { ...project, profiles: undefined }] : [project];
+    const units = this.#candidates().flatMap(
+      (path) => (this.#file(path).checked.length > 0 && this.#program.unit(path)) || [],
+    );
+    return projects.flatMap((each) => units.flatMap((unit) => consumersIn(unit, each).flatMap(clustersOf)));
+  }
+
   readonly #settings: () => ProjectSettings = trackedValue(() => {
     const [source] = ['pollwise.yaml', 'pollwise.yml'].flatMap(
       (name) => this.#workspace.source(`${this.#workspace.root}/${name}`) ?? [],
@@ -144,10 +178,7 @@ export class Service {
     if (!unit) return { checked: [], variants: [], mistakes: [] };
     const mistakes = this.#mistakes(this.#program.notes(unit).mistakes);
     try {
-      const own = clients.filter(
-        (client) => client.extensions.some((extension) => path.endsWith(extension)) && client.mayHold(unit.source.text),
-      );
-      const found = own.flatMap((client) => client.find(unit, project));
+      const found = consumersIn(unit, project);
       const checked = found.flatMap((variants) => check(variants, project, this.#consumers));
       return {
         checked: checked.toSorted((a, b) => a.consumer.site.start - b.consumer.site.start),

@@ -1,5 +1,12 @@
 import { isOfType } from '../../catalog';
-import { BOOT_CONSUMER_KEYS, JAVA_CONSUMER_TYPES, SPRING_KAFKA, type SpringRelease } from '../../catalog/kafka';
+import {
+  BOOT_CONSUMER_KEYS,
+  BOOT_DEFAULT_SERVERS,
+  BOOTSTRAP_SERVERS,
+  JAVA_CONSUMER_TYPES,
+  SPRING_KAFKA,
+  type SpringRelease,
+} from '../../catalog/kafka';
 import { parseSpringDuration } from '../../config/duration';
 import { copyOf, mapOf, mergeInto, open, setEntry } from '../../program/builtins/maps';
 import { declaredLibrary, perRun, type Run } from '../../program/interpreter/run';
@@ -10,6 +17,7 @@ import {
   type CallSite,
   constant,
   constantOf,
+  defer,
   isNull,
   library,
   type Library,
@@ -56,6 +64,11 @@ function asDuration(value: Value): Value {
   return text && ms !== undefined ? { ...text, value: ms, duration: true } : unknown();
 }
 
+/** What all clients of a `KafkaProperties` connect to. Boot's default holds only where all config was read. */
+const commonServers = (environment: Environment, prefix: string, site: Site): Value =>
+  environment.get(`${prefix}.bootstrap-servers`) ??
+  (environment.remote ? unknown() : { ...constant(BOOT_DEFAULT_SERVERS, site), derived: true });
+
 /** What a `KafkaProperties` bound to `prefix` builds for a consumer, with or without what all clients share. */
 function consumerProperties(run: Run, environment: Environment, site: Site, prefix: string, shared: boolean): MapValue {
   const map = mapOf(run, site);
@@ -65,6 +78,12 @@ function consumerProperties(run: Run, environment: Environment, site: Site, pref
   const bound = BOOT_CONSUMER_KEYS.filter(({ since = '0' }) => atLeast(version, since));
   let unread = environment.remote;
   if (shared) putAll(`${prefix}.properties`);
+  const inherited = map.entries.get(BOOTSTRAP_SERVERS)?.value;
+  const servers = (): Value =>
+    environment.get(`${prefix}.consumer.bootstrap-servers`) ?? inherited ?? commonServers(environment, prefix, site);
+  // A consumer's own properties may be laid over a map that has the addresses, and must not hide them.
+  if (shared || environment.config.get(`${prefix}.consumer.bootstrap-servers`))
+    setEntry(run, map, BOOTSTRAP_SERVERS, defer(servers));
   for (const { name, key, duration } of bound) {
     const value = environment.get(`${prefix}.consumer.${name}`);
     const text = constantOf(value);
@@ -142,6 +161,13 @@ function callOnKafkaProperties(call: LibraryCall, environment: Environment): Val
   if (name === 'getProperties' && (ofConsumer || receiver === origin)) {
     const entries = environment.under(`${prefix}${ofConsumer ? '.consumer' : ''}.properties`);
     return mapOf(run, site, Object.fromEntries(entries));
+  }
+  if (name === 'getBootstrapServers' && (ofConsumer || receiver === origin)) {
+    return defer(() =>
+      ofConsumer
+        ? (environment.get(`${prefix}.consumer.bootstrap-servers`) ?? constant(null, site))
+        : commonServers(environment, prefix, site),
+    );
   }
   if (name === 'getAckMode') return environment.get(`${prefix}.listener.ack-mode`);
   return ofConsumer ? callAccessor(call, environment, prefix) : undefined;

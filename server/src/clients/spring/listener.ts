@@ -1,4 +1,4 @@
-import { DEFAULT_RETRIES_SINCE } from '../../catalog/kafka';
+import { BOOTSTRAP_SERVERS, DEFAULT_RETRIES_SINCE } from '../../catalog/kafka';
 import { recordBatch } from '../../program/builtins/lists';
 import type { FunctionDecl, Variable } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
@@ -106,6 +106,7 @@ export function consumerOf(run: Run, environment: Environment, listener: Listene
     run,
     group: textSetting('group.id', listener.group ?? container.group ?? entryOf(container.properties, 'group.id')),
     topics: listener.topics,
+    addresses: entryOf(container.properties, BOOTSTRAP_SERVERS),
     batch: limits.batch,
     deadline: listener.assigned ? undefined : limits.deadline,
     cycle,

@@ -3,6 +3,7 @@ import type { Application } from '../../program/interpreter/run';
 import { groupBy } from '../../text/group';
 import { siteKey } from '../../text/source';
 import type { Module } from '../../workspace/modules';
+import { clustersIn } from '../addresses';
 import { applicationAround, applicationOf } from '../applications';
 import type { Consumer, Project } from '../consumer';
 import { distinct, withGroupLatency } from '../cycle';
@@ -28,6 +29,8 @@ function variantsIn(host: Module, application: Application, project: Project, fi
   const usual = findIn(environment);
   if (project.profiles) return usual.filter(({ dormant }) => dormant !== 'profile').map((consumer) => [consumer]);
   if (usual.length === 0) return [];
+  // Reading them tells the environment which keys matter.
+  if (project.wantsAddresses) for (const { addresses } of usual) clustersIn(addresses);
 
   const others = environment.profiles.flatMap((profile) => {
     const config = spring.configOf(host, [profile]);
