@@ -24,6 +24,22 @@ const commandsApart = {
   },
 };
 
+/** Few clusters need these large libraries, so each is a file that is loaded when one does. */
+const connectionParts = {
+  'java-stores': 'server/src/lag/connection/java-stores.ts',
+  'msk-signer': 'server/src/lag/connection/msk-signer.ts',
+};
+
+const connectionPartsApart = {
+  name: 'connection-parts-apart',
+  setup(bundler) {
+    const filter = new RegExp(`^\\./(${Object.keys(connectionParts).join('|')})$`);
+    bundler.onResolve({ filter }, ({ path: name }) => ({ path: `${name}.js`, external: true }));
+    // KafkaJS's own sign-in goes unused, and would bring the code of every request, the writing ones too.
+    bundler.onLoad({ filter: /kafkajs.src.broker.saslAuthenticator.index\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
 mkdirSync(dist, { recursive: true });
 const grammarFiles = Object.entries(grammars).flatMap(([name, files]) =>
   files.map((file) => `node_modules/${name}/${file}`),
@@ -52,6 +68,7 @@ const forNode = bundle({
     commands: 'server/src/cli/commands.ts',
     lag: 'server/src/lag/process.ts',
     extension: 'client/src/extension.ts',
+    ...connectionParts,
   },
   platform: 'node',
   format: 'cjs',
@@ -68,7 +85,7 @@ const forNode = bundle({
   minifySyntax: true,
   sourcemap: 'linked',
   sourcesContent: false,
-  plugins: [commandsApart],
+  plugins: [commandsApart, connectionPartsApart],
 });
 
 /** Each page is a script, and a style sheet of the same name. */

@@ -45,3 +45,25 @@ declare module 'kafkajs/src/protocol/decoder' {
     readBytes(): Buffer | null;
   }
 }
+
+declare module 'kafkajs/src/broker/saslAuthenticator/scram' {
+  /** Both directions begin with the message's length. */
+  export interface ScramExchange {
+    request: { encode(): Promise<Buffer> };
+    response: { decode(reply: Buffer): Promise<Buffer>; parse(reply: Buffer): Promise<unknown> };
+  }
+
+  export const DIGESTS: Record<'SHA256' | 'SHA512', object>;
+
+  export class SCRAM {
+    constructor(
+      credentials: { username: string; password: string },
+      host: string,
+      port: number,
+      logger: object,
+      exchange: (step: ScramExchange) => Promise<unknown>,
+      digest: object,
+    );
+    authenticate(): Promise<void>;
+  }
+}

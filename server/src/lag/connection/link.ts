@@ -12,9 +12,9 @@ export const MAX_REPLY_MB = 256;
 const MAX_FIRST_REPLY_BYTES = 65_536;
 const TLS_RECORD_TYPES = [0x15, 0x16];
 
-export type BreakKind = 'closed' | 'silent' | 'speaks-tls' | 'speaks-http' | 'not-kafka' | 'too-large';
+type BreakKind = 'dropped' | 'closed' | 'silent' | 'speaks-tls' | 'speaks-http' | 'not-kafka' | 'too-large';
 
-/** Why a link ended. `cause` is the socket's error, if it had one. */
+/** Why a link ended: `dropped` by this side, or through the peer. `cause` is the socket's error, if it had one. */
 export class Break extends Error {
   constructor(
     readonly kind: BreakKind,
@@ -45,12 +45,18 @@ export class Link {
   #break: Break | undefined;
   #hasHeard = false;
   #hasAnswered = false;
+  #waiting = 0;
+  #silence: NodeJS.Timeout | undefined;
 
-  constructor(socket: Socket) {
+  constructor(
+    socket: Socket,
+    /** How long the peer may send nothing while it owes a reply. */
+    public patienceMs: number,
+  ) {
     this.#socket = socket;
     socket.on('error', (error) => this.close(new Break('closed', error)));
-    socket.on('end', () => this.close());
-    socket.on('close', () => this.close());
+    socket.on('end', () => this.close(new Break('closed')));
+    socket.on('close', () => this.close(new Break('closed')));
     const connection = new KafkaConnection({
       clientId: 'pollwise',
       logger: SILENT_LOGGER,
@@ -84,16 +90,19 @@ export class Link {
     if (apiKey === undefined) throw new Error(`${api} is not a read request`);
     if (this.#break) throw this.#break;
     const encode = (): Encoder => new Encoder(body.length || 1).writeBuffer(body);
+    if (this.#waiting++ === 0) this.#silence = setTimeout(() => this.close(new Break('silent')), this.patienceMs);
     try {
       const reply = await this.#connection.send({ request: { apiKey, apiVersion: version, encode }, response: AS_IS });
       this.#hasAnswered = true;
       return reply;
     } catch (error) {
       throw (this.#break as Break | undefined) ?? error;
+    } finally {
+      if (--this.#waiting === 0) clearTimeout(this.#silence);
     }
   }
 
-  close(reason = new Break('closed')): void {
+  close(reason = new Break('dropped')): void {
     if (this.#break) return;
     this.#break = reason;
     this.#socket.destroy();
@@ -105,6 +114,7 @@ export class Link {
   #receive(chunk: Buffer, processData: (chunk: Buffer) => void): void {
     if (!this.#hasHeard && chunk[0] !== 0) return this.close(new Break(strangerOf(chunk)));
     this.#hasHeard = true;
+    if (this.#waiting > 0) this.#silence?.refresh();
     try {
       processData(chunk);
     } catch {

@@ -8,7 +8,7 @@ export interface ConnectionSettings {
   addressMap?: Record<string, string>;
 }
 
-/** Paths of PEM, PKCS12 or JKS files. With none, the system's authorities are trusted and no certificate is shown. */
+/** Paths of PEM, PKCS12 or JKS files. With none, the public authorities are trusted and no certificate is shown. */
 export interface TlsSettings {
   trustStore?: string;
   keyStore?: string;
