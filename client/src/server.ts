@@ -71,7 +71,10 @@ export class Server {
   async #ask<T>(request: (client: LanguageClient) => Promise<T>): Promise<T | undefined> {
     const client = this.#client;
     if (!client?.isRunning()) return undefined;
-    return request(client).catch((error: unknown) => void this.#log.warn(String(error)));
+    return request(client).catch((error: unknown) => {
+      this.#log.warn(String(error));
+      return undefined;
+    });
   }
 
   #inTurn(step: () => Promise<void>): Promise<void> {

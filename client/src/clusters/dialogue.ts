@@ -1,22 +1,13 @@
 import { CancellationError, ProgressLocation, window } from 'vscode';
 import type { Connection, ImportedConnection } from '../../../server/src/lag/connection/settings';
-import type { Fault, Step } from '../../../server/src/lag/failure';
+import type { Fault } from '../../../server/src/lag/failure';
 import { withoutLinks } from '../plain-text';
-import { formatMap, unreachable } from './addresses';
-import { fingerprint } from './binding';
-import {
-  type Change,
-  describeSasl,
-  describeTls,
-  type Draft,
-  missingPasswords,
-  type Password,
-  sendsPassword,
-  without,
-} from './draft';
+import { formatMap } from './addresses';
+import { correction, isLasting, STEP_CLAUSES } from './corrections';
+import { type Change, changed, describeSasl, describeTls, type Draft, passwordsOf } from './draft';
 import type { Scope } from './entries';
 import { ask, type Choice, decide, pick, unlessCancelled } from './prompts';
-import { askAddresses, askMap, askMappings, askPasswords, askSasl, askTls } from './questions';
+import { askAddresses, askMap, askPasswords, askSasl, askTls } from './questions';
 import { resolved } from './store';
 
 /** The lag process, which alone opens connections. */
@@ -25,58 +16,21 @@ export interface Lag {
   importProperties(path: string): PromiseLike<ImportedConnection | { fault: Fault }>;
 }
 
-const STEPS: Record<Step, string> = {
-  settings: 'its settings cannot be used',
-  'name-lookup': 'the name look-up failed',
-  refused: 'the connection was refused',
-  timeout: 'no answer came in time',
-  tls: 'TLS failed',
-  mechanism: 'the mechanism is wrong',
-  credentials: 'the credentials were refused',
-  'advertised-listener': 'an advertised listener cannot be reached',
-  acl: 'a permission is missing',
-  broker: 'a broker failed',
-};
 const MAX_FAULTS_SHOWN = 3;
-
-/** Every password that its settings call for. A key in a key store may have one of its own. */
-function passwordsOf(draft: Draft): Password[] {
-  const names = missingPasswords({ ...draft, secrets: {} });
-  return names.flatMap((name): Password[] => (name === 'keyStorePassword' ? [name, 'keyPassword'] : [name]));
-}
-
-/** The likeliest correction, by its button. */
-function correction(draft: Draft, step: Step, faults: Fault[]): Record<string, Change> {
-  const advertised = unreachable(faults);
-  if (step === 'advertised-listener')
-    return { 'Add Mapping…': advertised.length > 0 ? (old) => askMappings(old, advertised) : askMap };
-  if (step === 'credentials' && sendsPassword(draft.settings))
-    return { 'Enter Password…': (old) => askPasswords(old, ['password']) };
-  if (step === 'credentials' || step === 'mechanism' || step === 'acl') return { 'Change Authentication…': askSasl };
-  if (step === 'tls') return { 'Change Encryption…': askTls };
-  if (step === 'name-lookup' || step === 'refused' || step === 'timeout') return { 'Change Addresses…': askAddresses };
-  return {};
-}
 
 /** Leads the user from a draft to a connection that works, keeping every answer on the way. */
 export class Dialogue {
-  /** The password that came from SecretStorage, and the settings that it was entered for. */
-  #stored: { password: string | undefined; boundTo: string } | undefined;
-
   constructor(
     private readonly lag: Lag,
     private readonly scope: Scope,
     private readonly takenNames: string[],
-    stored?: Connection,
-  ) {
-    this.#stored = stored && { password: stored.secrets.password, boundTo: fingerprint(stored.settings) };
-  }
+  ) {}
 
   /** Shows every part of a draft, each a click from its question, until the user accepts it. */
   async review(first: Draft, accept: string, notes: string[] = []): Promise<Draft> {
     for (let draft = first; ;) {
       const { name, settings } = draft;
-      const passwords = passwordsOf(draft);
+      const passwords = passwordsOf(settings);
       const choices: Choice<Change | undefined>[] = [
         { label: accept, value: undefined },
         { label: 'Name', description: name || settings.bootstrapServers[0], value: (old) => this.#askName(old) },
@@ -91,39 +45,36 @@ export class Dialogue {
       ];
       const change = await pick('Cluster', 'Pick a part to change it', choices);
       if (!change) return draft;
-      draft = await this.#changed(draft, change);
+      draft = (await unlessCancelled(() => changed(draft, change))) ?? draft;
     }
   }
 
   /** Resolves once the connection works, or the user wants it in spite of its faults. */
   async connect(first: Draft): Promise<Draft> {
     for (let draft = await askPasswords(first); ;) {
-      const faults = await this.#try(draft);
-      const [fault] = faults;
-      if (!fault) return draft;
-      const texts = faults.slice(0, MAX_FAULTS_SHOWN).map(({ message }) => message);
-      const change = await decide<Change | undefined>(
-        `${draft.name || draft.settings.bootstrapServers.join(', ')}: ${STEPS[fault.step]}`,
-        [...new Set(texts), fault.remedy].join('\n\n'),
-        {
-          ...correction(draft, fault.step, faults),
-          'All Settings…': (old) => this.review(old, 'Try again'),
-          // A broker may come back, but a refused password stays refused.
-          ...(['settings', 'credentials', 'mechanism'].includes(fault.step) ? {} : { 'Keep Anyway': undefined }),
-        },
-      );
-      if (!change) return draft;
-      draft = await askPasswords(await this.#changed(draft, change));
+      const corrected = await this.#corrected(draft, await this.#try(draft));
+      if (!corrected) return draft;
+      draft = corrected;
     }
   }
 
-  /** Escape leaves the draft as it was. A stored password never follows a change of the settings. */
-  async #changed(draft: Draft, change: Change): Promise<Draft> {
-    const next = (await unlessCancelled(() => change(draft))) ?? draft;
-    const stored = this.#stored;
-    if (!stored || fingerprint(next.settings) === stored.boundTo) return next;
-    this.#stored = undefined;
-    return next.secrets.password === stored.password ? without(next, 'password') : next;
+  /** The draft to try next, or none if this one will do. Escape from a question leads back to the faults. */
+  async #corrected(draft: Draft, faults: Fault[]): Promise<Draft | undefined> {
+    const [fault] = faults;
+    if (!fault) return undefined;
+    const messages = new Set(faults.slice(0, MAX_FAULTS_SHOWN).map(({ message }) => message));
+    const change = await decide<Change | undefined>(
+      `${draft.name || draft.settings.bootstrapServers.join(', ')}: ${STEP_CLAUSES[fault.step]}`,
+      [...messages, fault.remedy].join('\n\n'),
+      {
+        ...correction(draft, fault, faults),
+        'All Settings…': (old) => this.review(old, 'Try again'),
+        ...(isLasting(fault.step) ? {} : { 'Keep Trying': undefined }),
+      },
+    );
+    if (!change) return undefined;
+    const next = await unlessCancelled(async () => askPasswords(await changed(draft, change)));
+    return next ?? this.#corrected(draft, faults);
   }
 
   async #askName(draft: Draft): Promise<Draft> {

@@ -1,9 +1,12 @@
 import type { Connection, ConnectionSettings, Secrets } from '../../../server/src/lag/connection/settings';
 import { formatMap } from './addresses';
+import { fingerprint } from './binding';
 
 /** A cluster while it is being added, edited or connected to. */
 export interface Draft extends Connection {
   name: string;
+  /** Set while its password is the one from SecretStorage: the `bindingOf` what it was entered for. */
+  storedFor?: string;
 }
 
 export type Change = (draft: Draft) => Promise<Draft>;
@@ -17,6 +20,21 @@ export const without = (draft: Draft, ...names: (keyof Secrets)[]): Draft => ({
   ...draft,
   secrets: Object.fromEntries(Object.entries(draft.secrets).filter(([name]) => !names.some((each) => each === name))),
 });
+
+/** Imported certificates are kept among the secrets, but have a say in whom a password is entrusted to. */
+const bindingOf = ({ settings, secrets }: Connection): string => fingerprint(settings) + (secrets.trustStorePem ?? '');
+
+export const storedDraft = (name: string, connection: Connection): Draft => ({
+  name,
+  ...connection,
+  storedFor: bindingOf(connection),
+});
+
+/** A stored password never follows a change of the settings. One that was typed a moment ago does. */
+export async function changed(draft: Draft, change: Change): Promise<Draft> {
+  const next = await change(draft);
+  return next.storedFor && next.storedFor !== bindingOf(next) ? without(next, 'password') : next;
+}
 
 export type Password = Exclude<keyof Secrets, `${string}Pem`>;
 
@@ -36,6 +54,19 @@ export function missingPasswords({ settings, secrets }: Connection): Password[] 
   return wanted.filter(([name, isWanted]) => isWanted && secrets[name] === undefined).map(([name]) => name);
 }
 
+/** Every password that the settings may call for. A key in a key store can have one of its own. */
+export const passwordsOf = (settings: ConnectionSettings): Password[] =>
+  missingPasswords({ settings, secrets: {} }).flatMap((name): Password[] =>
+    name === 'keyStorePassword' ? [name, 'keyPassword'] : [name],
+  );
+
+/** The password of the file that a fault's message says could not be opened. */
+export function lockedFile(message: string): Password | undefined {
+  if (message.startsWith('The trust store')) return 'trustStorePassword';
+  if (message.startsWith('The key store')) return 'keyStorePassword';
+  return message.startsWith('The key ') ? 'keyPassword' : undefined;
+}
+
 /** Everywhere that a password would go, for whoever is about to type it. */
 export function destinationOf({ bootstrapServers, addressMap, sasl, tls }: ConnectionSettings): string {
   if (sasl?.mechanism === 'OAUTHBEARER') return `${sasl.tokenUrl}, for a token for ${bootstrapServers.join(', ')}`;
@@ -46,7 +77,7 @@ export function destinationOf({ bootstrapServers, addressMap, sasl, tls }: Conne
 
 export function describeTls({ settings: { tls }, secrets }: Connection): string {
   if (!tls) return 'off';
-  const trusted = tls.trustStore ?? (secrets.trustStorePem ? 'imported certificates' : "the system's authorities");
+  const trusted = tls.trustStore ?? (secrets.trustStorePem ? 'imported certificates' : 'the public authorities');
   const shown = tls.keyStore ?? (secrets.keyStorePem && 'an imported certificate');
   return `trusts ${trusted}${shown ? `, shows ${shown}` : ''}`;
 }

@@ -5,7 +5,7 @@ import { askNewCluster } from './add';
 import { fingerprint } from './binding';
 import { Connections } from './connections';
 import { Dialogue, type Lag } from './dialogue';
-import type { Draft } from './draft';
+import { type Draft, storedDraft } from './draft';
 import { type Entry, freeName } from './entries';
 import { type FoundCluster, foundClusters } from './found';
 import { decide, pick, unlessCancelled } from './prompts';
@@ -111,8 +111,11 @@ export class Clusters implements Disposable {
   }
 
   async #open(entry: Entry, settings: ConnectionSettings): Promise<[Dialogue, Draft]> {
-    const draft = { name: entry.name, settings, secrets: (await this.#store.secrets(entry, settings)) ?? {} };
-    return [new Dialogue(this.lag, entry.scope, this.#namesBeside(entry), draft), draft];
+    const secrets = (await this.#store.secrets(entry, settings)) ?? {};
+    return [
+      new Dialogue(this.lag, entry.scope, this.#namesBeside(entry)),
+      storedDraft(entry.name, { settings, secrets }),
+    ];
   }
 
   async #connect(entry: Entry): Promise<void> {

@@ -76,7 +76,7 @@ export const askTls: Change = async (draft) => {
     'Do the brokers use TLS?',
     [
       { label: 'No TLS', description: 'PLAINTEXT, SASL_PLAINTEXT', value: () => undefined },
-      { label: 'TLS', description: "trusts the system's authorities", value: () => ({}) },
+      { label: 'TLS', description: 'trusts the public authorities', value: () => ({}) },
       { label: 'TLS with a private authority…', description: 'PEM, PKCS12 or JKS file', value: () => askStores(false) },
       { label: 'Mutual TLS…', description: 'with a client certificate', value: () => askStores(true) },
     ],
@@ -159,7 +159,7 @@ function passwordPrompt(name: Password, { settings }: Draft): string {
     keyStorePassword: tls.keyStore,
     keyPassword: tls.keyFile ?? tls.keyStore,
   }[name];
-  return `Password of ${name === 'keyPassword' ? 'the key in ' : ''}${basename(file ?? '')}. Leave it empty if there is none.`;
+  return `Password of ${name === 'keyPassword' ? 'the key in ' : ''}${file ? basename(file) : 'the imported text'}. Leave it empty if there is none.`;
 }
 
 export async function askPasswords(draft: Draft, names = missingPasswords(draft)): Promise<Draft> {
@@ -172,5 +172,5 @@ export async function askPasswords(draft: Draft, names = missingPasswords(draft)
       optional: name !== 'password',
     });
   }
-  return { ...draft, secrets };
+  return { ...draft, secrets, storedFor: names.includes('password') ? undefined : draft.storedFor };
 }

@@ -40,7 +40,9 @@ export class Store {
 
   /** Only those that were entered for these very settings. */
   async secrets(place: Place, settings: ConnectionSettings): Promise<Secrets | undefined> {
-    const stored = await this.context.secrets.get(this.#secretKey(place));
+    if (!settings.tls && !settings.sasl) return undefined;
+    // A key ring that stays locked is as good as an empty one.
+    const stored = await this.context.secrets.get(this.#secretKey(place)).then(undefined, () => undefined);
     if (stored === undefined) return undefined;
     const { boundTo, secrets } = JSON.parse(stored) as { boundTo: string; secrets: Secrets };
     return boundTo === fingerprint(resolved(place.scope, settings)) ? secrets : undefined;

@@ -4,7 +4,7 @@ import {
   ThemeColor,
   ThemeIcon,
   type TreeDataProvider,
-  type TreeItem,
+  TreeItem,
   TreeItemCollapsibleState,
   Uri,
 } from 'vscode';
@@ -51,28 +51,27 @@ function consumerItem({ id, consumer }: ConsumerNode): TreeItem {
     location,
     findings: [gravest],
   } = consumer;
-  return {
+  const state = gravest ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None;
+  return Object.assign(new TreeItem(groupId ?? 'unknown group', state), {
     id,
-    label: groupId ?? 'unknown group',
     description: [topics.join(', '), name].filter(Boolean).join(' · '),
     tooltip: [`${name} (${client}), ${placeName(location)}`, ...headline.split(' · ')].join('\n'),
     iconPath: gravest ? ICONS[gravest.severity] : new ThemeIcon('symbol-method'),
-    collapsibleState: gravest ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None,
     contextValue: gravest ? 'consumer.fixable' : 'consumer',
     command: opening(consumer.handler),
-  };
+  });
 }
 
-const findingItem = (id: string, { rule, severity, message, location }: FindingInfo): TreeItem => ({
-  id,
-  label: rule,
-  description: message,
-  tooltip: `${message}\n${placeName(location)}`,
-  iconPath: ICONS[severity],
-  contextValue: 'finding',
-  accessibilityInformation: { label: `${rule}, ${severity}: ${message}` },
-  command: opening(location),
-});
+const findingItem = (id: string, { rule, severity, message, location }: FindingInfo): TreeItem =>
+  Object.assign(new TreeItem(rule), {
+    id,
+    description: message,
+    tooltip: `${message}\n${placeName(location)}`,
+    iconPath: ICONS[severity],
+    contextValue: 'finding',
+    accessibilityInformation: { label: `${rule}, ${severity}: ${message}` },
+    command: opening(location),
+  });
 
 export const consumerTree = (
   all: () => ConsumerInfo[],
