@@ -52,8 +52,8 @@ const handlerRow = ({ name, location, headline, findings }: ConsumerInfo): Row =
 function causeRows({ breakingPoint, location, slowCalls }: ConsumerInfo): Row[] {
   const calls = slowCalls.slice(0, SLOW_CALLS).map(({ name, time, evidence, location }, index): Row => ({
     key: `call ${index}`,
-    label: name,
-    description: time,
+    label: capitalised(time),
+    description: name,
     icon: ['watch'],
     command: open(location),
     data: evidence,

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { commands, Disposable, type Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
+import { commands, Disposable, Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
 import type { Consumers } from '../consumers';
 import { HISTORY_ACTIONS } from '../webview/history-messages';
 import { showPage } from '../webview/page';
@@ -56,6 +56,7 @@ export class HistoryPanel implements Disposable {
       if (message === 'ready') void this.#update();
       else void commands.executeCommand(`pollwise.${message}`, this.#open?.group);
     });
+    panel.iconPath = Uri.joinPath(this.extension, 'media', 'icon.svg');
     panel.onDidChangeViewState(() => this.watches.reconsider());
     panel.onDidDispose(() => {
       this.#open = undefined;

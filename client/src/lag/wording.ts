@@ -57,7 +57,7 @@ export const groupText = (group: GroupSummary): string =>
 
 export const ratesText = ({ consumeRate, produceRate }: GroupSummary): string =>
   joined(
-    consumeRate !== null && `consumes ${formatRate(consumeRate)}`,
+    consumeRate !== null && `consumed ${formatRate(consumeRate)}`,
     produceRate !== null && `produced ${formatRate(produceRate)}`,
   );
 
