@@ -40,7 +40,7 @@ declare module 'kafkajs/src/protocol/decoder' {
     constructor(buffer: Buffer);
     readInt16(): number;
     readInt32(): number;
-    readInt64(): { toNumber(): number };
+    readInt64(): bigint;
     readString(): string | null;
     readBytes(): Buffer | null;
   }

@@ -69,7 +69,7 @@ export async function authenticate({ link, versions }: Opened, mechanism: Mechan
       code: decoder.readInt16(),
       said: decoder.readString(),
       answer: decoder.readBytes(),
-      lifetimeMs: version > 0 ? decoder.readInt64().toNumber() : 0,
+      lifetimeMs: version > 0 ? Number(decoder.readInt64()) : 0,
     }));
     if (code === SASL_AUTHENTICATION_FAILED) throw new Refusal(said);
     if (code) {

@@ -26,7 +26,7 @@ const locked = (name: string, password: string | undefined, whose: string): Fail
   new Failure({
     step: 'credentials',
     message: password ? `${name} does not open with the password given.` : `${name} needs a password.`,
-    remedy: `Give the ${whose} password.`,
+    remedy: `Give the ${whose} password.${password ? ' If that is right, the file is damaged.' : ''}`,
   });
 
 function readPem(text: string): StoreContents {
