@@ -98,6 +98,7 @@ const sharedWithClient = [
   'lag/words',
   'lag/failure',
   'lag/connection/settings',
+  'lag/connection/address',
 ];
 
 function clientBreaches(file: string, text: string) {

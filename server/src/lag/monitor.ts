@@ -1,0 +1,116 @@
+import { parseAddresses } from './connection/address';
+import { createDial } from './connection/dial';
+import type { Connection } from './connection/settings';
+import { Failure, faultOf, type Step } from './failure';
+import { ClusterTrack } from './judging/cluster';
+import { unreadSummary } from './judging/group';
+import type { ListedGroup } from './kafka/groups';
+import type { WatchOptions } from './protocol';
+import { ClusterReader } from './reading/reader';
+import type { ClusterView, GroupDetail, GroupSummary } from './view';
+
+const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 60_000];
+/** Trying these again cannot help, and may lock an account. */
+const LASTING: readonly Step[] = ['settings', 'mechanism', 'credentials'];
+
+export function readerOf(connection: Connection): ClusterReader {
+  const addresses = parseAddresses(connection.settings.bootstrapServers.join(','));
+  if (addresses.length > 0) return new ClusterReader(createDial(connection), addresses);
+  throw new Failure({ step: 'settings', message: 'No address is given.', remedy: 'Give one, as host:port.' });
+}
+
+export interface MonitorOptions {
+  /** The only groups to read. */
+  groups?: string[];
+  onRefreshed?: (view: ClusterView) => void;
+}
+
+/** Watches one cluster: when to read it, and when to try again. */
+export class Monitor {
+  readonly #track = new ClusterTrack();
+  #reader: ClusterReader | undefined;
+  #intervalMs: number | null = null;
+  #timer: NodeJS.Timeout | undefined;
+  #refreshing: Promise<ClusterView> | undefined;
+  #startedAt = -Infinity;
+  #failures = 0;
+  /** After a fault, the time before which it is not read again unasked. */
+  #retryAt = -Infinity;
+  #hasRows = false;
+  #isClosed = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: MonitorOptions = {},
+  ) {}
+
+  configure({ intervalMs, ...options }: WatchOptions): void {
+    // A glance away is no gap.
+    const isResumedLate = this.#intervalMs === null && Date.now() - this.#startedAt > 3 * (intervalMs ?? Infinity);
+    if (isResumedLate) this.#track.interrupt(Date.now() - 1);
+    this.#track.options = options;
+    this.#intervalMs = intervalMs;
+    this.#schedule();
+  }
+
+  refresh(): Promise<ClusterView> {
+    return (this.#refreshing ??= this.#read()
+      .then((view) => {
+        if (!this.#isClosed) this.options.onRefreshed?.(view);
+        return view;
+      })
+      .finally(() => {
+        this.#refreshing = undefined;
+        this.#schedule();
+      }));
+  }
+
+  group(groupId: string): GroupDetail | null {
+    return this.#track.group(groupId);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    this.#reader?.close();
+  }
+
+  #schedule(): void {
+    clearTimeout(this.#timer);
+    if (this.#intervalMs === null || this.#refreshing || this.#isClosed || this.#retryAt === Infinity) return;
+    const dueAt = this.#failures > 0 ? this.#retryAt : this.#startedAt + this.#intervalMs;
+    this.#timer = setTimeout(() => void this.refresh(), Math.min(Math.max(0, dueAt - Date.now()), 2 ** 31 - 1));
+  }
+
+  async #read(): Promise<ClusterView> {
+    this.#startedAt = Date.now();
+    try {
+      const snapshot = await (this.#reader ??= readerOf(this.connection)).read({
+        only: this.options.groups,
+        alsoTopics: (all) => this.#track.alsoTopics(all),
+        onListed: this.#hasRows ? undefined : this.#announcer(),
+      });
+      [this.#failures, this.#retryAt, this.#hasRows] = [0, -Infinity, true];
+      return this.#track.observe(snapshot);
+    } catch (error) {
+      const fault = faultOf(error);
+      const view = this.#track.fail(fault, Date.now());
+      const delayMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
+      this.#retryAt = LASTING.includes(fault.step) ? Infinity : Date.now() + delayMs;
+      return this.#retryAt === Infinity ? view : { ...view, retryAt: this.#retryAt };
+    }
+  }
+
+  /** Shows the groups' names while their offsets are first read. */
+  #announcer(): ((listed: readonly ListedGroup[]) => void) | undefined {
+    const { onRefreshed } = this.options;
+    let groups: GroupSummary[] = [];
+    return (
+      onRefreshed &&
+      ((listed) => {
+        groups = groups.concat(listed.map(({ groupId, kind, state }) => unreadSummary(groupId, kind, state)));
+        if (!this.#isClosed) onRefreshed({ at: null, groups, warnings: [], alerts: [] });
+      })
+    );
+  }
+}
