@@ -14,12 +14,12 @@ const grammars = {
   'tree-sitter-typescript': ['tree-sitter-typescript.wasm', 'tree-sitter-tsx.wasm'],
 };
 
-/** cli.js only reads the arguments, and loads commands.js when there is work to do: `--help` never parses it. */
+/** cli.js only reads the arguments, and loads a command's bundle when there is work to do: `--help` parses none. */
 const commandsApart = {
   name: 'commands-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/commands$/ }, ({ importer }) =>
-      importer === path.join(root, 'server/src/cli/main.ts') ? { path: './commands.js', external: true } : undefined,
+    bundler.onResolve({ filter: /^\.\/(commands|lag-command)$/ }, ({ importer, path: name }) =>
+      importer === path.join(root, 'server/src/cli/main.ts') ? { path: `${name}.js`, external: true } : undefined,
     );
   },
 };
@@ -66,6 +66,7 @@ const forNode = bundle({
   entryPoints: {
     cli: 'server/src/cli/main.ts',
     commands: 'server/src/cli/commands.ts',
+    'lag-command': 'server/src/cli/lag-command.ts',
     lag: 'server/src/lag/process.ts',
     extension: 'client/src/extension.ts',
     ...connectionParts,

@@ -1,6 +1,6 @@
-import { eastAsianWidth } from 'get-east-asian-width';
 import type { Site } from '../text/source';
 import { printable } from './terminal';
+import { width } from './width';
 
 export interface FrameLine {
   /** From 1. */
@@ -45,12 +45,4 @@ function excerpt(
     marked: printable(text.slice(from, Math.min(to, right))),
     after: printable(text.slice(to, right)) + (right < end ? '...' : ''),
   };
-}
-
-/** In terminal cells. */
-function width(text: string): number {
-  let cells = 0;
-  for (const character of text.replace(/[\p{Mn}\p{Me}\p{Cf}]/gu, ''))
-    cells += eastAsianWidth(character.codePointAt(0) ?? 0);
-  return cells;
 }

@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import type { CheckOptions } from './check';
+import type { LagOptions } from './lag/options';
 import { ExitStatus, isRefusal, refusal } from './status';
 import { printableLines } from './terminal';
 
@@ -29,6 +30,23 @@ program
     if (options.unsafe && !options.fix) throw refusal('--unsafe needs --fix');
     const { check } = await import('./commands');
     process.exitCode = await check(paths.length > 0 ? paths : ['.'], options);
+  });
+
+program
+  .command('lag')
+  .description("show how far a cluster's consumer groups are behind")
+  .option('--bootstrap-server <HOST:PORT>', 'brokers to start from, between commas', collect)
+  .option('--command-config <FILE>', 'a Java client.properties, for TLS, SASL and addresses')
+  .option('--address-map <FROM=TO>', 'reach the broker that advertises FROM at TO; repeatable', collect)
+  .option('--group <G>', 'show only this group, with its partitions and members; repeatable', collect)
+  .option('--watch', 'keep reading, for trends, rates and evictions')
+  .option('--interval <SECONDS>', 'with --watch, the time between readings (default: 5)')
+  .addOption(new Option('--max-lag <N>', 'fail where a group is more than N records behind').conflicts('watch'))
+  .addOption(new Option('--format <FORMAT>', 'how to print the report').choices(['text', 'json']).default('text'))
+  .addHelpText('after', '\nExit status: 0 read, 1 a group is above --max-lag, 2 could not run or could not tell.')
+  .action(async (options: LagOptions) => {
+    const { lag } = await import('./lag-command');
+    process.exitCode = await lag(options);
   });
 
 program
