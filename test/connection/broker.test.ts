@@ -1,12 +1,17 @@
+import { execFile } from 'node:child_process';
 import { createPrivateKey } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createServer as createTlsServer } from 'node:tls';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startDriver } from '../../scripts/kafka/driver.mjs';
 import { createDial } from '../../server/src/lag/connection/dial';
 import { importProperties } from '../../server/src/lag/connection/import';
 import type { ConnectionSettings, Secrets } from '../../server/src/lag/connection/settings';
 import { readIdentity } from '../../server/src/lag/connection/stores';
+import { Monitor } from '../../server/src/lag/monitor';
 import { KEY_PASSWORD, makeStores, STORE_PASSWORD } from './certificates';
 import { BRIEF_SESSION_MS, type Listener, startSecureBroker, USERS } from './secure-broker';
 import {
@@ -47,7 +52,14 @@ beforeAll(async () => {
   writeFileSync(file('cut.jks'), readFileSync(file('rsa.jks')).subarray(0, 500));
   writeFileSync(file('cut.pem'), textOf('ca.pem').replace(/\n.*\r?\n/, '\n'));
   kafka = await startSecureBroker(file);
-  await kafka.grant(['limited describe group open']);
+  await kafka.grant([
+    'limited describe cluster kafka-cluster',
+    ...['open', 'no-describe', 'no-read', 'no-configs', 'blind'].map((group) => `limited describe group ${group}`),
+    ...['open', 'no-configs'].map((topic) => `limited read topic ${topic}`),
+    ...['open', 'no-read'].map((topic) => `limited describe_configs topic ${topic}`),
+    'limited describe topic no-read',
+    ...['group open', 'topic open'].map((resource) => `unicode describe ${resource}`),
+  ]);
 });
 afterAll(() => kafka?.stop());
 
@@ -286,5 +298,109 @@ describe('the address map', () => {
     );
     await faultFrom(read('TLS', mapped('broker.test', port), {}, 'broker.test'));
     expect(names).toEqual(['broker.test']);
+  });
+});
+
+describe('reading lag', () => {
+  let driver: ReturnType<typeof startDriver>;
+  // Each group is 7 behind on the topic of its name, which says what the user `limited` lacks there.
+  beforeAll(async () => {
+    driver = startDriver(kafka);
+    for (const name of ['open', 'no-describe', 'no-read', 'no-configs']) {
+      await driver.createTopic(name);
+      await driver.produce(name, [10]);
+      await driver.commit(name, name, [3]);
+    }
+    await driver.commit('blind', 'no-describe', [3]);
+    await driver.commit('forbidden', 'open', [3]);
+    await driver.commit('no-describe', 'open', [8]);
+  });
+  afterAll(() => driver?.stop());
+
+  function watch(address: string, settings: Settings, secrets: Secrets, groups?: string[]) {
+    const monitor = new Monitor({ settings: { bootstrapServers: [address], ...settings }, secrets }, { groups });
+    onTestFinished(() => monitor.close());
+    return monitor;
+  }
+  const watchAs = (user: keyof typeof USERS, groups?: string[]) =>
+    watch(`localhost:${kafka.ports.SASL}`, as('PLAIN', user), { password: USERS[user] }, groups);
+
+  test('needs an address map behind a port-forward, and then works', async () => {
+    const forward = `localhost:${(await portForward(kafka.ports.HIDDEN)).port}`;
+    const settings = { ...trusting(), ...as('SCRAM-SHA-512') };
+    const { fault, warnings } = await watch(forward, settings, admin).refresh();
+    expect(fault ?? warnings[0]).toMatchObject({
+      step: 'advertised-listener',
+      message: expect.stringContaining('broker.test:9092'),
+    });
+    for (const address of [forward, 'broker.test:9092']) {
+      const view = await watch(address, { ...settings, addressMap: { 'broker.test:9092': forward } }, admin).refresh();
+      expect([view.fault, view.warnings]).toEqual([undefined, []]);
+      expect(view.groups).toContainEqual(expect.objectContaining({ groupId: 'open', lag: 7 }));
+    }
+  });
+
+  test.each([
+    ['no SASL', {}, 'mechanism'],
+    ['a wrong password', as('PLAIN', 'limited'), 'credentials'],
+  ])('does not try again with %s', async (_, settings, step) => {
+    const view = await watch(`localhost:${kafka.ports.SASL}`, settings, admin).refresh();
+    expect([view.fault?.step, view.retryAt]).toEqual([step, undefined]);
+  });
+
+  test('marks only the rows whose permission is missing', async () => {
+    const monitor = watchAs('limited');
+    await monitor.refresh();
+    const view = await monitor.refresh();
+    expect(view.fault).toBeUndefined();
+    const rows = view.groups.map(({ groupId, lag, fault }) => [groupId, fault?.step ?? lag]);
+    // The broker leaves out the commits on a topic that may not be described.
+    expect(Object.fromEntries(rows)).toEqual({
+      open: 7,
+      forbidden: 'acl',
+      blind: null,
+      'no-describe': 2,
+      'no-read': 7,
+      'no-configs': 7,
+    });
+    expect(monitor.group('open')?.notes).toEqual([]);
+    expect(monitor.group('no-read')?.notes).toMatchObject([{ text: expect.stringContaining('ACL for Read') }]);
+  });
+
+  test('needs no more than Describe on a group and its topic', async () => {
+    expect(await watchAs('unicode').refresh()).toMatchObject({ groups: [{ groupId: 'open', lag: 7 }] });
+    const { groups } = await watchAs('unicode', ['open', 'forbidden']).refresh();
+    expect(Object.fromEntries(groups.map(({ groupId, lag, fault }) => [groupId, fault?.step ?? lag]))).toEqual({
+      open: 7,
+      forbidden: 'acl',
+    });
+  });
+
+  test('marks the topic that a member reads, and that may not be described', async () => {
+    const { stop } = await driver.consume('no-describe', ['open', 'no-describe']);
+    onTestFinished(() => stop());
+    const monitor = watchAs('limited');
+    const notesOf = (topic: string) => monitor.group('no-describe')?.topics.find((each) => each.topic === topic)?.notes;
+    await expect
+      .poll(() => monitor.refresh().then(() => notesOf('no-describe')), { timeout: 60_000, interval: 200 })
+      .toMatchObject([{ kind: 'unreadable', text: expect.stringContaining('Describe') }]);
+    expect(notesOf('open')).toEqual([]);
+    expect(monitor.group('open')).toMatchObject({ lag: 7, notes: [] });
+  });
+
+  test('works from the built command, which loads the key-store libraries apart', async () => {
+    const lines = [
+      'security.protocol=SASL_SSL',
+      'sasl.mechanism=SCRAM-SHA-512',
+      `sasl.jaas.config=ScramLoginModule required username="admin" password="${USERS.admin}";`,
+      'ssl.truststore.location=trust.p12',
+      `ssl.truststore.password=${STORE_PASSWORD}`,
+    ];
+    writeFileSync(file('client.properties'), lines.join('\n'));
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      ...[path.join(import.meta.dirname, '../../dist/cli.js'), 'lag', '--format', 'json', '--group', 'open'],
+      ...['--bootstrap-server', `localhost:${kafka.ports.SASLTLS}`, '--command-config', file('client.properties')],
+    ]);
+    expect(JSON.parse(stdout).groups).toMatchObject([{ groupId: 'open', lag: 7 }]);
   });
 });

@@ -150,6 +150,7 @@ describe('a file that cannot be used', () => {
     [sasl('GSSAPI'), 'line 2, sasl.mechanism is Kerberos'],
     [sasl('hunter2'), 'is not a supported mechanism'],
     [sasl('PLAIN'), 'sasl.jaas.config is missing'],
+    [sasl('PLAIN', 'sasl.password=hunter2'), 'sasl.username is missing'],
     [plain('username="a" password="hunter2;'), 'line 3, sasl.jaas.config has a quote that is not closed'],
     [plain('username="a" password=“hunter2”;'), 'needs straight quotes'],
     [plain('username="a" password "hunter2";'), 'not written name="value"'],

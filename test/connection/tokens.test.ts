@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { freePorts } from '../../scripts/kafka/broker.mjs';
@@ -156,6 +157,16 @@ describe('MSK IAM', () => {
       'X-Amz-Credential': expect.stringMatching(`^${key}/\\d{8}/${region}/kafka-cluster/aws4_request$`),
       'X-Amz-Signature': expect.stringMatching(/^[\da-f]{64}$/),
     });
+  });
+
+  test('signs from its own bundle', async () => {
+    const signer = createRequire(import.meta.url)('../../dist/msk-signer.js');
+    for (const { token } of [
+      await signer.generateAuthToken({ region: 'eu-west-1' }),
+      await signer.generateAuthTokenFromProfile({ region: 'eu-west-1', awsProfileName: 'ops' }),
+    ]) {
+      expect(Buffer.from(token, 'base64url').toString()).toContain('X-Amz-Signature=');
+    }
   });
 
   test('explains a profile that does not exist', async () => {

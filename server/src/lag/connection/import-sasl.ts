@@ -87,6 +87,9 @@ export function importSasl(properties: ClientProperties): ImportedSasl {
         properties.refuse(JAAS, 'asks for a delegation token, which is not supported', 'Use a user name and password.');
       }
       const username = options.get('username') ?? properties.get('sasl.username');
+      if (!username && !text && properties.has('sasl.password')) {
+        properties.refuse('sasl.username', 'is missing', 'Give the user name, or the API key.');
+      }
       if (!username) return properties.refuse(JAAS, text ? 'names no username' : 'is missing', JAAS_FORM);
       return { sasl: { mechanism, username }, password: options.get('password') ?? properties.get('sasl.password') };
     }

@@ -71,7 +71,10 @@ export class Link {
     // This timer sets itself again for ever. It serves a queue of held-back requests, and none is held back here.
     connection.requestQueue.scheduleCheckPendingRequests = ignore;
     const processData = connection.processData.bind(connection);
-    connection.processData = (chunk) => this.#receive(chunk, processData);
+    connection.processData = (chunk) => {
+      const problem = this.#receive(chunk, processData);
+      if (problem) this.close(new Break(problem));
+    };
     void connection.connect();
     this.#connection = connection;
   }
@@ -111,17 +114,19 @@ export class Link {
     this.#connection.rejectRequests(reason);
   }
 
-  #receive(chunk: Buffer, processData: (chunk: Buffer) => void): void {
-    if (!this.#hasHeard && chunk[0] !== 0) return this.close(new Break(strangerOf(chunk)));
+  /** Gives the reason to stop listening, if there is one. */
+  #receive(chunk: Buffer, processData: (chunk: Buffer) => void): BreakKind | undefined {
+    // A reply begins with its size, and the first is small.
+    if (!this.#hasHeard && chunk[0] !== 0) return strangerOf(chunk);
     this.#hasHeard = true;
     if (this.#waiting > 0) this.#silence?.refresh();
     try {
       processData(chunk);
     } catch {
-      return this.close(new Break('not-kafka'));
+      return 'not-kafka';
     }
     const size = this.#connection.bytesNeeded;
-    if (!this.#hasAnswered && size > MAX_FIRST_REPLY_BYTES) this.close(new Break('not-kafka'));
-    else if (size > MAX_REPLY_MB * 2 ** 20) this.close(new Break('too-large'));
+    if (!this.#hasAnswered && size > MAX_FIRST_REPLY_BYTES) return 'not-kafka';
+    return size > MAX_REPLY_MB * 2 ** 20 ? 'too-large' : undefined;
   }
 }

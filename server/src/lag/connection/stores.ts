@@ -14,7 +14,7 @@ const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----((?:(?!-----).)*)-----END \1-----/
 const KINDS = 'Give a PEM, PKCS12 or JKS file.';
 
 interface Store {
-  /** Begins a sentence. */
+  /** Begins each message about it. By this the editor knows which password to ask for. */
   name: string;
   certificates: X509Certificate[];
   openKey?: StoreContents['openKey'];
