@@ -66,6 +66,7 @@ public class Driver {
         else producer.commitTransaction();
       }
       case "consume" -> consume(c, name);
+      case "join" -> join(c.get("kind").asText(), c.get("group").asText(), topic);
       case "stop" -> stoppers.remove(name).run();
       default -> throw new IllegalArgumentException(c.toString());
     }
@@ -111,6 +112,37 @@ public class Driver {
       }
     producer.flush();
     for (var each : sent) each.get();
+  }
+
+  /** Puts a member in a group that is not a consumer group, until the driver ends. */
+  static void join(String kind, String group, String topic) throws Exception {
+    Map<String, String> settings = new HashMap<>();
+    settings(json.createObjectNode().put("group.id", group)).forEach((key, value) -> settings.put(key, (String) value));
+    if (kind.equals("connect")) {
+      for (String part : List.of("config", "offset", "status")) {
+        settings.put(part + ".storage.topic", group + "-" + part);
+        settings.put(part + ".storage.replication.factor", "1");
+      }
+      for (String part : List.of("key", "value")) settings.put(part + ".converter", "org.apache.kafka.connect.storage.StringConverter");
+      settings.putAll(Map.of("offset.storage.partitions", "1", "status.storage.partitions", "1"));
+      settings.putAll(Map.of("listeners", "http://127.0.0.1:0", "plugin.discovery", "service_load"));
+      new org.apache.kafka.connect.cli.ConnectDistributed().startConnect(settings);
+    } else if (kind.equals("streams")) {
+      var streams = new Properties();
+      streams.putAll(settings);
+      streams.remove("group.id");
+      streams.putAll(Map.of("application.id", group, "group.protocol", "streams", "commit.interval.ms", "100"));
+      streams.put("state.dir", java.nio.file.Files.createTempDirectory("pollwise-streams").toString());
+      var builder = new org.apache.kafka.streams.StreamsBuilder();
+      builder.stream(topic, org.apache.kafka.streams.kstream.Consumed.with(Serdes.String(), Serdes.String())).foreach((key, value) -> {});
+      new org.apache.kafka.streams.KafkaStreams(builder.build(), streams).start();
+    } else {
+      var consumer = new KafkaShareConsumer<>(new HashMap<String, Object>(settings), new StringDeserializer(), new StringDeserializer());
+      new Thread(() -> {
+        consumer.subscribe(List.of(topic));
+        while (true) consumer.poll(Duration.ofMillis(500));
+      }).start();
+    }
   }
 
   static void consume(JsonNode c, String name) throws Exception {

@@ -1,16 +1,22 @@
 // Kafka's own Java clients, in one JVM, for putting a cluster into a known state.
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { root } from '../run.mjs';
-import { kill, QUICK_START, spawnJava } from './broker.mjs';
+import { kafkaClasspath, kill, QUICK_START, spawnJava } from './broker.mjs';
 
 const consumerDefaults = { 'auto.offset.reset': 'earliest', 'enable.auto.commit': false, 'fetch.max.wait.ms': 50 };
 
 /** `clientSettings` go to every client, such as those for security. */
-export function startDriver({ address, classpath }, clientSettings = {}) {
+export function startDriver({ address, folder }, clientSettings = {}) {
   const child = spawnJava([
     ...QUICK_START,
-    ...['-cp', classpath, path.join(root, 'scripts/kafka/Driver.java')],
+    ...[
+      `-Djava.io.tmpdir=${folder ?? tmpdir()}`,
+      '-cp',
+      kafkaClasspath(),
+      path.join(root, 'scripts/kafka/Driver.java'),
+    ],
     JSON.stringify({ 'bootstrap.servers': address, ...clientSettings }),
   ]);
   const pending = new Map();
@@ -57,6 +63,8 @@ export function startDriver({ address, classpath }, clientSettings = {}) {
       });
       return { stop: () => send('stop', { name }) };
     },
+    /** Starts a member of a `share`, `streams` or `connect` group. */
+    join: (kind, group, topic) => send('join', { kind, group, topic }),
     stop: () => kill(child),
   };
 }

@@ -9,9 +9,10 @@ const [WARNING_MS, CRITICAL_MS] = [120_000, 300_000];
 const RETRY_LAG = 1000;
 
 const RETRY = /(^|[-._])retry(?![a-z])/i;
-const DEAD_LETTER = /(^|[-._])(dlt|dlq|dead[-._]?letters?|spill(over)?)(?![a-z])/i;
+/** `error.TOPIC.GROUP` is Spring Cloud Stream's. */
+const DEAD_LETTER = /(^|[-._])(dlt|dlq|dead[-._]?letters?|spill(over)?)(?![a-z])|^error\./i;
 /** What frameworks put round a name: `orders-retry-1000`, `orders.DLT`, `dlq.orders`, `orders-billing-dlq`. */
-const AFFIX = /^(retry|dlt|dlq|dead|letters?|deadletters?|spill|spillover|queue|topic|\d+\w*)?\d*$/i;
+const AFFIX = /^(retry|dlt|dlq|error|dead|letters?|deadletters?|spill|spillover|queue|topic|\d+\w*)?\d*$/i;
 
 /** Whether a topic's name is that of one of `names` with nothing but retry or dead-letter words, and others of them. */
 function belongsTo(topic: string, names: readonly string[]): boolean {

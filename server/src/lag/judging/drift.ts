@@ -1,6 +1,8 @@
 import type { Trend } from '../view';
 
 const [SHORTEST_HOLD_MS, LONGEST_HOLD_MS] = [30_000, 600_000];
+/** A gain of a tenth takes this many commits to stand out from the noise, which is one commit's worth. */
+const COMMITS_TO_SHOW = 12;
 
 /**
  * Which way a lag is going: the way of its last move that was larger than the noise, for twice as long as that move
@@ -29,7 +31,8 @@ export class Drift {
       this.#leftAt = this.#movedAt = at;
     } else {
       if (Math.abs(change) <= noise / 4) this.#leftAt = at;
-      if (at - this.#movedAt > Math.max(this.#holdMs, 2 * paceMs)) this.#direction = 'steady';
+      const commits = this.#direction ? 2 : COMMITS_TO_SHOW;
+      if (at - this.#movedAt > Math.max(this.#holdMs, commits * paceMs)) this.#direction = 'steady';
     }
     return lag <= 2 * noise ? 'steady' : this.#direction;
   }

@@ -89,6 +89,8 @@ export function statusOf(evidence: Evidence, moment: Moment): Verdict {
   }
   const rewound = tracks.filter(({ rewind }) => rewind);
   if (rewound.length > 0) return ['rewound', `Its offsets on ${placesOf(rewound)} have moved back.`];
+  if (!isRunning && tracks.length === 0)
+    return ['stopped', 'It has no members, and no commit on a topic that this user may describe.'];
   if (!isRunning) return ['stopped', lag ? 'It has no members, and records are waiting.' : 'It has no members.'];
   if (lag === null) {
     const isUnread = tracks.some(({ fault }) => fault);
