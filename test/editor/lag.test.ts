@@ -36,7 +36,7 @@ async function seed() {
   await driver.produce('orders', [100, 50]);
   await driver.commit('reports', 'orders', [100, 50]);
   await driver.commit('archive', 'orders', [30, 50]);
-  await driver.commit(MARKUP, 'orders', [99, 50]);
+  await driver.commit(MARKUP, 'orders', [0, 0]);
   await driver.commit(MARKUP, 'orders.DLT', [0]);
   await driver.consume('reports', ['orders'], { settings: { 'client.id': 'reporter' } });
   await driver.consume('newcomer', ['orders'], { paused: true, commits: false });
@@ -87,7 +87,7 @@ test("nothing runs until the user connects, and then the workspace's group is on
   expect([bytesSent, await lagProcesses()]).toEqual([0, []]);
 
   await lag.connect('local');
-  await eventually(groups).toEqual(['reports', 'archive', MARKUP, 'newcomer']);
+  await eventually(groups).toEqual(['reports', MARKUP, 'archive', 'newcomer']);
   await eventually(() => text('reports')).toMatch(/^reports: 0.* · healthy/);
   await eventually(() => text('archive')).toMatch(/^archive: 70.* · stopped/);
   expect(await text('newcomer')).toMatch(/^newcomer: lag unknown.*never committed/);
@@ -101,8 +101,8 @@ test('a group lists its topics, partitions and members, and a refresh keeps them
   await lag.row('Partition 1').click();
 
   // The groups change places, so every row is drawn again.
-  await driver.commit(MARKUP, 'orders', [0, 0]);
-  await eventually(groups).toEqual(['reports', MARKUP, 'archive', 'newcomer']);
+  await driver.commit(MARKUP, 'orders', [90, 10]);
+  await eventually(groups).toEqual(['reports', 'archive', MARKUP, 'newcomer']);
   await eventually(() => lag.rows(5)).toEqual(['orders: partitions 0–1']);
   expect(await lag.row('Partition 1').getAttribute('aria-selected')).toBe('true');
   expect(await (await lag.tooltip('Partition 1')).innerText()).toMatch(/Committed offset: 50[^]*reporter on/);
@@ -129,7 +129,7 @@ test("a handler's lens shows live lag, keeps it polled, and reveals its group th
   await eventually(() => lag.window.lenses()).toContainEqual(expect.stringMatching(/lag 0.* · healthy/));
   await lag.page.locator('.codelens-decoration a', { hasText: 'healthy' }).click();
   await eventually(() => lag.row('reports').getAttribute('aria-selected')).toBe('true');
-  expect(await groups()).toHaveLength(4);
+  await eventually(groups).toHaveLength(4);
 });
 
 test('the chart is live, lists changes of membership, and is read with the keyboard', async () => {
@@ -168,6 +168,7 @@ test('a pinned group is polled out of sight, and its dead letter is announced on
   await driver.produce('orders.DLT', [1]);
   const toast = lag.page.locator('.notifications-toasts .notification-list-item-message', { hasText: 'orders.DLT' });
   await toast.waitFor();
+  expect(await toast.innerText()).toContain('<b>x</b> [run]');
   expect(await toast.locator('a').count()).toBe(0);
   await lag.window.command('Notifications: Clear All Notifications');
   for (let refresh = 0; refresh < 3; refresh++) await eventually(isPolling).toBe(true);

@@ -12,6 +12,8 @@ type ClusterAlert = Alert & GroupRef;
 const MEMORY = 1000;
 const ICONS = { warning: '$(warning)', critical: '$(error)' };
 
+const sentence = ({ groupId, cluster, message }: ClusterAlert): string => `${groupId} on ${cluster}: ${message}`;
+
 const reveal = ({ cluster, groupId }: GroupRef): Thenable<unknown> =>
   commands.executeCommand('pollwise.lag.reveal', { cluster, groupId });
 
@@ -65,7 +67,7 @@ export class Alerts implements Disposable {
 
   async #announce(alert: ClusterAlert): Promise<void> {
     const show = alert.level === 'critical' ? window.showErrorMessage : window.showWarningMessage;
-    if (await show(withoutLinks(`${alert.cluster}: ${alert.message}`), 'Show Group')) await reveal(alert);
+    if (await show(withoutLinks(sentence(alert)), 'Show Group')) await reveal(alert);
   }
 
   #showInStatusBar(alerts: ClusterAlert[]): void {
@@ -74,13 +76,11 @@ export class Alerts implements Disposable {
     const item = (this.#item ??= window.createStatusBarItem('pollwise.lag.alerts'));
     const stale = staleText({ staleSince: this.watches.staleSince(worst.cluster) });
     const text = joined(counted(alerts.length, 'lag alert'), stale);
-    const lines = alerts.map(
-      ({ level, cluster, message }) => `**${capitalised(level)}** ${inMarkdown(`${cluster}: ${message}`)}`,
-    );
+    const lines = alerts.map((alert) => `**${capitalised(alert.level)}** ${inMarkdown(sentence(alert))}`);
     item.name = 'Pollwise Lag Alerts';
     item.text = `${ICONS[worst.level]} ${text}`;
     item.tooltip = new MarkdownString(lines.join('\n\n'));
-    item.accessibilityInformation = { label: `${text}, ${worst.level}: ${worst.message}` };
+    item.accessibilityInformation = { label: `${text}, ${worst.level}: ${sentence(worst)}` };
     item.backgroundColor = new ThemeColor(
       `statusBarItem.${worst.level === 'critical' ? 'error' : 'warning'}Background`,
     );

@@ -88,6 +88,11 @@ export class LiveTree implements TreeDataProvider<Node>, Disposable {
     if (changed.length > 0) this.#changed.fire(changed.includes(this.#root) ? undefined : changed);
   }
 
+  /** Drops what VS Code has cached, which is out of date where it is hidden or collapsed. */
+  redraw(): void {
+    this.#changed.fire(undefined);
+  }
+
   /** Selects and expands the row at the end of a path of keys. */
   async reveal(keys: string[], { focus }: { focus: boolean }): Promise<void> {
     let node: Node | undefined = this.#root;

@@ -64,6 +64,7 @@ export class LagTree implements Disposable {
   async reveal(group: GroupRef): Promise<void> {
     this.#choice.revealed = group;
     this.setFilter('');
+    this.#tree.redraw();
     await this.#tree.reveal([clusterKey(group.cluster), groupKey(group.groupId)], { focus: true });
   }
 
