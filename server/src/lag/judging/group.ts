@@ -43,7 +43,7 @@ export class GroupTrack {
   /** Those of the topics that are not abandoned. */
   #tracks: readonly PartitionTrack[] = [];
   #consumed = 0;
-  #wasOverdue = false;
+  #stoodStill = false;
   #readAt: number | undefined;
   #committedAt = -Infinity;
   #runningSince: number | undefined;
@@ -203,17 +203,20 @@ export class GroupTrack {
 
   /** The rate is taken from commit to commit, so that a slow batch does not read as none and then as a burst. */
   #observeConsumption(at: number, hasMembers: boolean): boolean {
-    let [advance, isWorking] = [0, false];
+    let [advance, paceMs, isWaiting, isWorking] = [0, 0, false, false];
     for (const track of this.#tracks) {
       advance += track.advance;
+      if (track.paceMs > paceMs) paceMs = track.paceMs;
+      isWaiting ||= track.waitingSince !== undefined;
       isWorking ||= track.waitingSince !== undefined && !track.isOverdue;
     }
     this.#consumed += advance;
-    const isBetweenCommits = isWorking && (hasMembers || this.#committedAt > 0);
-    if (advance > 0 && this.#wasOverdue) this.#consumption.reset();
-    if (advance > 0 || !isBetweenCommits) this.#consumption.add(this.#consumed, at);
-    if (advance > 0 || !isBetweenCommits)
-      this.#wasOverdue = advance === 0 && this.#tracks.some(({ waitingSince }) => waitingSince);
+    const isBetweenCommits = advance === 0 && isWorking && (hasMembers || this.#committedAt > 0);
+    if (isBetweenCommits) return false;
+    // The time that it stood still says nothing of its speed now.
+    if (advance > 0 && this.#stoodStill) this.#consumption.reset();
+    this.#stoodStill = advance === 0 && isWaiting;
+    this.#consumption.add(this.#consumed, at, advance > 0 ? paceMs : 0);
     return advance > 0;
   }
 }

@@ -5,16 +5,17 @@ interface Point {
   count: number;
 }
 
-/** How fast a count rises, over the last one or two windows, or between its last two points if they are further apart. */
+/** How fast a count rises, over the last one or two windows. */
 export class Rate {
   #older: Point | undefined;
   #newer: Point | undefined;
   perSecond: number | null = null;
 
-  add(count: number, at: number): void {
+  /** `paceMs` is the time between rises: a window holds several, as each is seen up to a refresh late. */
+  add(count: number, at: number, paceMs = 0): void {
     // A count that falls belongs to a topic that was made anew.
     if (this.#newer && count < this.#newer.count) this.reset();
-    if (!this.#newer || at - this.#newer.at >= WINDOW_MS) {
+    if (!this.#newer || at - this.#newer.at >= Math.max(WINDOW_MS, 4 * paceMs)) {
       const point = { at, count };
       [this.#older, this.#newer] = [this.#newer ?? point, point];
     }

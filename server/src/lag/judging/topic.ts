@@ -81,11 +81,14 @@ export class TopicTrack {
 
   /** Makes `tracks` those that are wanted. It nearly always is already. */
   #cover(offsets: readonly (number | undefined)[], assigned: readonly number[]): void {
-    const wanted = offsets.map((_, partition) => partition);
-    for (const partition of assigned) wanted[partition] = partition;
-    const partitions = wanted.filter(() => true);
     const { tracks } = this;
-    if (partitions.length === tracks.length && tracks.every((track, i) => track.partition === partitions[i])) return;
+    const committed = offsets.reduce<number>((count) => count + 1, 0);
+    const isCommitted = ({ partition }: PartitionTrack): boolean => offsets[partition] !== undefined;
+    const addsNone = assigned.every((partition) => offsets[partition] !== undefined);
+    if (addsNone && tracks.length === committed && tracks.every(isCommitted)) return;
+    const partitions = [...new Set([...offsets.flatMap((_, partition) => partition), ...assigned])].sort(
+      (a, b) => a - b,
+    );
     const known = new Map(tracks.map((track) => [track.partition, track]));
     this.tracks = partitions.map((partition) => known.get(partition) ?? new PartitionTrack(this.topic, partition));
   }

@@ -96,7 +96,9 @@ export class Brokers {
       const channel = await turnEnds;
       if (channel) return channel;
     }
-    return Promise.any(attempts).catch(({ errors }: AggregateError) => Promise.reject(errors[0] as Error));
+    return Promise.any(attempts).catch((error: unknown) =>
+      Promise.reject((error as AggregateError).errors[0] as Error),
+    );
   }
 
   close(): void {
