@@ -31,7 +31,8 @@ export class Drift {
       this.#leftAt = this.#movedAt = at;
     } else {
       if (Math.abs(change) <= noise / 4) this.#leftAt = at;
-      const commits = this.#direction ? 2 : COMMITS_TO_SHOW;
+      // A rise raises alerts, so it is given up sooner.
+      const commits = this.#direction === 'rising' ? 2 : COMMITS_TO_SHOW;
       if (at - this.#movedAt > Math.max(this.#holdMs, commits * paceMs)) this.#direction = 'steady';
     }
     return lag <= 2 * noise ? 'steady' : this.#direction;
