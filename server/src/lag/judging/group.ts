@@ -6,8 +6,8 @@ import { Timeline } from './history';
 import { Membership } from './membership';
 import { idleNotes, partitionNotes } from './notes';
 import type { Moment, PartitionTrack } from './partition';
-import { Rate } from './rate';
 import { markStalls, statusOf } from './status';
+import { Throughput } from './throughput';
 import { TopicTrack } from './topic';
 import { lagOfAll, staleSinceOf, Total } from './total';
 import type { TopicTraffic } from './traffic';
@@ -36,14 +36,12 @@ export class GroupTrack {
   topics: TopicTrack[] = [];
   readonly #timeline = new Timeline();
   readonly #total = new Total();
-  readonly #consumption = new Rate();
+  readonly #throughput = new Throughput();
   readonly #memberTotals = new Map<string, Total>();
   #membership: Membership | undefined;
   #members: readonly Member[] = [];
   /** Those of the topics that are not abandoned. */
   #tracks: readonly PartitionTrack[] = [];
-  #consumed = 0;
-  #stoodStill = false;
   #readAt: number | undefined;
   #committedAt = -Infinity;
   #runningSince: number | undefined;
@@ -69,16 +67,17 @@ export class GroupTrack {
     this.#membership?.observe(reading, tracks, moment);
     this.#observeMembers(members ?? [], state, at);
 
-    const hasAdvanced = this.#observeConsumption(at, hasMembers);
     // The last commit of a member that has just left is no sign of life.
     if (hasMembers || this.summary.members) this.#committedAt = -Infinity;
-    else if (hasAdvanced) this.#committedAt = at;
+    else if (tracks.some(({ advance }) => advance > 0)) this.#committedAt = at;
     const isRunning = hasMembers || at - this.#committedAt < moment.deadlineMs;
     this.#runningSince = isRunning ? (this.#runningSince ?? at) : undefined;
+    this.#throughput.observe(tracks, at, isRunning);
     markStalls(tracks, this.#runningSince, moment);
 
     const [lag, { trend }, staleSince] = [lagOfAll(tracks), this.#total.observe(tracks, at), staleSinceOf(tracks)];
-    const [consumeRate, produceRate] = [lag === null ? null : this.#consumption.perSecond, this.#produceRate];
+    const consumeRate = lag === null ? null : this.#throughput.consumption.perSecond;
+    const produceRate = tracks.length === 0 ? null : this.#throughput.production.perSecond;
     const churn = this.#membership?.churn(moment);
     const knowsDeadline = deadlineMs !== undefined;
     const evidence = { kind, tracks, lag, trend, consumeRate, hasMembers, isRunning, churn, knowsDeadline };
@@ -145,14 +144,6 @@ export class GroupTrack {
     };
   }
 
-  get #produceRate(): number | null {
-    let sum: number | null = null;
-    for (const { isAbandoned, traffic } of this.topics) {
-      if (!isAbandoned && typeof traffic?.perSecond === 'number') sum = (sum ?? 0) + traffic.perSecond;
-    }
-    return sum;
-  }
-
   #observeTopics({ commits, members, state }: GroupReading, { logs }: Snapshot, moment: Moment): void {
     const isStable = state === 'Stable';
     const assigned = groupBy(
@@ -199,24 +190,5 @@ export class GroupTrack {
         (this.#memberTotals.get(memberId) ?? new Total()).observe(owned.get(memberId) ?? [], at),
       );
     }
-  }
-
-  /** The rate is taken from commit to commit, so that a slow batch does not read as none and then as a burst. */
-  #observeConsumption(at: number, hasMembers: boolean): boolean {
-    let [advance, paceMs, isWaiting, isWorking] = [0, 0, false, false];
-    for (const track of this.#tracks) {
-      advance += track.advance;
-      if (track.paceMs > paceMs) paceMs = track.paceMs;
-      isWaiting ||= track.waitingSince !== undefined;
-      isWorking ||= track.waitingSince !== undefined && !track.isOverdue;
-    }
-    this.#consumed += advance;
-    const isBetweenCommits = advance === 0 && isWorking && (hasMembers || this.#committedAt > 0);
-    if (isBetweenCommits) return false;
-    // The time that it stood still says nothing of its speed now.
-    if (advance > 0 && this.#stoodStill) this.#consumption.reset();
-    this.#stoodStill = advance === 0 && isWaiting;
-    this.#consumption.add(this.#consumed, at, advance > 0 ? paceMs : 0);
-    return advance > 0;
   }
 }

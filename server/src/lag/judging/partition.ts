@@ -35,7 +35,8 @@ export class PartitionTrack {
   staleSince: number | undefined = undefined;
   owner: string | null = null;
   trend: Trend | null = null;
-  /** The records committed since the refresh before. */
+  /** The records produced, and committed, since the refresh before. */
+  arrived = 0;
   advance = 0;
   /** Since when it has had work and made no commit. */
   waitingSince: number | undefined = undefined;
@@ -73,7 +74,7 @@ export class PartitionTrack {
     if (this.log) this.staleSince ??= before;
     else this.committed = committed;
     this.fault = fault;
-    this.advance = 0;
+    this.arrived = this.advance = 0;
     this.trend = null;
     this.waitingSince = undefined;
   }
@@ -85,6 +86,7 @@ export class PartitionTrack {
     if (change < 0) this.rewind = { from: this.committed ?? 0, at };
     else if (this.rewind && ((committed ?? 0) >= this.rewind.from || at - this.rewind.at > REWIND_SHOWN_MS))
       this.rewind = undefined;
+    this.arrived = Math.max(0, log.end - (this.log ?? log).end);
     this.advance = Math.max(0, change);
     if (change > 0) this.#learnPace(change, moment);
 

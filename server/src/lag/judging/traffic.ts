@@ -29,7 +29,6 @@ function outlierOf<T>(items: readonly T[], valueOf: (item: T) => number, least: 
 /** What producers send to one topic. Every group that reads it shares this. */
 export class TopicTraffic {
   readonly #rates: Rate[] = [];
-  perSecond: number | null = null;
   hot: Hot | undefined;
 
   observe(topic: string, { logs, at }: Snapshot): this {
@@ -37,8 +36,6 @@ export class TopicTraffic {
       const rate = (this.#rates[partition] ??= new Rate());
       if (!fault) rate.add(end, at);
     }
-    const known = this.#rates.flatMap(({ perSecond }) => perSecond ?? []);
-    this.perSecond = known.length > 0 ? known.reduce((sum, each) => sum + each) : null;
     const [rate, share] = outlierOf(this.#rates, ({ perSecond }) => perSecond ?? 0, LEAST_RATE) ?? [];
     const partition = rate ? this.#rates.indexOf(rate) : -1;
     this.hot =
