@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Environment } from '../../server/src/clients/spring/environment';
 import { type Files, open, ROOT } from '../support/check';
 
 /** Each as `[profile] addresses`. */
@@ -69,6 +70,17 @@ describe('Spring', () => {
     expect(await clustersOf(profiled)).toEqual(['a:1,b:2', '[prod] prod:9093']);
     expect((await clustersOf(profiled, ['prod']))[0]).toBe('prod:9093');
     expect(await clustersOf(profiled, ['prod'])).toContain('a:1,b:2');
+  });
+
+  test('is not read for a report, which would then check each profile that changes only an address', async () => {
+    const get = vi.spyOn(Environment.prototype, 'get');
+    onTestFinished(() => get.mockRestore());
+    const addressKeys = () => get.mock.calls.flat().filter((key) => key.includes('bootstrap'));
+    const { service } = open(profiled);
+    await service.report();
+    expect(addressKeys()).toEqual([]);
+    service.clusters();
+    expect(addressKeys()).not.toEqual([]);
   });
 
   test('follows an edit', async () => {
