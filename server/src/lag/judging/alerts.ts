@@ -25,7 +25,7 @@ function belongsTo(topic: string, names: readonly string[]): boolean {
 
 const namesOf = ({ summary, topics }: GroupTrack): string[] => [
   summary.groupId,
-  ...topics.filter(({ isAbandoned }) => !isAbandoned).map(({ topic }) => topic),
+  ...[...topics.values()].filter(({ isAbandoned }) => !isAbandoned).map(({ topic }) => topic),
 ];
 
 const deadLetterTopicsOf = (group: GroupTrack, topics: readonly string[]): string[] =>
@@ -80,7 +80,9 @@ export class Alerts {
   observe(pinned: readonly GroupTrack[], all: Iterable<GroupTrack>, snapshot: Snapshot, threshold: number): void {
     const { at, logs } = snapshot;
     const retries = (pinned.length > 0 ? [...all] : [])
-      .flatMap(({ topics }) => topics.filter(({ topic, isAbandoned }) => !isAbandoned && RETRY.test(topic)))
+      .flatMap(({ topics }) =>
+        [...topics.values()].filter(({ topic, isAbandoned }) => !isAbandoned && RETRY.test(topic)),
+      )
       .map(({ topic, tracks }) => ({ topic, lag: lagOfAll(tracks) ?? 0 }))
       .filter(({ lag }) => lag > RETRY_LAG);
     const watched = new Map(pinned.map((group) => [group, deadLetterTopicsOf(group, [...logs.keys()])]));

@@ -1,11 +1,11 @@
-import { groupBy } from '../../text/group';
 import type { Fault } from '../failure';
-import type { GroupReading, Member, Snapshot } from '../snapshot';
-import type { GroupDetail, GroupKind, GroupSummary, MemberView } from '../view';
+import type { GroupReading, Snapshot } from '../snapshot';
+import type { GroupDetail, GroupKind, GroupSummary } from '../view';
 import { Timeline } from './history';
 import { Membership } from './membership';
-import { idleNotes, partitionNotes } from './notes';
+import { partitionNotes } from './notes';
 import type { Moment, PartitionTrack } from './partition';
+import { type Owners, ownersOf, Roster } from './roster';
 import { markStalls, statusOf } from './status';
 import { Throughput } from './throughput';
 import { TopicTrack } from './topic';
@@ -14,6 +14,7 @@ import type { TopicTraffic } from './traffic';
 
 /** Kafka's default for max.poll.interval.ms. */
 const DEFAULT_DEADLINE_MS = 300_000;
+const NOBODY: Owners = new Map();
 
 export const unreadSummary = (groupId: string, kind: GroupKind, state: string | null): GroupSummary => ({
   groupId,
@@ -33,13 +34,12 @@ export const unreadSummary = (groupId: string, kind: GroupKind, state: string | 
 /** One group, followed from refresh to refresh. */
 export class GroupTrack {
   summary: GroupSummary;
-  topics: TopicTrack[] = [];
+  readonly topics = new Map<string, TopicTrack>();
   readonly #timeline = new Timeline();
   readonly #total = new Total();
   readonly #throughput = new Throughput();
-  readonly #memberTotals = new Map<string, Total>();
   #membership: Membership | undefined;
-  #members: readonly Member[] = [];
+  #roster: Roster | undefined;
   /** Those of the topics that are not abandoned. */
   #tracks: readonly PartitionTrack[] = [];
   #readAt: number | undefined;
@@ -59,13 +59,16 @@ export class GroupTrack {
     const { at } = snapshot;
     const moment = { at, before: this.#readAt ?? at, deadlineMs: deadlineMs ?? DEFAULT_DEADLINE_MS };
     const { groupId, kind, state, members } = reading;
-    this.#observeTopics(reading, snapshot, moment);
-    for (const topic of this.topics) topic.traffic = traffic.get(topic.topic);
+    const owners = members?.length ? ownersOf(members) : NOBODY;
+    this.#observeTopics(reading, owners, snapshot, moment);
     const tracks = this.#tracks;
     const hasMembers = members ? members.length > 0 : state !== 'Empty';
-    if (hasMembers) this.#membership ??= new Membership((time, text) => this.#timeline.mark(time, text));
+    if (hasMembers) {
+      this.#membership ??= new Membership((time, text) => this.#timeline.mark(time, text));
+      this.#roster ??= new Roster();
+    }
     this.#membership?.observe(reading, tracks, moment);
-    this.#observeMembers(members ?? [], state, at);
+    this.#roster?.observe(reading, owners, tracks, at);
 
     // The last commit of a member that has just left is no sign of life.
     if (hasMembers || this.summary.members) this.#committedAt = -Infinity;
@@ -75,7 +78,16 @@ export class GroupTrack {
     this.#throughput.observe(tracks, at, isRunning);
     markStalls(tracks, this.#runningSince, moment);
 
-    const [lag, { trend }, staleSince] = [lagOfAll(tracks), this.#total.observe(tracks, at), staleSinceOf(tracks)];
+    const notes = partitionNotes(tracks, at);
+    for (const topic of this.topics.values()) {
+      topic.traffic = traffic.get(topic.topic);
+      notes.push(...topic.notes);
+    }
+    if (this.#roster) notes.push(...this.#roster.notes);
+
+    const lag = lagOfAll(tracks);
+    const { trend } = this.#total.observe(tracks, at);
+    const staleSince = staleSinceOf(tracks);
     const consumeRate = lag === null ? null : this.#throughput.consumption.perSecond;
     const produceRate = tracks.length === 0 ? null : this.#throughput.production.perSecond;
     const churn = this.#membership?.churn(moment);
@@ -90,10 +102,7 @@ export class GroupTrack {
       members: members?.length ?? null,
       lag,
       trend,
-      notes: partitionNotes(tracks, at).concat(
-        ...this.topics.map(({ notes }) => notes),
-        state === 'Stable' ? idleNotes(this.#members) : [],
-      ),
+      notes,
       status,
       reason,
       consumeRate,
@@ -125,70 +134,44 @@ export class GroupTrack {
     const at = this.#readAt ?? 0;
     const aged = <T extends { staleSince?: number }>(row: T): T =>
       summary.fault ? { ...row, trend: null, staleSince: row.staleSince ?? at } : row;
-    const owned = groupBy(this.#tracks, ({ owner }) => owner);
-    const memberView = ({ memberId, instanceId, clientId, host, assignment }: Member): MemberView => {
-      const tracks = owned.get(memberId) ?? [];
-      const trend = this.#memberTotals.get(memberId)?.trend ?? null;
-      const idle = assignment.every(({ partitions }) => partitions.length === 0);
-      const notes = idle ? summary.notes.filter(({ kind }) => kind === 'idle-members') : partitionNotes(tracks, at);
-      const figures = { lag: lagOfAll(tracks), trend, notes, staleSince: staleSinceOf(tracks) };
-      return aged({ memberId, instanceId, clientId, host, assignment, ...figures });
-    };
     return {
       ...summary,
-      topics: this.topics
+      topics: [...this.topics.values()]
+        .sort((a, b) => (a.topic < b.topic ? -1 : 1))
         .map((topic) => topic.view(at))
         .map((view) => aged({ ...view, partitions: view.partitions.map(aged) })),
-      memberList: this.#members.map(memberView),
+      memberList: this.#roster?.views(at).map(aged) ?? [],
       history: this.#timeline.history,
     };
   }
 
-  #observeTopics({ commits, members, state }: GroupReading, { logs }: Snapshot, moment: Moment): void {
-    const isStable = state === 'Stable';
-    const assigned = groupBy(
-      (members ?? []).flatMap(({ assignment }) => assignment),
-      ({ topic }) => topic,
-    );
-    const offsets = new Map(commits.map((each) => [each.topic, each.offsets]));
-    const known = new Map(this.topics.map((each) => [each.topic, each]));
+  #observeTopics(reading: GroupReading, owners: Owners, { logs }: Snapshot, moment: Moment): void {
+    const { commits, members, state } = reading;
     // The broker tells no assignment or subscription during a rebalance, so what was known stands.
-    const isRebalancing = !isStable && !!members?.length;
-    const names = new Set([...offsets.keys(), ...assigned.keys(), ...(isRebalancing ? known.keys() : [])]);
-    const knowsSubscriptions = isStable && !!members?.length && members.every(({ subscription }) => subscription);
+    const isRebalancing = state !== 'Stable' && !!members?.length;
+    for (const { topic, offsets } of commits) this.#topic(topic).offsets = offsets;
+    for (const topic of owners.keys()) this.#topic(topic);
+
+    const knowsSubscriptions = !isRebalancing && !!members?.length && members.every(({ subscription }) => subscription);
     const subscribed = knowsSubscriptions && new Set(members.flatMap(({ subscription }) => subscription ?? []));
-    this.topics = [...names].sort().map((name) => {
-      const topic = known.get(name) ?? new TopicTrack(name);
-      const partitions = isRebalancing
-        ? topic.tracks.map(({ partition }) => partition)
-        : (assigned.get(name) ?? []).flatMap((each) => each.partitions);
-      topic.observe(offsets.get(name) ?? [], partitions, logs.get(name), moment);
-      if (subscribed) topic.isAbandoned = !subscribed.has(name) && !assigned.has(name);
-      return topic;
-    });
-    this.#tracks = ([] as PartitionTrack[]).concat(...this.topics.map((each) => (each.isAbandoned ? [] : each.tracks)));
+    const followed: PartitionTrack[][] = [];
+    for (const topic of this.topics.values()) {
+      const own = owners.get(topic.topic);
+      if (!topic.offsets && !own && !isRebalancing) {
+        this.topics.delete(topic.topic);
+        continue;
+      }
+      topic.cover(own, isRebalancing);
+      topic.observe(logs.get(topic.topic), moment);
+      if (subscribed) topic.isAbandoned = !subscribed.has(topic.topic) && !own;
+      if (!topic.isAbandoned) followed.push(topic.tracks);
+    }
+    this.#tracks = (followed.length === 1 ? followed[0] : undefined) ?? followed.flat();
   }
 
-  #observeMembers(members: readonly Member[], state: string | null, at: number): void {
-    if (members.length + this.#members.length === 0) return;
-    this.#members = members;
-    const present = new Set(members.map(({ memberId }) => memberId));
-    const owners = new Map<string, string>();
-    for (const { memberId, assignment } of members) {
-      for (const { topic, partitions } of assignment)
-        for (const each of partitions) owners.set(`${each} ${topic}`, memberId);
-    }
-    for (const track of this.#tracks) {
-      const keepsOwner = state !== 'Stable' && present.has(track.owner ?? '');
-      track.owner = owners.get(`${track.partition} ${track.topic}`) ?? (keepsOwner ? track.owner : null);
-    }
-    const owned = groupBy(this.#tracks, ({ owner }) => owner);
-    for (const memberId of this.#memberTotals.keys()) if (!present.has(memberId)) this.#memberTotals.delete(memberId);
-    for (const memberId of present) {
-      this.#memberTotals.set(
-        memberId,
-        (this.#memberTotals.get(memberId) ?? new Total()).observe(owned.get(memberId) ?? [], at),
-      );
-    }
+  #topic(name: string): TopicTrack {
+    const topic = this.topics.get(name) ?? new TopicTrack(name);
+    this.topics.set(name, topic);
+    return topic;
   }
 }

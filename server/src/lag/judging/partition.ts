@@ -95,10 +95,11 @@ export class PartitionTrack {
     this.lag = lagOf(committed, log);
     this.fault = this.staleSince = undefined;
     const { backlog } = this;
-    this.waitingSince = backlog === 0 ? undefined : change === 0 ? (this.waitingSince ?? at) : at;
+    if (backlog === 0) this.waitingSince = undefined;
+    else if (change !== 0 || this.waitingSince === undefined) this.waitingSince = at;
     this.isOverdue = at - (this.waitingSince ?? at) > Math.max(PATIENCE_MS, 2 * this.paceMs);
     if (change !== 0 || backlog === 0) this.trough = backlog;
-    this.#follow(isNew, moment);
+    this.#follow(isNew, backlog, moment);
   }
 
   #learnPace(records: number, { at, before, deadlineMs }: Moment): void {
@@ -109,9 +110,9 @@ export class PartitionTrack {
     this.paceMs = Math.max(Math.min(at - (this.waitingSince ?? before), deadlineMs), this.paceMs / 2);
   }
 
-  #follow(isNew: boolean, { at, before }: Moment): void {
+  #follow(isNew: boolean, backlog: number, { at, before }: Moment): void {
     const earlier = this.level;
-    const isWorking = this.backlog > 0 && !this.isOverdue;
+    const isWorking = backlog > 0 && !this.isOverdue;
     this.level = (isWorking ? this.trough : null) ?? this.lag ?? 0;
     // Most partitions of a large cluster stand still, and need no more memory.
     if (!isNew && this.level !== earlier)

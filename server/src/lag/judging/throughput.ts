@@ -11,7 +11,9 @@ export class Throughput {
 
   observe(tracks: readonly PartitionTrack[], at: number, isRunning: boolean): void {
     const earlier = this.#consumed;
-    let [paceMs, isWaiting, isWorking] = [0, false, false];
+    let paceMs = 0;
+    let isWaiting = false;
+    let isWorking = false;
     for (const track of tracks) {
       this.#produced += track.arrived;
       this.#consumed += track.advance;

@@ -9,7 +9,9 @@ import { type Hot, laggard, type TopicTraffic } from './traffic';
 /** One group's progress on one topic. */
 export class TopicTrack {
   /** In order: those that the group has committed on or is assigned. */
-  tracks: PartitionTrack[] = [];
+  readonly tracks: PartitionTrack[] = [];
+  /** The commits of the refresh in hand. */
+  offsets: readonly (number | undefined)[] | undefined;
   /** The group has commits for it, but its members no longer subscribe to it. */
   isAbandoned = false;
   traffic: TopicTraffic | undefined;
@@ -18,19 +20,29 @@ export class TopicTrack {
 
   constructor(readonly topic: string) {}
 
-  observe(
-    offsets: readonly (number | undefined)[],
-    assigned: readonly number[],
-    log: TopicLog | undefined,
-    moment: Moment,
-  ): void {
+  /** Makes `tracks` those that are committed on or owned, which they nearly always are already. */
+  cover(owners: readonly unknown[] = [], keepsAll: boolean): void {
+    const { tracks, offsets = [] } = this;
+    const size = Math.max(offsets.length, owners.length, (tracks.at(-1)?.partition ?? -1) + 1);
+    for (let partition = 0, index = 0; partition < size; partition++) {
+      const isTracked = tracks[index]?.partition === partition;
+      const isWanted = offsets[partition] !== undefined || owners[partition] !== undefined || (keepsAll && isTracked);
+      if (isWanted && !isTracked) tracks.splice(index, 0, new PartitionTrack(this.topic, partition));
+      if (isTracked && !isWanted) tracks.splice(index, 1);
+      if (isWanted) index++;
+    }
+  }
+
+  observe(log: TopicLog | undefined, moment: Moment): void {
     this.#log = log;
-    this.#cover(offsets, assigned);
     for (const track of this.tracks) {
-      const [committed, own] = [offsets[track.partition], log?.partitions[track.partition]];
+      const committed = this.offsets?.[track.partition];
+      const own = log?.partitions[track.partition];
       if (own && !own.fault) track.observe(committed, own, moment);
       else track.fail(own?.fault ?? log?.fault ?? faultOfCode(ErrorCode.unknownTopic), committed, moment);
     }
+    // The tracks have them now. Kept, they would burden the garbage collector.
+    this.offsets = undefined;
     this.#total.observe(this.tracks, moment.at);
   }
 
@@ -77,19 +89,5 @@ export class TopicTrack {
 
   get #hot(): Hot | undefined {
     return this.traffic?.hot ?? laggard(this.tracks);
-  }
-
-  /** Makes `tracks` those that are wanted. It nearly always is already. */
-  #cover(offsets: readonly (number | undefined)[], assigned: readonly number[]): void {
-    const { tracks } = this;
-    const committed = offsets.reduce<number>((count) => count + 1, 0);
-    const isCommitted = ({ partition }: PartitionTrack): boolean => offsets[partition] !== undefined;
-    const addsNone = assigned.every((partition) => offsets[partition] !== undefined);
-    if (addsNone && tracks.length === committed && tracks.every(isCommitted)) return;
-    const partitions = [...new Set([...offsets.flatMap((_, partition) => partition), ...assigned])].sort(
-      (a, b) => a - b,
-    );
-    const known = new Map(tracks.map((track) => [track.partition, track]));
-    this.tracks = partitions.map((partition) => known.get(partition) ?? new PartitionTrack(this.topic, partition));
   }
 }

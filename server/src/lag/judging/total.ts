@@ -24,7 +24,10 @@ export class Total {
   #level = 0;
 
   observe(tracks: readonly PartitionTrack[], at: number): this {
-    let [known, level, noise, paceMs] = [0, 0, 0, 0];
+    let known = 0;
+    let level = 0;
+    let noise = 0;
+    let paceMs = 0;
     for (const track of tracks) {
       if (track.lag === null) continue;
       known++;
@@ -40,7 +43,9 @@ export class Total {
       const standsStill = noise === 0 && level === this.#level;
       this.trend = this.#drift.add(level, noise, at, paceMs) ?? (standsStill ? 'steady' : null);
     }
-    [this.#known, this.#hadNoise, this.#level] = [known, noise > 0, level];
+    this.#known = known;
+    this.#hadNoise = noise > 0;
+    this.#level = level;
     return this;
   }
 }

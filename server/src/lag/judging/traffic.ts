@@ -15,11 +15,15 @@ export interface Hot {
 }
 
 function outlierOf<T>(items: readonly T[], valueOf: (item: T) => number, least: number): [T, string] | undefined {
-  let [top, highest, sum] = [items[0], 0, 0];
+  let top: T | undefined;
+  let highest = 0;
+  let sum = 0;
   for (const item of items) {
     const value = valueOf(item);
     sum += value;
-    if (value > highest) [top, highest] = [item, value];
+    if (value <= highest) continue;
+    top = item;
+    highest = value;
   }
   if (!top || items.length < 2 || highest < least) return undefined;
   if (highest < (HOT_RATIO * (sum - highest)) / (items.length - 1)) return undefined;

@@ -19,7 +19,8 @@ function readGroup(groupId: string, reply: Reader, hasEpochs: boolean): GroupCom
   const topics = reply.structs((): TopicCommits => {
     const topic = reply.string();
     const count = reply.length();
-    const offsets: TopicCommits['offsets'] = [];
+    // Made at its likely size, as growing it costs more than reading it.
+    const offsets = new Array<number | undefined>(Math.min(count, 4096));
     for (let left = count; left > 0; left--) {
       const partition = reply.int32();
       const offset = reply.int64();

@@ -104,7 +104,10 @@ export class Reader {
   /** Exact up to 2^53. */
   int64(): number {
     const at = this.#advance(8);
-    return this.#view.getInt32(at) * HIGH_WORD + this.#view.getUint32(at + 4);
+    const high = this.#view.getInt32(at);
+    const low = this.#view.getInt32(at + 4);
+    // Without the multiplication, V8 keeps a usual offset as a small integer, which takes no memory of its own.
+    return high === 0 && low >= 0 ? low : high * HIGH_WORD + (low >>> 0);
   }
 
   /** Null reads as empty, here and in `bytes` and lists. */

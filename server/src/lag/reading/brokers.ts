@@ -68,16 +68,15 @@ export class Brokers {
     this.#addresses = addresses;
     const wanted = new Set([...this.bootstrap, ...addresses.values()].map(formatAddress));
     for (const [key, line] of this.#lines) {
-      if (wanted.has(key.slice(key.indexOf(' ') + 1))) continue;
+      if (wanted.has(key)) continue;
       line.close();
       this.#lines.delete(key);
     }
   }
 
-  /** A broker works on one request of a connection at a time, so work that may overlap takes several lanes. */
-  async channel(id: number, lane = 0): Promise<Channel> {
+  async channel(id: number): Promise<Channel> {
     const address = this.#addresses.get(id);
-    if (address) return this.#line(address, 'advertised', lane).channel({ isPatient: false });
+    if (address) return this.#line(address, 'advertised').channel({ isPatient: false });
     throw new Failure({ step: 'broker', message: `Broker ${id} has left the cluster.`, remedy: 'Bring it back.' });
   }
 
@@ -85,8 +84,8 @@ export class Brokers {
   async any(): Promise<Channel> {
     for (const { open } of this.#lines.values()) if (open) return open;
     const lines = new Set([
-      ...this.bootstrap.map((address) => this.#line(address, 'bootstrap', 0)),
-      ...[...this.#addresses.values()].map((address) => this.#line(address, 'advertised', 0)),
+      ...this.bootstrap.map((address) => this.#line(address, 'bootstrap')),
+      ...[...this.#addresses.values()].map((address) => this.#line(address, 'advertised')),
     ]);
     const attempts: Promise<Channel>[] = [];
     for (const line of lines) {
@@ -106,9 +105,9 @@ export class Brokers {
     for (const line of this.#lines.values()) line.close();
   }
 
-  #line(address: Address, origin: 'bootstrap' | 'advertised', lane: number): Line {
+  #line(address: Address, origin: 'bootstrap' | 'advertised'): Line {
     if (this.#isClosed) throw closed;
-    const key = `${lane} ${formatAddress(address)}`;
+    const key = formatAddress(address);
     const line = this.#lines.get(key) ?? new Line(() => this.dial(address, origin));
     this.#lines.set(key, line);
     return line;
