@@ -97,6 +97,7 @@ export class LagView {
     await this.page.locator('.quick-input-title', { hasText: 'Filter Groups' }).waitFor();
     await this.page.locator('.quick-input-box input').fill(text);
     await this.page.keyboard.press('Enter');
+    await this.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
   }
 
   async copy(label: string) {

@@ -126,7 +126,10 @@ test("a handler's lens shows live lag, keeps it polled, and reveals its group th
   await eventually(isPolling).toBe(false);
   await lag.window.openFile('reports.ts');
   await eventually(isPolling).toBe(true);
-  await eventually(() => lag.window.lenses()).toContainEqual(expect.stringMatching(/lag 0.* · healthy/));
+  await eventually(() => lag.window.lenses()).toEqual([
+    expect.stringMatching(/^lag 0.* · healthy/),
+    expect.stringMatching(/^reports · /),
+  ]);
   await lag.page.locator('.codelens-decoration a', { hasText: 'healthy' }).click();
   await eventually(() => lag.row('reports').getAttribute('aria-selected')).toBe('true');
   await eventually(groups).toHaveLength(4);
@@ -185,6 +188,38 @@ test('a pause stops even a pinned group, and a refresh on request still reads', 
   await eventually(() => text(MARKUP)).toContain(': 41');
   await lag.window.command('Pollwise: Resume Lag Updates');
   await eventually(isPolling).toBe(true);
+});
+
+test('a long list ends in a row that shows more', async () => {
+  await Promise.all(
+    Array.from({ length: 205 }, (_, index) => driver.commit(`job-${index}`, 'orders', [index % 50, 50])),
+  );
+  await lag.filter('job-');
+  const lastRow = async () => {
+    await lag.pane.getByRole('tree').press('End');
+    return (await lag.rows()).at(-1);
+  };
+  await eventually(lastRow).toBe('Show more: 5 not shown');
+  await lag.click('Show more', lag.pane.locator('[aria-setsize="205"]').first());
+  await eventually(lastRow).toMatch(/^job-\d+: 51/);
+  await lag.window.command('Pollwise: Clear Group Filter');
+  await lag.pane.getByRole('tree').press('Home');
+});
+
+test('the refresh interval is set by a command, which refuses one below a second', async () => {
+  const input = lag.page.locator('.quick-input-box input');
+  for (const [seconds, polls] of [
+    ['3600', false],
+    ['1', true],
+  ] as const) {
+    await lag.window.command('Pollwise: Set Lag Refresh Interval');
+    await lag.page.locator('.quick-input-title', { hasText: 'Lag Refresh Interval' }).waitFor();
+    await input.fill('0.5');
+    await lag.page.locator('.quick-input-message', { hasText: 'from 1 to 3600' }).waitFor();
+    await input.fill(seconds);
+    await input.press('Enter');
+    await eventually(isPolling).toBe(polls);
+  }
 });
 
 test('a lag process that dies is replaced', async () => {

@@ -86,7 +86,7 @@ async function photographLag() {
     await page.mouse.up();
     await lag.open('billing');
     await lag.row('billing').getByText('evicted 4 times').waitFor({ timeout: 180_000 });
-    await page.mouse.move(700, 5);
+    await page.mouse.move(250, 700);
     await shoot('lag-dark');
     await window.command('Pollwise: Pause Lag Updates');
     await lag.tooltip('billing');

@@ -5,7 +5,7 @@ import { ERROR, WARNING } from './icons';
 import type { Row } from './live-tree';
 import { faultRow, paged, remedyRow, type Sources } from './rows';
 import { tooltip } from './tooltips';
-import { clockTime, clusterText, joined, staleText, STEP_LABELS } from './wording';
+import { clockTime, clusterText, joined, staleText, statusText, STEP_LABELS } from './wording';
 
 /** Which groups are listed. */
 export interface Choice {
@@ -68,7 +68,7 @@ function groupRows(sources: Sources, { filter, revealed }: Choice, cluster: stri
   const pinned = new Set(sources.watches.pinned(cluster));
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const wanted = view.groups.filter(({ groupId, status }) => matches(`${groupId} ${status}`));
+  const wanted = view.groups.filter((group) => matches(`${group.groupId} ${group.status} ${statusText(group)}`));
   const first = [
     ...wanted.filter(({ groupId }) => own.has(groupId)),
     ...wanted.filter(({ groupId }) => !own.has(groupId) && pinned.has(groupId)),

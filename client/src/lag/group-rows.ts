@@ -97,10 +97,12 @@ function factRows(group: GroupSummary): Row[] {
   return facts.filter(({ label }) => label !== '');
 }
 
-function detailRows(sources: Sources, ref: GroupRef, { topics, memberList }: GroupDetail): Row[] {
+function detailRows(sources: Sources, ref: GroupRef, group: GroupDetail): Row[] {
+  const { topics, memberList } = group;
   const path = [ref.cluster, ref.groupId];
   const rows = paged(sources, path, topics, (topic) => topicRow(sources, ref, topic, memberList));
-  if (memberList.length === 0) return rows;
+  // Kept while the group is empty, so that a rebalance neither closes it nor moves the rows below.
+  if (memberList.length === 0 && group.members !== 0) return rows;
   const members: Row = {
     key: 'members',
     label: 'Members',

@@ -5,12 +5,15 @@ import { withoutIcons } from '../plain-text';
 import type { Watches } from './watches';
 import { headline } from './wording';
 
+const NONE = '[]';
+
 /** Live lag above each handler whose group is on a connected cluster. */
 export class LagLenses implements CodeLensProvider, Disposable {
   readonly #changed = new EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.#changed.event;
   readonly #listeners: Disposable;
-  #shown = '[]';
+  #registration: Disposable | undefined;
+  #shown = NONE;
 
   constructor(
     private readonly watches: Watches,
@@ -20,13 +23,14 @@ export class LagLenses implements CodeLensProvider, Disposable {
       window.visibleTextEditors.some(({ document }) => this.#handlersIn(document.uri).length > 0),
     );
     this.#listeners = Disposable.from(
-      languages.registerCodeLensProvider({ scheme: 'file' }, this),
       window.onDidChangeVisibleTextEditors(() => watches.reconsider()),
       watches.onDidChange(() => {
         const lenses = window.visibleTextEditors.flatMap(({ document }) => this.provideCodeLenses(document));
         const before = this.#shown;
         this.#shown = JSON.stringify(lenses);
-        if (this.#shown !== before) this.#changed.fire();
+        if (this.#shown === before) return;
+        if (before === NONE) this.#register();
+        else this.#changed.fire();
       }),
     );
   }
@@ -39,7 +43,7 @@ export class LagLenses implements CodeLensProvider, Disposable {
         if (!group) return [];
         const text = `${connected.length > 1 ? `${cluster}: ` : ''}${group.lag === null ? '' : 'lag '}${headline(group)}`;
         return new CodeLens(new Range(range.start.line, range.start.character, range.end.line, range.end.character), {
-          title: `$(pulse) ${withoutIcons(text)}`,
+          title: withoutIcons(text),
           tooltip: 'Show the group in Consumer Lag',
           command: 'pollwise.lag.reveal',
           arguments: [{ cluster, groupId }],
@@ -50,6 +54,13 @@ export class LagLenses implements CodeLensProvider, Disposable {
 
   dispose(): void {
     this.#listeners.dispose();
+    this.#registration?.dispose();
+  }
+
+  /** The latest provider's lens comes first. After the budget's long one, lag would be out of sight. */
+  #register(): void {
+    this.#registration?.dispose();
+    this.#registration = languages.registerCodeLensProvider({ scheme: 'file' }, this);
   }
 
   #handlersIn(uri: Uri): ConsumerInfo[] {
