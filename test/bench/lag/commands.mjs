@@ -6,7 +6,7 @@ import { execute, medianTimes, peakMemory } from '../measure.mjs';
 import { mb, ms, printTable } from '../report.mjs';
 import { sum } from './seed.mjs';
 
-const RUNS = 3;
+const RUNS = 5;
 
 /** The sum of the LAG column, in tables whose cells up to it are single words. */
 function lagInTables(text) {

@@ -10,7 +10,7 @@ import { buildReaders } from './readers.mjs';
 import { produce, seededLag, seedGroups, seedTopics } from './seed.mjs';
 
 const GROUPS = { usual: 1000, many: 10_000 };
-const WATCH = { refreshes: 3000, intervalMs: 5000, produceEvery: 20, weighEvery: 500 };
+const WATCH = { refreshes: 3000, intervalMs: 5000, produceEvery: 5, weighEvery: 500 };
 const COLD_STARTS = 5;
 
 const median = (results, field) =>
@@ -54,7 +54,7 @@ async function compareRefreshes(kafka, start, { groups, ...rounds }) {
 
   printTable(
     `A warm refresh of ${groups} groups (${rounds.runs} each); each found a total lag of ${rounds.lag}`,
-    ['Reader', 'p50', 'p95', 'As fast', 'Requests', "Broker's time", "Broker's share"],
+    ['Reader', 'p50', 'p95', 'As fast', 'Requests', "Broker's share"],
     direct.map((results, index) => [
       names[index],
       ms(median(results, 'ms')),
@@ -66,12 +66,8 @@ async function compareRefreshes(kafka, start, { groups, ...rounds }) {
       ),
       `${(median(direct[0], 'ms') / median(results, 'ms')).toFixed(2)}x`,
       ...(metered[index]
-        ? [
-            median(metered[index], 'requests'),
-            ms(median(metered[index], 'brokerMs')),
-            `${(median(shares[index], 'share') * 100).toFixed(0)}%`,
-          ]
-        : ['', '', '']),
+        ? [median(metered[index], 'requests'), `${(median(shares[index], 'share') * 100).toFixed(0)}%`]
+        : ['', '']),
     ]),
   );
 }

@@ -64,6 +64,8 @@ export function buildReaders(scratch) {
     entryPoints: [path.join(here, 'probe.mjs')],
     outfile: probe,
     bundle: true,
+    // As in the product, what only some clusters need stays out.
+    external: ['*/java-stores', '*/msk-signer'],
     platform: 'node',
     mainFields: ['module', 'main'],
     logLevel: 'error',
