@@ -91,7 +91,7 @@ const forNode = bundle({
 
 /** Each page is a script, and a style sheet of the same name. */
 const forWebviews = bundle({
-  entryPoints: ['history'].flatMap((page) => [
+  entryPoints: ['history', 'planner'].flatMap((page) => [
     { in: `client/src/webview/browser/${page}.ts`, out: `pages/${page}` },
     { in: `media/${page}.css`, out: `pages/${page}` },
   ]),

@@ -8,12 +8,12 @@ const root = path.resolve(import.meta.dirname, '..');
 const forClients = ['text', 'workspace', 'config', 'catalog', 'program', 'budget'];
 const forAnalysis = [...forClients, 'clients', 'schema'];
 const forFixes = [...forAnalysis, 'analysis'];
-const forAdapters = ['service', 'text', 'workspace', 'rules/index'];
+const forAdapters = ['service', 'budget', 'text', 'workspace', 'rules/index'];
 
 /** What each folder of server/src may import, beside itself. */
 const layers: Record<string, string[]> = {
   text: [],
-  budget: [],
+  budget: ['text'],
   workspace: ['text'],
   config: ['text'],
   schema: ['text'],
@@ -92,6 +92,8 @@ function serverBreaches(file: string, text: string) {
 
 /** The client may share the protocols' definitions and wording with the server, and nothing else. */
 const sharedWithClient = [
+  'budget',
+  'text/markdown',
   'lsp/protocol',
   'lag/protocol',
   'lag/view',

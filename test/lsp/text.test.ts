@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import type { SnippetTextEdit, TextDocumentEdit, WorkspaceEditClientCapabilities } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { pathOf } from '../../server/src/lsp/documents';
-import { escapeMarkdown, link, table } from '../../server/src/lsp/markdown';
+import { escapeMarkdown, link, table } from '../../server/src/text/markdown';
 import { workspaceEdit } from '../../server/src/lsp/workspace-edit';
 import { createFile, type Edit, insert } from '../../server/src/text/edit';
 import { Source } from '../../server/src/text/source';

@@ -4,7 +4,7 @@ import { type Disposable, Uri, type Webview } from 'vscode';
 
 /** A page that scripts/build.mjs bundles into dist/pages. Both texts are the extension's own, and go in unescaped. */
 interface Page {
-  name: 'history';
+  name: 'history' | 'planner';
   title: string;
 }
 

@@ -11,7 +11,7 @@ export interface Budget {
 export type Verdict = 'ok' | 'tight' | 'violated';
 
 /** Drops the binary rounding of decimal inputs, so that 100 × 1.1 s × 2 is exactly 220 s. */
-const exact = (value: number): number => Number(value.toPrecision(13));
+export const exact = (value: number): number => Number(value.toPrecision(13));
 
 export const batchMs = ({ records, perRecordMs, fixedMs }: Budget): number => exact(fixedMs + records * perRecordMs);
 

@@ -1,6 +1,6 @@
 import { type Mistake, type Site, textOf } from '../text/source';
 import { badLatency, quote, unknownName } from './advice';
-import { parseLatency } from './duration';
+import { parseLatency } from '../text/duration';
 import type { Latency } from './project-settings';
 
 interface Targeted {

@@ -2,7 +2,7 @@ import { isMap, isScalar, isSeq, type ParsedNode } from 'yaml';
 import type { Mistake, Site, Source } from '../text/source';
 import { badLatency, quote, unknownName } from './advice';
 import { Refusal } from './document';
-import { parseLatency } from './duration';
+import { parseLatency } from '../text/duration';
 import { relaxed } from './keys';
 import { commaSeparated } from './spring-properties';
 import { YamlTree } from './yaml-tree';

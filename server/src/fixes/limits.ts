@@ -2,6 +2,7 @@ import type { Assessment, Breach } from '../analysis/assessment';
 import { isRepeatedLatency } from '../analysis/cost';
 import { batchMs, type Budget, maxRecords, minDeadlineMs, recordsToEvict } from '../budget/budget';
 import { formatMs, plural } from '../budget/format';
+import { LONGEST_MS, LONGEST_PREFERRED_MS, wholeSeconds } from '../budget/ways';
 import type { Consumer } from '../clients/consumer';
 import { isIgnored } from '../program/notes';
 import type { Edit } from '../text/edit';
@@ -10,9 +11,6 @@ import { baseName } from '../workspace/paths';
 import { ignoreComment } from './comments';
 import { type Fix, type FixContext, fixOf } from './fix';
 
-const LONGEST_PREFERRED_MS = 600_000;
-/** Beyond this, a hang would go unseen for so long that the fix is worse than the fault. */
-const LONGEST_MS = 3_600_000;
 const ACCEPTS = ', and mark the sleep as accepted';
 const MAX_NAMED = 3;
 
@@ -102,7 +100,7 @@ export function raiseDeadline(assessment: Assessment, breach: Breach, context: F
     batchMs(times.ceilingOfOne.budget),
     consumer.backOff?.ms ?? 0,
   );
-  const ms = Math.ceil(needed / 1000) * 1000;
+  const ms = wholeSeconds(needed);
   const batchWouldDo = consumer.batch && fittingBatch(assessment, breach) >= 1;
   if ((ms > LONGEST_PREFERRED_MS && batchWouldDo) || ms > (deadline.max ?? LONGEST_MS)) return [];
   const changed = change(consumer, 'deadline', ms, context);

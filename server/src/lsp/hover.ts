@@ -3,7 +3,7 @@ import { URI } from 'vscode-uri';
 import type { ConsumerReport, Details } from '../service/report';
 import type { Site } from '../text/source';
 import { pathOf, rangeOf } from './documents';
-import { escapeMarkdown, link, table } from './markdown';
+import { escapeMarkdown, link, table } from '../text/markdown';
 import type { Session } from './session';
 
 /** The consumers whose site is on this position's line. */

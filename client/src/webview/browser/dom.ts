@@ -1,5 +1,9 @@
 /** What VS Code gives a page. A page may ask for it once. */
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void };
+declare function acquireVsCodeApi(): {
+  postMessage(message: unknown): void;
+  getState(): unknown;
+  setState(state: unknown): void;
+};
 
 export const editor = acquireVsCodeApi();
 

@@ -1,4 +1,4 @@
-import { parseSpringDuration } from '../../config/duration';
+import { parseSpringDuration } from '../../text/duration';
 import { mapOf, open, setEntry } from '../../program/builtins/maps';
 import type { Annotation, TypeRef } from '../../program/form';
 import { toNumber } from '../../program/interpreter/operators';

@@ -7,7 +7,7 @@ import {
   SPRING_KAFKA,
   type SpringRelease,
 } from '../../catalog/kafka';
-import { parseSpringDuration } from '../../config/duration';
+import { parseSpringDuration } from '../../text/duration';
 import { copyOf, mapOf, mergeInto, open, setEntry } from '../../program/builtins/maps';
 import { declaredLibrary, perRun, type Run } from '../../program/interpreter/run';
 import { Construction } from '../../program/libraries/construction';

@@ -1,5 +1,5 @@
 import type { CallbackEntry, RetryModel } from '../../catalog/model';
-import { parseSpringDuration } from '../../config/duration';
+import { parseSpringDuration } from '../../text/duration';
 import type { Site } from '../../text/source';
 import { joinStep, spawnCall } from '../builtins/pending';
 import { callValue } from '../interpreter/calls';

@@ -1,7 +1,7 @@
 import { isOfType, routeName } from '../../catalog';
 import type { EffectEntry, TimeoutModel, TimeoutVariant } from '../../catalog/model';
 import { PLAIN_PARTS } from '../../catalog/transports';
-import { parseSpringDuration } from '../../config/duration';
+import { parseSpringDuration } from '../../text/duration';
 import { simpleName } from '../../text/names';
 import { type Site, textOf } from '../../text/source';
 import { atLeast } from '../../workspace/versions';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLatency, parseSpringDuration } from '../../server/src/config/duration';
+import { parseLatency, parseSpringDuration } from '../../server/src/text/duration';
 import { SEEDED } from './support';
 
 test.each(

@@ -1,0 +1,3 @@
+import type { Section } from './section';
+
+export const latency: Section = { key: 'latency', title: 'Measured latency', gist: () => '', build: () => undefined };
