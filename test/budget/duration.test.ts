@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLatency, parseSpringDuration } from '../../server/src/text/duration';
-import { SEEDED } from './support';
+import { SEEDED } from '../config/support';
 
 test.each(
   Object.entries({

@@ -28,7 +28,7 @@ export const duration: Parser = (typed) => {
   if (isNegative(text) || /^[0.]*0[0.]*\s*\p{L}*$/u.test(text)) return { problem: 'It must be more than zero.' };
   if (NUMBER.test(text)) return { problem: `Add a unit: ${text} ms or ${text} s.` };
   // To some, 1,850 s is under two seconds.
-  const value = /,\d{3}\s*[^\d\s,m]/.test(typed) ? undefined : parseLatency(text);
+  const value = typed.includes(',') && !/ms$/i.test(text) ? undefined : parseLatency(text);
   if (value === undefined) return { problem: `That is not a time. Write one ${example}.` };
   if (value < LEAST_MS) return { problem: 'It must be at least 0.001 ms.' };
   return value > MAX_SETTING ? { problem: 'It must be under 24 days.' } : { value };

@@ -6,10 +6,9 @@ export const escapeMarkdown = (text: string): string => text.replace(/\s+/g, ' '
 
 export const link = (text: string, target: string): string => `[${escapeMarkdown(text)}](<${target}>)`;
 
-/** The cells are Markdown already. A table with no rows is left out. */
-export function table(headings: string[], rows: string[][]): string {
+/** The cells are Markdown already. A table with no rows is left out. VS Code leaves no `gap` between columns. */
+export function table(headings: string[], rows: string[][], gap = '&emsp;'): string {
   if (rows.length === 0) return '';
-  // VS Code leaves no room between columns.
-  const line = (cells: string[]): string => `| ${cells.join('&emsp; | ')} |`;
+  const line = (cells: string[]): string => `| ${cells.join(`${gap} | `)} |`;
   return [line(headings), `|${':--|'.repeat(headings.length)}`, ...rows.map(line)].join('\n');
 }

@@ -38,8 +38,8 @@ export function markdownOf(budget: Budget, sections: readonly Section[]): string
   const blocks = [
     `### ${escapeMarkdown(`Poll budget${name ? `: ${name}` : ''}${groupId ? ` (group ${groupId})` : ''}`)}`,
     escapeMarkdown(meaningOf(budget, overrun)),
-    table(before ? ['', 'Today', 'Proposed'] : ['', 'Value'], escaped(figures)),
-    table(['Call', 'Evidence', 'P99', 'Attempts'], escaped(calls)),
+    table(before ? ['', 'Today', 'Proposed'] : ['', 'Value'], escaped(figures), ''),
+    table(['Call', 'Evidence', 'P99', 'Attempts'], escaped(calls), ''),
     sections
       .flatMap(({ summary }) => summary?.() ?? [])
       .map((line) => `- ${escapeMarkdown(line)}`)
