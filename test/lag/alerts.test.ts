@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { consumer, replay, scene } from './replay';
+import { consumer, fault, replay, scene } from './replay';
 
 const pinned = { pinned: ['g'], threshold: 1000 };
 const raised = (...played: Parameters<typeof replay>) =>
@@ -88,4 +88,18 @@ test('a dead-letter topic that its first record creates alerts', () => {
     pinned,
   );
   expect(alerts).toMatchObject([{ second: 20, message: 't.DLT has 1 new record.' }]);
+});
+
+test('it alerts too where it cannot be read at first', () => {
+  const created = (second: number) => ({
+    ...scene([0], [0]),
+    ends: { t: [0], ...(second >= 20 && { 't.DLT': [1] }) },
+    unread: second === 20 ? ['t.DLT'] : [],
+  });
+  expect(raised(30, created)).toEqual([[25, 'warning']]);
+});
+
+test('stale figures raise no alert', () => {
+  expect(raised(900, (second) => scene([0], [5000], [], second > 0 ? { fault } : {}))).toEqual([]);
+  expect(raised(900, (second) => ({ ...scene([0], [5000], []), unread: second > 0 ? ['t'] : [] }))).toEqual([]);
 });

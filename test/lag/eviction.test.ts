@@ -120,3 +120,31 @@ test('no rolling deploy, nor one and its rollback, is taken for one', () => {
     { seed: 4, numRuns: 200 },
   );
 });
+
+test('restarts between rare looks are no evictions', () => {
+  const { statuses } = replay(20_000, (second) => scene([second], [second + 5], [member(`m${second}`, [0])]), {
+    every: 3600,
+  });
+  expect(statuses()).not.toContain('rebalancing repeatedly');
+});
+
+test('a job that drains and leaves every few minutes is not flapping', () => {
+  const { statuses } = replay(3000, (second) => {
+    const [run, since] = [Math.floor(second / 300), second % 300];
+    return scene(
+      [300 * run + Math.min(300, 15 * since)],
+      [300 * (run + 1)],
+      since < 30 ? [member(`m${run}`, [0])] : [],
+    );
+  });
+  expect(statuses()).not.toContain('rebalancing repeatedly');
+});
+
+test('a first eviction is only hinted at', () => {
+  expect(replay(600, incident).last).toMatchObject({
+    status: 'stopped',
+    reason: expect.stringContaining('billing-1 on 10.0.0.1 left with its batch unfinished'),
+  });
+  const shutDown = replay(600, (second) => scene([Math.min(second, 295)], [9000], second < 400 ? undefined : []));
+  expect(shutDown.last.reason).toBe('It has no members, and records are waiting.');
+});

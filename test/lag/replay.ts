@@ -4,6 +4,7 @@ import { ClusterTrack } from '../../server/src/lag/judging/cluster';
 export interface Scene {
   /** By topic, the end of each partition. */
   ends: Record<string, number[]>;
+  unread?: string[];
   groups: Record<string, { commits: Record<string, number[]>; members?: object[]; state?: string; epoch?: number }>;
 }
 
@@ -28,6 +29,8 @@ export const scene = (
   groups: { g: { commits: { t: commits }, members, ...rest } },
 });
 
+export const fault = { step: 'broker', message: 'It is down.', remedy: 'Wait.' };
+
 const START = Date.UTC(2026, 0, 1);
 
 export const logOf = (end: number, rest: object = {}) => ({
@@ -48,7 +51,7 @@ export function replay(seconds: number, sceneAt: (second: number) => Scene, { ev
   Object.assign(track.options, options);
   const frames = [];
   for (let second = 0; second <= seconds; second += every) {
-    const { ends, groups } = sceneAt(second);
+    const { ends, groups, unread = [] } = sceneAt(second);
     track.alsoTopics(Object.keys(ends));
     const view = track.observe({
       at: START + 1000 * second,
@@ -56,7 +59,12 @@ export function replay(seconds: number, sceneAt: (second: number) => Scene, { ev
       logs: new Map(
         Object.entries(ends).map(([topic, own]) => [
           topic,
-          { isCompacted: false, partitions: own.map((end, partition) => logOf(Math.floor(end), { topic, partition })) },
+          {
+            isCompacted: false,
+            partitions: own.map((end, partition) =>
+              logOf(Math.floor(end), { topic, partition, fault: unread.includes(topic) ? fault : undefined }),
+            ),
+          },
         ]),
       ),
       groups: Object.entries(groups).map(([groupId, { commits, members = [], ...rest }]) => ({

@@ -105,6 +105,16 @@ describe('a stall', () => {
     expect(last).toMatchObject({ status: 'stalled', reason: expect.stringContaining('t-1,') });
   });
 
+  test('is one that is stuck while its sibling holds a small backlog', () => {
+    expect(replay(400, (second) => scene([10 * second, 7], [10 * second + 300, 20])).last.status).toBe('stalled');
+  });
+
+  test('is an owned partition that gets records and no commit, unless the group never commits', () => {
+    expect(replay(400, (second) => scene([5], [5, second])).statuses()).toEqual(['healthy', 'watching', 'stalled']);
+    expect(replay(400, () => scene([5], [5, 900])).statuses()).toEqual(['healthy']);
+    expect(replay(400, (second) => scene([], [5, second])).statuses()).toEqual(['unknown']);
+  });
+
   test('does not count the time when the group was stopped', () => {
     const { statuses } = replay(1200, (second) => scene([0], [900], second < 1000 ? [] : undefined));
     expect(statuses()).toEqual(['stopped', 'watching']);
@@ -113,7 +123,17 @@ describe('a stall', () => {
 
 test('a group that commits without members is running', () => {
   const { statuses } = replay(600, (second) => scene([10 * (second - (second % 60))], [10 * second + 1], []));
-  expect(statuses(60)).toEqual(['healthy']);
+  expect(statuses(120)).toEqual(['healthy']);
+});
+
+test('a reset of its offsets does not make a stopped group run', () => {
+  expect(replay(100, (second) => scene([second < 50 ? 0 : 900], [900], [])).statuses()).toEqual(['stopped']);
+});
+
+test('a partition with records but no commit or owner is shown, and an empty one is not', () => {
+  const { last, track } = replay(0, () => scene([10], [10, 5000, 0], []));
+  expect([last.lag, last.notes[0].label]).toEqual([0, 'never committed, up to 5,000 waiting']);
+  expect(track.group('g')!.topics[0].partitions.map(({ lag }) => lag)).toEqual([0, null]);
 });
 
 test('a group whose last member commits and leaves is stopped at once', () => {

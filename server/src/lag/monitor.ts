@@ -10,6 +10,7 @@ import { ClusterReader } from './reading/reader';
 import type { ClusterView, GroupDetail, GroupSummary } from './view';
 
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 60_000];
+const GAP_MS = 20_000;
 /** Trying these again cannot help, and may lock an account. */
 const LASTING: readonly Step[] = ['settings', 'mechanism', 'credentials'];
 
@@ -45,9 +46,6 @@ export class Monitor {
   ) {}
 
   configure({ intervalMs, ...options }: WatchOptions): void {
-    // A glance away is no gap.
-    const isResumedLate = this.#intervalMs === null && Date.now() - this.#startedAt > 3 * (intervalMs ?? Infinity);
-    if (isResumedLate) this.#track.interrupt(Date.now() - 1);
     this.#track.options = options;
     this.#intervalMs = intervalMs;
     this.#schedule();
@@ -83,7 +81,10 @@ export class Monitor {
   }
 
   async #read(): Promise<ClusterView> {
-    this.#startedAt = Date.now();
+    // After a pause or the machine's sleep. A glance away is no gap.
+    const now = Date.now();
+    if (now - this.#startedAt > 3 * (this.#intervalMs ?? 0) + GAP_MS) this.#track.interrupt(now - 1);
+    this.#startedAt = now;
     try {
       const snapshot = await (this.#reader ??= readerOf(this.connection)).read({
         only: this.options.groups,

@@ -99,6 +99,9 @@ export class Alerts {
       const causes = [...lagCauses(group, threshold), ...retryCauses(group, retries), ...deadLetters];
       for (const { name, level, afterMs, message } of causes) {
         const key = `${groupId} ${name}`;
+        // Old figures keep an alert up, but raise none.
+        const isStale = afterMs > 0 && group.summary.staleSince !== undefined;
+        if (isStale && !this.#isRaised(key)) continue;
         const start = this.#since.get(key) ?? at;
         since.set(key, start);
         if (at - start >= afterMs) alerts.set(key, { id: `${key} ${start}`, groupId, level, message });
@@ -110,7 +113,10 @@ export class Alerts {
 
   /** What has not been watched throughout cannot be said to have lasted. */
   interrupt(): void {
-    const raised = new Set(this.current.map(({ id }) => id));
-    this.#since = new Map([...this.#since].filter(([key, start]) => raised.has(`${key} ${start}`)));
+    this.#since = new Map([...this.#since].filter(([key]) => this.#isRaised(key)));
+  }
+
+  #isRaised(key: string): boolean {
+    return this.current.some(({ id }) => id === `${key} ${this.#since.get(key)}`);
   }
 }

@@ -19,7 +19,7 @@ export class Arrivals {
   /** The topics that exist now. */
   list(topics: readonly string[]): void {
     const earlier = this.#listed;
-    this.#created = new Set(topics.filter((topic) => earlier && !earlier.has(topic)));
+    this.#created = new Set(topics.filter((topic) => this.#created.has(topic) || (earlier && !earlier.has(topic))));
     this.#listed = new Set(topics);
   }
 
@@ -36,6 +36,8 @@ export class Arrivals {
       }
       counts.set(topic, count);
     }
+    // One that is watched only later, when its group is pinned, is no longer new by then.
+    this.#created = new Set([...this.#created].filter((topic) => topics.has(topic)));
     this.#counts = counts;
   }
 

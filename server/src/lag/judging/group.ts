@@ -2,7 +2,7 @@ import type { Fault } from '../failure';
 import type { GroupReading, Snapshot } from '../snapshot';
 import type { GroupDetail, GroupKind, GroupSummary } from '../view';
 import { Timeline } from './history';
-import { Membership } from './membership';
+import { Membership, nameOf } from './membership';
 import { partitionNotes } from './notes';
 import type { Moment, PartitionTrack } from './partition';
 import { type Owners, ownersOf, Roster } from './roster';
@@ -37,13 +37,14 @@ export class GroupTrack {
   readonly topics = new Map<string, TopicTrack>();
   readonly #timeline = new Timeline();
   readonly #total = new Total();
-  readonly #throughput = new Throughput();
+  #throughput = new Throughput();
   #membership: Membership | undefined;
   #roster: Roster | undefined;
   /** Those of the topics that are not abandoned. */
   #tracks: readonly PartitionTrack[] = [];
   #readAt: number | undefined;
-  #committedAt = -Infinity;
+  /** When it last committed without members, and the time before. */
+  #commitTimes: [last: number, earlier: number] = [-Infinity, -Infinity];
   #runningSince: number | undefined;
 
   constructor({ groupId, kind, state }: GroupReading) {
@@ -70,13 +71,16 @@ export class GroupTrack {
     this.#membership?.observe(reading, tracks, moment);
     this.#roster?.observe(reading, owners, tracks, at);
 
-    // The last commit of a member that has just left is no sign of life.
-    if (hasMembers || this.summary.members) this.#committedAt = -Infinity;
-    else if (tracks.some(({ advance }) => advance > 0)) this.#committedAt = at;
-    const isRunning = hasMembers || at - this.#committedAt < moment.deadlineMs;
+    // One commit is no sign of life: it may be a leaving member's last, or a reset of its offsets.
+    if (hasMembers || this.summary.members) this.#commitTimes = [-Infinity, -Infinity];
+    else if (tracks.some(({ advance }) => advance > 0)) this.#commitTimes = [at, this.#commitTimes[0]];
+    const [last, earlier] = this.#commitTimes;
+    const isRunning = hasMembers || (at - last < moment.deadlineMs && last - earlier < 2 * moment.deadlineMs);
     this.#runningSince = isRunning ? (this.#runningSince ?? at) : undefined;
     this.#throughput.observe(tracks, at, isRunning);
-    markStalls(tracks, this.#runningSince, moment);
+    const lag = lagOfAll(tracks);
+    // Some groups never commit, by design.
+    markStalls(tracks, lag === null ? undefined : this.#runningSince, moment);
 
     const notes = partitionNotes(tracks, at);
     for (const topic of this.topics.values()) {
@@ -85,7 +89,6 @@ export class GroupTrack {
     }
     if (this.#roster) notes.push(...this.#roster.notes);
 
-    const lag = lagOfAll(tracks);
     const { trend } = this.#total.observe(tracks, at);
     const staleSince = staleSinceOf(tracks);
     const consumeRate = lag === null ? null : this.#throughput.consumption.perSecond;
@@ -93,7 +96,11 @@ export class GroupTrack {
     const churn = this.#membership?.churn(moment);
     const knowsDeadline = deadlineMs !== undefined;
     const evidence = { kind, tracks, lag, trend, consumeRate, hasMembers, isRunning, churn, knowsDeadline };
-    const [status, reason] = statusOf(evidence, moment);
+    const [status, cause] = statusOf(evidence, moment);
+    const suspect = (status === 'stopped' || status === 'watching') && this.#membership?.suspect(moment);
+    const reason = suspect
+      ? `${cause} ${nameOf(suspect)} left with its batch unfinished, as an evicted member does.`
+      : cause;
     const gain = trend === 'falling' ? (consumeRate ?? 0) - (produceRate ?? 0) : 0;
     this.summary = {
       groupId,
@@ -124,8 +131,9 @@ export class GroupTrack {
     this.interrupt(at);
   }
 
-  /** Leaves a gap in its history. */
+  /** Leaves a gap in its history, which no rate is to span. */
   interrupt(at: number): void {
+    this.#throughput = new Throughput();
     this.#timeline.add(at, null);
   }
 
@@ -161,8 +169,9 @@ export class GroupTrack {
         this.topics.delete(topic.topic);
         continue;
       }
-      topic.cover(own, isRebalancing);
-      topic.observe(logs.get(topic.topic), moment);
+      const log = logs.get(topic.topic);
+      topic.cover(log, own, isRebalancing);
+      topic.observe(log, moment);
       if (subscribed) topic.isAbandoned = !subscribed.has(topic.topic) && !own;
       if (!topic.isAbandoned) followed.push(topic.tracks);
     }

@@ -3,16 +3,18 @@
 import type { GroupReading, Member } from '../snapshot';
 import type { Eviction } from '../view';
 import type { Moment, PartitionTrack } from './partition';
+import { type RebalanceCount, Rebalances } from './rebalances';
 
 /** A member that stayed longer, and left in good order, was restarted and is not flapping. */
 const BRIEF_STAY_MS = 600_000;
+/** One that finished its work and stayed away for longer is a scheduled job, or was scaled down. */
+const BRIEF_ABSENCE_MS = 60_000;
 const FORGET_MS = 7_200_000;
 const [EVICTIONS, RETURNS] = [2, 3];
 const MAX_REMEMBERED = 1000;
-const REBALANCING = new Set(['PreparingRebalance', 'CompletingRebalance', 'Assigning', 'Reconciling']);
 
 /** The times that one consumer has left and come back, under whatever member ids. */
-interface Record {
+interface Career {
   since: number;
   departures: number;
   /** Those with work in hand and no commit to show for it. */
@@ -27,21 +29,22 @@ interface Stay {
   sawJoin: boolean;
   progressAt: number | undefined;
   hasWork: boolean;
-  record: Record | undefined;
+  isBehind: boolean;
+  career: Career | undefined;
 }
 
 interface Absence {
   member: Member;
   leftAt: number;
-  record: Record;
+  /** It left with its work done. */
+  wasDone: boolean;
+  career: Career;
 }
 
-export interface Churn {
+export interface Churn extends RebalanceCount {
   /** Absent where the group rebalances with no change of members. */
   member?: Eviction;
   isEviction: boolean;
-  rebalances: number;
-  rebalanceMs: number;
 }
 
 export const nameOf = ({ clientId, host }: Pick<Member, 'clientId' | 'host'>): string => `${clientId} on ${host}`;
@@ -49,13 +52,12 @@ export const nameOf = ({ clientId, host }: Pick<Member, 'clientId' | 'host'>): s
 const isSameConsumer = (a: Member, b: Member): boolean =>
   a.host === b.host && a.clientId === b.clientId && a.instanceId === b.instanceId;
 
-const isRepeated = ({ evictions, departures }: Record): boolean => evictions >= EVICTIONS || departures >= RETURNS;
+const isRepeated = ({ evictions, departures }: Career): boolean => evictions >= EVICTIONS || departures >= RETURNS;
 
 export class Membership {
   readonly #stays = new Map<string, Stay>();
   #absences: Absence[] = [];
-  #rebalances: { startedAt: number; ms: number; changedMembers: boolean }[] = [];
-  #rebalancing: { startedAt: number; changedMembers: boolean } | undefined;
+  readonly #rebalances = new Rebalances();
   #epoch: number | undefined;
 
   constructor(private readonly onEvent: (at: number, text: string) => void) {}
@@ -84,13 +86,10 @@ export class Membership {
       );
     if (joined.length > 0 && !isFirst) this.#tell(at, joined, 'joined');
     const changedMembers = !isFirst && left.length + joined.length > 0;
-    const isRebalancing = REBALANCING.has(state ?? '');
-    if (changedMembers || isRebalancing || epochs > 0) {
-      // It began at some time between the two refreshes.
-      this.#rebalancing ??= { startedAt: (at + before) / 2, changedMembers };
-      this.#rebalancing.changedMembers ||= changedMembers;
-    }
-    if (this.#rebalancing && !isRebalancing && members.length > 0) this.#settle(this.#rebalancing, moment);
+    this.#rebalances.observe(
+      { state, hasMembers: members.length > 0, changedMembers, changedEpoch: epochs > 0 },
+      moment,
+    );
     this.#absences = this.#absences.filter(({ leftAt }) => at - leftAt < FORGET_MS).slice(-MAX_REMEMBERED);
   }
 
@@ -100,58 +99,65 @@ export class Membership {
     const slack = 3 * (at - before);
     const [worst] = [
       ...[...this.#stays.values()].filter(
-        ({ record, joinedAt }) => record && at - joinedAt <= 1.5 * record.longestStayMs + slack,
+        ({ career, joinedAt }) => career && at - joinedAt <= 1.5 * career.longestStayMs + slack,
       ),
       // Its last leaving alone could be a shutdown.
       ...this.#absences.filter(
-        ({ record, leftAt }) =>
-          isRepeated({ ...record, departures: record.departures - 1, evictions: record.evictions - 1 }) &&
-          at - leftAt <= (2 * (leftAt - record.since)) / (record.departures - 1) + slack,
+        ({ career, leftAt }) =>
+          isRepeated({ ...career, departures: career.departures - 1, evictions: career.evictions - 1 }) &&
+          at - leftAt <= (2 * (leftAt - career.since)) / (career.departures - 1) + slack,
       ),
     ]
-      .flatMap(({ member, record }) => (record && isRepeated(record) ? [{ member, ...record }] : []))
+      .flatMap(({ member, career }) => (career && isRepeated(career) ? [{ member, ...career }] : []))
       .sort((a, b) => b.evictions - a.evictions || b.departures - a.departures);
 
-    const recent = this.#rebalances.filter(({ startedAt }) => startedAt >= (worst?.since ?? at - BRIEF_STAY_MS));
-    const seen = worst ? recent : recent.slice(recent.findLastIndex(({ changedMembers }) => changedMembers) + 1);
-    if (!worst && seen.length < RETURNS) return undefined;
-    const rebalances = seen.length + (this.#rebalancing ? 1 : 0);
-    const rebalanceMs = Math.round(seen.reduce((sum, { ms }) => sum + ms, 0) / Math.max(1, seen.length));
-    if (!worst) return { isEviction: false, rebalances, rebalanceMs };
-    const { member, evictions, departures, stayMs } = worst;
-    const { host, clientId } = member;
-    return {
-      member: { host, clientId, times: departures, rebalances, rebalanceMs, stayMs },
-      isEviction: evictions >= EVICTIONS,
-      rebalances,
-      rebalanceMs,
-    };
+    if (!worst) {
+      const needless = this.#rebalances.since(Math.max(at - BRIEF_STAY_MS, this.#rebalances.changedAt + 1));
+      return needless.rebalances >= RETURNS ? { ...needless, isEviction: false } : undefined;
+    }
+    const { member, since, evictions, departures, stayMs } = worst;
+    const count = this.#rebalances.since(since);
+    const eviction = { host: member.host, clientId: member.clientId, times: departures, ...count, stayMs };
+    return { ...count, member: eviction, isEviction: evictions >= EVICTIONS };
+  }
+
+  /** A consumer that has lately left as an evicted one does. Once is too little for a status, but worth a word. */
+  suspect({ at, deadlineMs }: Moment): Member | undefined {
+    const isSuspect = ({ evictions, longestStayMs, since }: Career): boolean =>
+      evictions > 0 && longestStayMs >= deadlineMs / 2 && at - since <= 6 * deadlineMs;
+    return [...this.#absences, ...this.#stays.values()].find(({ career }) => career && isSuspect(career))?.member;
   }
 
   #noteWork(tracks: readonly PartitionTrack[], at: number): void {
     if (this.#stays.size === 0) return;
-    const busy = new Set<Stay>();
-    for (const { owner, advance, backlog, committed, log } of tracks) {
+    for (const stay of this.#stays.values()) stay.hasWork = stay.isBehind = false;
+    for (const { owner, advance, backlog, committed, log, isBehind } of tracks) {
       const stay = this.#stays.get(owner ?? '');
       if (!stay) continue;
       if (advance > 0) stay.progressAt = at;
-      if (backlog > 0 || (committed === undefined && log && log.end > log.start)) busy.add(stay);
+      stay.hasWork ||= backlog > 0 || (committed === undefined && !!log && log.end > log.start);
+      stay.isBehind ||= isBehind;
     }
-    for (const stay of this.#stays.values()) stay.hasWork = busy.has(stay);
   }
 
-  #leave({ member, joinedAt, sawJoin, progressAt, hasWork, record }: Stay, { at, before, deadlineMs }: Moment): void {
+  #leave(
+    { member, joinedAt, sawJoin, progressAt, hasWork, isBehind, career }: Stay,
+    { at, before, deadlineMs }: Moment,
+  ): void {
     this.#stays.delete(member.memberId);
     const stayMs = at - joinedAt;
-    const outlastedDeadline = at - (progressAt ?? joinedAt) >= 0.9 * deadlineMs - (at - before);
+    // When it left, and when it committed, are known only to the time between refreshes, which may have been paused.
+    const blurMs = Math.min(at - before, deadlineMs / 4);
+    const outlastedDeadline = at - (progressAt ?? joinedAt) >= 0.9 * deadlineMs - blurMs;
     // One that commits each record makes progress all through the batch that evicts it.
-    const leftAtDeadline = sawJoin && Math.abs(stayMs - deadlineMs) <= 0.1 * deadlineMs + (at - before);
+    const leftAtDeadline = sawJoin && Math.abs(stayMs - deadlineMs) <= 0.1 * deadlineMs + blurMs;
     const isEviction = hasWork && (progressAt === undefined || outlastedDeadline || leftAtDeadline);
-    const earlier = isEviction || stayMs <= BRIEF_STAY_MS ? record : undefined;
+    const earlier = isEviction || stayMs <= BRIEF_STAY_MS ? career : undefined;
     this.#absences.push({
       member,
       leftAt: at,
-      record: {
+      wasDone: !isEviction && !isBehind,
+      career: {
         since: earlier?.since ?? before,
         departures: (earlier?.departures ?? 0) + 1,
         evictions: (earlier?.evictions ?? 0) + (isEviction ? 1 : 0),
@@ -164,15 +170,10 @@ export class Membership {
   #join(member: Member, at: number, sawJoin: boolean): void {
     const index = this.#absences.findIndex((absence) => isSameConsumer(absence.member, member));
     const [absence] = index < 0 ? [] : this.#absences.splice(index, 1);
-    const stay = { member, joinedAt: at, sawJoin, progressAt: undefined, hasWork: false, record: absence?.record };
+    const isScheduled = absence?.wasDone && at - absence.leftAt > BRIEF_ABSENCE_MS;
+    const career = isScheduled ? undefined : absence?.career;
+    const stay = { member, joinedAt: at, sawJoin, progressAt: undefined, hasWork: false, isBehind: false, career };
     this.#stays.set(member.memberId, stay);
-  }
-
-  #settle({ startedAt, changedMembers }: { startedAt: number; changedMembers: boolean }, { at, before }: Moment): void {
-    this.#rebalancing = undefined;
-    // One that came and went between two refreshes is taken to have lasted half the time between them.
-    const ms = Math.max((at + before) / 2 - startedAt, (at - before) / 2);
-    this.#rebalances = [...this.#rebalances.slice(-MAX_REMEMBERED), { startedAt, ms, changedMembers }];
   }
 
   #tell(at: number, [first, ...others]: Member[], what: string): void {

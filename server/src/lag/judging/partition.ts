@@ -51,6 +51,8 @@ export class PartitionTrack {
   isStalled = false;
   rewind: { from: number; at: number } | undefined = undefined;
   #drift: Drift | undefined;
+  /** With no commit, only the records that came while a member owned it are sure to be its work. */
+  #ownedFrom: number | undefined;
 
   constructor(
     readonly topic: string,
@@ -60,6 +62,7 @@ export class PartitionTrack {
   /** The records that it could be handling now: not those of an open transaction, nor what may only be markers. */
   get backlog(): number {
     const { log, lag, committed = 0 } = this;
+    if (log && !this.fault && this.#ownedFrom !== undefined) return Math.max(0, log.stable - this.#ownedFrom);
     if (!log || !lag || this.fault || committed >= log.uncheckedFrom) return 0;
     return committed > log.stable ? lag : lag - (log.end - log.stable);
   }
@@ -91,6 +94,7 @@ export class PartitionTrack {
     if (change > 0) this.#learnPace(change, moment);
 
     this.committed = committed;
+    this.#ownedFrom = committed === undefined && this.owner !== null ? (this.#ownedFrom ?? log.end) : undefined;
     this.log = log;
     this.lag = lagOf(committed, log);
     this.fault = this.staleSince = undefined;

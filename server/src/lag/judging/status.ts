@@ -24,6 +24,10 @@ export interface Evidence {
   knowsDeadline: boolean;
 }
 
+/** Whether a partition may still be on records that it had when another began to wait. */
+const keepsBusy = ({ isBehind, trend, trough, step, paceMs }: PartitionTrack, waitedMs: number): boolean =>
+  isBehind && (trend === 'falling' || ((trough ?? 0) / step) * paceMs > waitedMs);
+
 /**
  * A member works through one partition's fetched records before it turns to the next, so a partition may wait long
  * while its owner commits on a sibling that is behind.
@@ -34,9 +38,10 @@ export function markStalls(tracks: readonly PartitionTrack[], runningSince: numb
     at - Math.max(waitingSince, runningSince ?? at) >
     GRACE * Math.max(deadlineMs, paceMs) + Math.min(at - before, deadlineMs);
   let byOwner: ReadonlyMap<string | null, readonly PartitionTrack[]> | undefined;
-  const isBusyElsewhere = ({ owner }: PartitionTrack): boolean =>
-    (byOwner ??= groupBy(tracks, (track) => track.owner)).get(owner)?.some((each) => each.isBehind && !isLate(each)) ??
-    false;
+  const isBusyElsewhere = ({ owner, waitingSince = at }: PartitionTrack): boolean =>
+    (byOwner ??= groupBy(tracks, (track) => track.owner))
+      .get(owner)
+      ?.some((each) => !isLate(each) && keepsBusy(each, at - waitingSince)) ?? false;
   for (const track of tracks) track.isStalled = isLate(track) && !isBusyElsewhere(track);
 }
 
@@ -68,7 +73,8 @@ function paceOf({ tracks, lag, trend, consumeRate }: Evidence, { at, deadlineMs 
     return ['watching', `${wait} A slow batch may take ${formatSpan(deadlineMs)}.`];
   }
   if (tracks.some(({ fault }) => fault)) return ['unknown', 'Some of its partitions cannot be read.'];
-  if (!lag) return ['healthy', 'No record is waiting.'];
+  if (!lag)
+    return ['healthy', `No record is ${tracks.some((track) => track.lag === null) ? 'known to be ' : ''}waiting.`];
   return [
     'healthy',
     tracks.some(({ backlog }) => backlog > 0) ? 'It keeps up.' : 'It has nothing that it could handle.',

@@ -8,7 +8,7 @@ import { type Hot, laggard, type TopicTraffic } from './traffic';
 
 /** One group's progress on one topic. */
 export class TopicTrack {
-  /** In order: those that the group has committed on or is assigned. */
+  /** In order. */
   readonly tracks: PartitionTrack[] = [];
   /** The commits of the refresh in hand. */
   offsets: readonly (number | undefined)[] | undefined;
@@ -20,13 +20,19 @@ export class TopicTrack {
 
   constructor(readonly topic: string) {}
 
-  /** Makes `tracks` those that are committed on or owned, which they nearly always are already. */
-  cover(owners: readonly unknown[] = [], keepsAll: boolean): void {
+  /** Makes `tracks` those that are committed on, owned or hold records, which they nearly always are already. */
+  cover(log: TopicLog | undefined, owners: readonly unknown[] = [], keepsAll: boolean): void {
     const { tracks, offsets = [] } = this;
-    const size = Math.max(offsets.length, owners.length, (tracks.at(-1)?.partition ?? -1) + 1);
+    const logs = log?.partitions ?? [];
+    const size = Math.max(logs.length, offsets.length, owners.length, (tracks.at(-1)?.partition ?? -1) + 1);
     for (let partition = 0, index = 0; partition < size; partition++) {
       const isTracked = tracks[index]?.partition === partition;
-      const isWanted = offsets[partition] !== undefined || owners[partition] !== undefined || (keepsAll && isTracked);
+      const own = logs[partition];
+      const isWanted =
+        offsets[partition] !== undefined ||
+        owners[partition] !== undefined ||
+        (keepsAll && isTracked) ||
+        (!!own && own.end > own.start);
       if (isWanted && !isTracked) tracks.splice(index, 0, new PartitionTrack(this.topic, partition));
       if (isTracked && !isWanted) tracks.splice(index, 1);
       if (isWanted) index++;
