@@ -4,6 +4,8 @@ import { Consumers } from './consumers';
 import { onKafkaEvidence } from './evidence';
 import { startExplorer } from './lag';
 import { LagProcess } from './lag/process';
+import { Watches } from './lag/watches';
+import { Planner } from './planner';
 import { Server } from './server';
 
 let server: Server | undefined;
@@ -13,8 +15,11 @@ export function activate(context: ExtensionContext): void {
   const lag = new LagProcess(context.asAbsolutePath('dist/lag.js'));
   const consumers = new Consumers(server);
   const clusters = new Clusters(context, consumers, lag);
+  const watches = new Watches(lag, clusters, consumers, context.workspaceState);
   context.subscriptions.push(
-    startExplorer(context, lag, clusters, consumers),
+    startExplorer(context, watches, clusters, consumers),
+    new Planner(context, server, watches),
+    watches,
     clusters,
     consumers,
     lag,

@@ -6,6 +6,7 @@ import {
   DocumentDiagnosticRequest,
   type DynamicFeature,
   ErrorAction,
+  type InitializeParams,
   LanguageClient,
   type Middleware,
   type Range as ProtocolRange,
@@ -14,7 +15,12 @@ import {
   TransportKind,
 } from 'vscode-languageclient/node';
 import { withoutIcons } from './plain-text';
-import { analysedFiles, type ShowBudgetArguments, showBudgetCommand } from '../../server/src/lsp/protocol';
+import {
+  analysedFiles,
+  openPlannerCommand,
+  type ShowBudgetArguments,
+  showBudgetCommand,
+} from '../../server/src/lsp/protocol';
 
 /**
  * Leaves out pulled diagnostics, so that the server pushes them. The library pulls those of closed files only every
@@ -24,6 +30,11 @@ class PushClient extends LanguageClient {
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
     const pulls = 'registrationType' in feature && feature.registrationType.method === DocumentDiagnosticRequest.method;
     if (!pulls) super.registerFeature(feature);
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { [openPlannerCommand]: true };
   }
 }
 
@@ -82,7 +93,7 @@ export async function quickFixes(
   return Promise.all(
     actions
       .filter((action) => ProtocolCodeAction.is(action))
-      .filter(({ diagnostics }) => diagnostics?.some(({ code }) => code === rule))
+      .filter(({ edit, diagnostics }) => edit && diagnostics?.some(({ code }) => code === rule))
       .map((action) => client.protocol2CodeConverter.asCodeAction(action)),
   );
 }

@@ -1,11 +1,17 @@
-import { type CodeAction, EventEmitter, type LogOutputChannel, window } from 'vscode';
+import { type CodeAction, EventEmitter, type LogOutputChannel, window, workspace } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import {
+  type ChangeAnswer,
+  type ChangeRequest,
+  changeRequest,
   clustersRequest,
   type ConsumerInfo,
   consumersChanged,
   consumersRequest,
   type NamedCluster,
+  type PlanAnswer,
+  planRequest,
+  plansChanged,
 } from '../../server/src/lsp/protocol';
 
 /** The server answers before it reads any file, so only one that hangs takes this long. */
@@ -20,6 +26,9 @@ export class Server {
   readonly #consumerChanges = new EventEmitter<void>();
   /** `consumers()` may have another answer: the server said so, started or stopped. */
   readonly onDidChangeConsumers = this.#consumerChanges.event;
+  readonly #planChanges = new EventEmitter<void>();
+  /** The same for `plan()`. */
+  readonly onDidChangePlans = this.#planChanges.event;
 
   constructor(private readonly module: string) {}
 
@@ -40,10 +49,37 @@ export class Server {
   }
 
   async clusters(): Promise<NamedCluster[]> {
-    await this.#steps;
-    // A server that is starting is waited for, so that a list is not shown without the workspace's addresses.
-    await this.#started;
+    await this.#settled();
     return (await this.#ask((client) => client.sendRequest<NamedCluster[]>(clustersRequest))) ?? [];
+  }
+
+  /** This starts no server. */
+  async consumersOnceStarted(): Promise<ConsumerInfo[]> {
+    await this.#settled();
+    return this.consumers();
+  }
+
+  /** Null where no consumer has the id, and undefined where the server gives no answer. */
+  async plan(id: string): Promise<PlanAnswer | null | undefined> {
+    await this.#settled();
+    return this.#ask((client) => client.sendRequest<PlanAnswer | null>(planRequest, { id }));
+  }
+
+  change(request: ChangeRequest): Promise<ChangeAnswer | null | undefined> {
+    return this.#ask((client) => client.sendRequest<ChangeAnswer | null>(changeRequest, request));
+  }
+
+  /** False where a file has changed since the edit was made for it, or cannot be edited. */
+  async apply(edit: NonNullable<ChangeAnswer['edit']>): Promise<boolean> {
+    const applied = await this.#ask(async (client) => {
+      const converted = await client.protocol2CodeConverter.asWorkspaceEdit(edit);
+      return client.validateWorkspaceEdit(edit) && workspace.applyEdit(converted);
+    });
+    return applied ?? false;
+  }
+
+  logError(error: unknown): void {
+    this.#log.error(String(error));
   }
 
   /** A finding's fixes, the best first. */
@@ -68,6 +104,17 @@ export class Server {
     return (this.#channel ??= window.createOutputChannel('Pollwise', { log: true }));
   }
 
+  /** Waits for a server that is starting, so that nothing is shown as missing that is only late. */
+  async #settled(): Promise<void> {
+    await this.#steps;
+    await this.#started;
+  }
+
+  #announce(): void {
+    this.#consumerChanges.fire();
+    this.#planChanges.fire();
+  }
+
   async #ask<T>(request: (client: LanguageClient) => Promise<T>): Promise<T | undefined> {
     const client = this.#client;
     if (!client?.isRunning()) return undefined;
@@ -78,7 +125,7 @@ export class Server {
   }
 
   #inTurn(step: () => Promise<void>): Promise<void> {
-    return (this.#steps = this.#steps.then(step).catch((error: unknown) => this.#log.error(String(error))));
+    return (this.#steps = this.#steps.then(step).catch((error: unknown) => this.logError(error)));
   }
 
   async #start(): Promise<void> {
@@ -89,11 +136,12 @@ export class Server {
     const client = createClient(this.module, this.#log, onDeath);
     this.#client = client;
     client.onNotification(consumersChanged, () => this.#consumerChanges.fire());
+    client.onNotification(plansChanged, () => this.#planChanges.fire());
     const deadline = setTimeout(onDeath, START_LIMIT_MS);
     // Not awaited: a restart must not queue behind a start that hangs.
     this.#started = client
       .start()
-      .then(() => this.#consumerChanges.fire(), onDeath)
+      .then(() => this.#announce(), onDeath)
       .finally(() => clearTimeout(deadline));
   }
 
@@ -107,7 +155,7 @@ export class Server {
   async #reportDeath(client: LanguageClient): Promise<void> {
     if (client !== this.#client) return;
     void this.#stop();
-    this.#consumerChanges.fire();
+    this.#announce();
     const message = 'The Pollwise server has stopped, so Kafka consumers are not being checked.';
     const choice = await window.showErrorMessage(message, 'Restart', 'Show Log');
     if (choice === 'Restart') await this.restart();

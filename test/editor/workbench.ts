@@ -81,15 +81,16 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Those with figures. */
   lenses() {
-    return textsOf(this.page.locator('.codelens-decoration a'));
+    return textsOf(this.page.locator('.codelens-decoration a', { hasNotText: 'Plan…' }));
   }
 
   /** Clicks the lens, and gives the hover that opens. */
   async showBudget() {
     const hover = this.page.locator('.monaco-hover', { hasText: 'Poll budget' });
     await this.#persist(async () => {
-      await this.page.locator('.codelens-decoration a').first().click(briefly);
+      await this.page.locator('.codelens-decoration a', { hasNotText: 'Plan…' }).first().click(briefly);
       await hover.waitFor(briefly);
     });
     return hover;

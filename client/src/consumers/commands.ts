@@ -5,14 +5,15 @@ import type { Server } from '../server';
 import { byExplanation, type FindingInfo } from './order';
 import { goTo, placeName } from './places';
 
+export const consumerItem = ({ name, groupId, topics, location }: ConsumerInfo): QuickPickItem => ({
+  label: withoutIcons(name),
+  description: withoutIcons([groupId, topics.join(', ')].filter(Boolean).join(' · ')),
+  detail: withoutIcons(placeName(location)),
+});
+
 export async function pickConsumer(consumers: ConsumerInfo[], title: string): Promise<ConsumerInfo | undefined> {
   if (consumers.length === 1) return consumers[0];
-  const items = consumers.map((consumer) => ({
-    label: withoutIcons(consumer.name),
-    description: withoutIcons([consumer.groupId, consumer.topics.join(', ')].filter(Boolean).join(' · ')),
-    detail: withoutIcons(placeName(consumer.location)),
-    consumer,
-  }));
+  const items = consumers.map((consumer) => ({ ...consumerItem(consumer), consumer }));
   return (await window.showQuickPick(items, { title, matchOnDescription: true, matchOnDetail: true }))?.consumer;
 }
 

@@ -48,7 +48,7 @@ export function groupRow(sources: Sources, cluster: string, summary: GroupSummar
       const detail = await watches.detail(ref);
       return [
         ...(isRead ? diagnosisRows(group) : []),
-        ...handlerRows(group, handlers),
+        ...handlerRows(ref.cluster, group, handlers),
         ...(isRead ? factRows(group) : []),
         ...(detail ? detailRows(sources, ref, detail) : []),
       ];

@@ -1,7 +1,7 @@
 // Where lag meets source: the rows that lead from a group to its code.
 import { type Command, Uri } from 'vscode';
 import type { GroupSummary, Status } from '../../../server/src/lag/view';
-import type { ConsumerInfo } from '../../../server/src/lsp/protocol';
+import { type ConsumerInfo, openPlannerCommand } from '../../../server/src/lsp/protocol';
 import { placeName, selecting } from '../consumers/places';
 import type { Row } from './live-tree';
 import { tooltip } from './tooltips';
@@ -22,12 +22,20 @@ const open = (location: ConsumerInfo['location']): Command => ({
 const fileAndLine = ({ uri, range }: ConsumerInfo['location']): string =>
   `${Uri.parse(uri).path.replace(/.*\//, '')}:${range.start.line + 1}`;
 
-export function handlerRows({ groupId, status }: GroupSummary, handlers: ConsumerInfo[]): Row[] {
+export function handlerRows(cluster: string, { groupId, status }: GroupSummary, handlers: ConsumerInfo[]): Row[] {
   const isSlow = SLOW.has(status);
   const rows = handlers.flatMap((handler, index) =>
     [handlerRow(handler), ...(isSlow ? causeRows(handler) : [])].map((row) => ({ ...row, key: `${row.key} ${index}` })),
   );
-  if (!isSlow || !isFixable(handlers)) return rows;
+  if (!isSlow || handlers.length === 0) return rows;
+  const plan: Row = {
+    key: 'plan',
+    label: 'Plan…',
+    description: 'budget and time to catch up',
+    icon: ['dashboard'],
+    command: { command: openPlannerCommand, title: 'Plan', arguments: [{ cluster, groupId }] },
+  };
+  if (!isFixable(handlers)) return [...rows, plan];
   const rules = new Set(handlers.flatMap(({ findings }) => findings.map(({ rule }) => rule)));
   const fix: Row = {
     key: 'fix',
@@ -36,7 +44,7 @@ export function handlerRows({ groupId, status }: GroupSummary, handlers: Consume
     icon: ['lightbulb', 'editorLightBulb.foreground'],
     command: { command: 'pollwise.fixConsumer', title: 'Fix', arguments: [{ groupId }] },
   };
-  return [...rows, fix];
+  return [...rows, fix, plan];
 }
 
 const handlerRow = ({ name, location, headline, findings }: ConsumerInfo): Row => ({

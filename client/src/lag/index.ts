@@ -6,19 +6,17 @@ import { Alerts } from './alerts';
 import { HistoryPanel } from './history-panel';
 import { LagLenses } from './lenses';
 import type { Node } from './live-tree';
-import type { LagProcess } from './process';
 import { LagTree } from './tree';
-import { type GroupRef, lagSettings, Watches } from './watches';
+import { type GroupRef, lagSettings, type Watches } from './watches';
 import { groupText, joined } from './wording';
 
 /** The lag explorer. It does nothing until a cluster is connected. */
 export function startExplorer(
   context: ExtensionContext,
-  process: LagProcess,
+  watches: Watches,
   clusters: Clusters,
   consumers: Consumers,
 ): Disposable {
-  const watches = new Watches(process, clusters, consumers, context.workspaceState);
   const tree = new LagTree(watches, clusters, consumers);
   const history = new HistoryPanel(context.extensionUri, watches, consumers);
   const alerts = new Alerts(watches);
@@ -66,7 +64,6 @@ export function startExplorer(
     alerts,
     history,
     tree,
-    watches,
   );
 }
 

@@ -9,6 +9,7 @@ import { CEILING, CERTAIN, costOf, LIKELY, type Measure, RETRIED } from './timin
 /** What rules, lenses and hovers know of a consumer. */
 export interface Assessment {
   consumer: Consumer;
+  safetyFactor: number;
   /** The calls that hold up the poll thread or the handler, in order. */
   calls: PathCall[];
   repeats: Repeat[];
@@ -115,18 +116,31 @@ function breaksBudget({ effect, forRecords }: PathCall, { basis, cost, budget }:
   return verdictOf(alone) !== 'ok' || cost.some(({ site }) => siteKey(site) === siteKey(effect.call.site));
 }
 
+/** The records between two signs of life. Where the batch size is unknown, one record still has to fit. */
+export const recordsOf = ({ batch, fetchBytes }: Consumer): number =>
+  batch?.value ?? Math.max(1, Math.floor((fetchBytes ?? 0) / ASSUMED_RECORD_BYTES));
+
+/** The time that counts against the deadline. */
+export const countedCost = (
+  { consumer, heartbeatsByTimer }: Assessment,
+  measure: Measure,
+  records = recordsOf(consumer),
+): Cost =>
+  costOf(consumer.cycle, measure, records).filter((item) => !heartbeatsByTimer || item.effect?.entry.blocksLoop);
+
 export function assess(consumer: Consumer, safetyFactor: number): Assessment {
   const heartbeatsByTimer = hasHeartbeatTimer(consumer);
-  const assessment = { consumer, calls: callsOnPath(consumer), repeats: repeatsIn(consumer.cycle), heartbeatsByTimer };
+  const assessment = {
+    consumer,
+    safetyFactor,
+    calls: callsOnPath(consumer),
+    repeats: repeatsIn(consumer.cycle),
+    heartbeatsByTimer,
+  };
   const deadlineMs = consumer.deadline?.value;
   if (deadlineMs === undefined) return assessment;
-  const fetched = consumer.fetchBytes && Math.max(1, Math.floor(consumer.fetchBytes / ASSUMED_RECORD_BYTES));
-  // Where the batch size is unknown, one record still has to fit.
-  const batch = consumer.batch?.value ?? fetched ?? 1;
-  const time = (measure: Measure, records = batch): Time => {
-    const cost = costOf(consumer.cycle, measure, records).filter(
-      (item) => !heartbeatsByTimer || item.effect?.entry.blocksLoop,
-    );
+  const time = (measure: Measure, records = recordsOf(consumer)): Time => {
+    const cost = countedCost(assessment, measure, records);
     return {
       cost,
       budget: { records, perRecordMs: perRecordMs(cost), fixedMs: fixedMs(cost), deadlineMs, safetyFactor },

@@ -13,6 +13,8 @@ export interface Measure {
   timeouts: boolean;
   /** The timeout to suppose for calls that a fix could give one. */
   supposedMs?: number;
+  /** The declared times to look through, to what they take in. */
+  passesOver?: (declared: Step & { kind: 'declared' }) => boolean;
 }
 
 /** What every record costs. */
@@ -146,7 +148,7 @@ export function costOf(cycle: Step[], measure: Measure, records: number): Cost {
       case 'call':
         return stretch(cost.map((item) => ({ ...item, trail: [{ site: step.site, name: step.name }, ...item.trail] })));
       case 'declared':
-        return stretch(declared(step, parts[0] ?? NOTHING));
+        return stretch(measure.passesOver?.(step) ? cost : declared(step, parts[0] ?? NOTHING));
       case 'branch':
         return stretch(step.handlers ? longest(costs) : oneOf(bodies, []));
       case 'loop':

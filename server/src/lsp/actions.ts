@@ -1,8 +1,10 @@
 import { type CodeAction, CodeActionKind, type Range } from 'vscode-languageserver';
-import type { Fix } from '../service/report';
+import type { Fix, Report } from '../service/report';
 import type { Site } from '../text/source';
 import { pathOf } from './documents';
-import { diagnosticOf, problemsOf } from './problems';
+import { planIdOf } from './plan-ids';
+import { hasPlanner, openPlanner } from './plans';
+import { diagnosticOf, type Problem, problemsOf } from './problems';
 import type { Session } from './session';
 import { workspaceEdit } from './workspace-edit';
 
@@ -11,15 +13,32 @@ const touches = ({ source, start, end }: Site, range: Range): boolean =>
 
 const onlySilences = (fix: Fix): boolean => fix.edits.every(({ text }) => text.includes('pollwise-ignore'));
 
+function plannerActions(session: Session, report: Report, problems: Problem[]): CodeAction[] {
+  const plans = new Map(
+    problems
+      .filter(({ finding }) => finding.rule === 'poll-budget')
+      .flatMap((problem) =>
+        problem.finding.consumers
+          .filter((consumer) => report.consumers.includes(consumer))
+          .map((consumer) => [planIdOf(report, consumer, problem.finding.profile), { problem, consumer }] as const),
+      ),
+  );
+  return Array.from(plans, ([id, { problem, consumer }]) => {
+    const which = [consumer.groupId ?? consumer.outline().name, problem.finding.profile].filter(Boolean).join(', ');
+    const title = `Open the budget planner${plans.size > 1 ? ` (${which})` : ''}`;
+    const diagnostics = [diagnosticOf(session, problem)];
+    return { title, kind: CodeActionKind.QuickFix, diagnostics, isPreferred: false, command: openPlanner(title, id) };
+  });
+}
+
 export function offerQuickFixes(session: Session): void {
   session.connection.onCodeAction(async ({ textDocument, range, context }) => {
     if (context.only?.some((kind) => kind === CodeActionKind.QuickFix || kind === CodeActionKind.Empty) === false) {
       return [];
     }
     const path = pathOf(textDocument.uri);
-    const problems = problemsOf(await session.workspace.report()).filter(
-      ({ site }) => site.source.path === path && touches(site, range),
-    );
+    const report = await session.workspace.report();
+    const problems = problemsOf(report).filter(({ site }) => site.source.path === path && touches(site, range));
     // Findings at one place may have a fix in common.
     const actions = new Map<string, CodeAction>();
     for (const problem of problems) {
@@ -36,6 +55,6 @@ export function offerQuickFixes(session: Session): void {
         });
       }
     }
-    return [...actions.values()];
+    return [...actions.values(), ...(hasPlanner(session) ? plannerActions(session, report, problems) : [])];
   });
 }

@@ -1,5 +1,6 @@
 import type { ConsumerReport, Finding, Report } from '../service/report';
 import { groupBy } from '../text/group';
+import { planIdOf } from './plan-ids';
 import { clustersRequest, type ConsumerInfo, consumersChanged, consumersRequest } from './protocol';
 import type { Session } from './session';
 
@@ -39,21 +40,26 @@ export class ConsumerList {
     await this.session.connection.sendNotification(consumersChanged);
   }
 
-  #listOf({ consumers, findings }: Report): ConsumerInfo[] {
+  #listOf(report: Report): ConsumerInfo[] {
+    const { consumers, findings } = report;
     const pairs = findings.flatMap((finding) =>
       [...new Set(finding.consumers)].map((consumer) => ({ consumer, finding })),
     );
     const byConsumer = groupBy(pairs, ({ consumer }) => consumer);
-    return consumers.map((each) => this.#infoOf(each, byConsumer.get(each)?.map(({ finding }) => finding) ?? []));
+    return consumers.map((each) =>
+      this.#infoOf(each, planIdOf(report, each), byConsumer.get(each)?.map(({ finding }) => finding) ?? []),
+    );
   }
 
-  #infoOf(consumer: ConsumerReport, findings: Finding[]): ConsumerInfo {
+  #infoOf(consumer: ConsumerReport, planId: string, findings: Finding[]): ConsumerInfo {
     const { documents } = this.session;
     const { client, groupId, topics, deadlineMs, headline } = consumer;
-    const { name, handler, breakingPoint, slowCalls } = consumer.outline();
+    const { name, handler, extent, breakingPoint, slowCalls } = consumer.outline();
     return {
       location: documents.location(consumer.site),
       handler: documents.location(handler),
+      extent: documents.location(extent),
+      planId,
       name,
       client,
       groupId,

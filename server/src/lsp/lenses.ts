@@ -3,6 +3,8 @@ import type { Report } from '../service/report';
 import { pathOf, rangeOf } from './documents';
 import { consumersAt } from './hover';
 import { showMessage } from './messages';
+import { planIdOf } from './plan-ids';
+import { hasPlanner, openPlanner } from './plans';
 import { type ShowBudgetArguments, showBudgetCommand } from './protocol';
 import type { Session } from './session';
 
@@ -14,16 +16,17 @@ export class Lenses {
     const { connection, workspace } = session;
     connection.onCodeLens(async ({ textDocument: { uri } }) => {
       const path = pathOf(uri);
-      const consumers = (await workspace.report()).consumers.filter(({ site }) => site.source.path === path);
+      const report = await workspace.report();
+      const consumers = report.consumers.filter(({ site }) => site.source.path === path);
       // A wrapper's callers may all look alike.
       const distinct = new Map(consumers.map((each) => [`${each.site.start} ${each.headline}`, each]));
-      return [...distinct.values()].map(({ site, headline }): CodeLens => {
-        const { start } = rangeOf(site);
+      return [...distinct.values()].flatMap((consumer): CodeLens[] => {
+        const { start } = rangeOf(consumer.site);
         const target: ShowBudgetArguments = [uri, start];
-        return {
-          range: { start, end: start },
-          command: { title: headline, command: showBudgetCommand, arguments: target },
-        };
+        const budget = { title: consumer.headline, command: showBudgetCommand, arguments: target };
+        // First, as after the long budget it would be out of sight.
+        const plan = hasPlanner(session) ? [openPlanner('Plan…', planIdOf(report, consumer))] : [];
+        return [...plan, budget].map((command) => ({ range: { start, end: start }, command }));
       });
     });
     // The protocol cannot open a hover. The VS Code client does that itself; other editors get the verdict as a message.

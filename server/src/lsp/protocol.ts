@@ -1,5 +1,6 @@
 // What the server and its VS Code client must agree on.
-import type { Location, Position } from 'vscode-languageserver';
+import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
+import type { Change, Plan, Preview } from '../budget/plan';
 import { wantedExtensions } from '../service/files';
 
 /** The command behind a consumer's CodeLens. */
@@ -18,12 +19,46 @@ export const consumersChanged = 'pollwise/consumersChanged';
 export const clustersRequest = 'pollwise/clusters';
 export type { NamedCluster } from '../service/report';
 
+/** The client's own command, given `{ planId }`. It is offered only where `capabilities.experimental` has this key. */
+export const openPlannerCommand = 'pollwise.openPlanner';
+
+/** A request with `{ id }`, answered with a `PlanAnswer`, or null where no consumer has that id now. */
+export const planRequest = 'pollwise/plan';
+/** A notification with no parameters: such an answer may have changed. */
+export const plansChanged = 'pollwise/plansChanged';
+
+export interface PlanAnswer {
+  plan: Plan;
+  notice: string;
+  /** By the id of a call, or of the handler. */
+  places: Record<string, Location>;
+}
+
+/** A request with a `ChangeRequest`, answered with a `ChangeAnswer`, or null as above. It writes nothing. */
+export const changeRequest = 'pollwise/change';
+
+export interface ChangeRequest {
+  id: string;
+  change: Change;
+}
+
+export interface ChangeAnswer {
+  preview: Preview;
+  /** Absent where there is nothing to write. */
+  edit?: WorkspaceEdit;
+  /** Those that it edits, each with its first changed line. */
+  files: { uri: string; line: number; isNew: boolean }[];
+}
+
 /** A consumer in the workspace. Every string is plain text. */
 export interface ConsumerInfo {
   /** Its listener, poll call or run call. */
   location: Location;
   /** The code that gets the records, which may be in another file. */
   handler: Location;
+  /** All of the handler's code. */
+  extent: Location;
+  planId: string;
   /** Such as `BillingListener.onCharge`. */
   name: string;
   client: string;

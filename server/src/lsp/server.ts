@@ -15,6 +15,7 @@ import { Documents, pathOf } from './documents';
 import { offerHover } from './hover';
 import { Lenses } from './lenses';
 import { failureReporter } from './messages';
+import { offerPlans } from './plans';
 import { showBudgetCommand } from './protocol';
 import type { Session } from './session';
 import { Settings } from './settings';
@@ -62,6 +63,7 @@ function startSession(connection: Connection, params: InitializeParams, grammarF
   const consumers = new ConsumerList(session);
   offerQuickFixes(session);
   offerHover(session);
+  offerPlans(session);
 
   const logFailure = (error: unknown): void => connection.console.error(String(error));
   const announce = async (): Promise<void> => {

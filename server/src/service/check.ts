@@ -1,4 +1,4 @@
-import { assess } from '../analysis/assessment';
+import { assess, type Assessment } from '../analysis/assessment';
 import type { Consumer, Project } from '../clients/consumer';
 import { ignoreHere } from '../fixes/comments';
 import { isIgnored } from '../program/notes';
@@ -6,10 +6,13 @@ import { consumerRules } from '../rules';
 import type { Problem } from '../rules/rule';
 import { siteKey } from '../text/source';
 import { describe } from './describe';
+import { planOf } from './plan';
 import { type ConsumerReport, type Finding, SEVERITY_RANK } from './report';
 
 export interface Checked {
   consumer: Consumer;
+  /** Under a profile where it differs, or else the usual one. */
+  under(profile: string | undefined): Assessment;
   report: ConsumerReport;
   findings: (Finding & { key: string })[];
 }
@@ -23,7 +26,9 @@ export function check(
   const assessments = variants.map((variant) => assess(variant, project.settings.safetyFactor));
   const [usual] = assessments;
   if (!usual) return [];
-  const report = describe(usual);
+  const under = (profile: string | undefined): Assessment =>
+    assessments.find(({ consumer }) => consumer.profile === profile) ?? usual;
+  const report: ConsumerReport = { ...describe(usual), plan: (profile) => planOf(under(profile)) };
   const found = new Map<string, { rule: string; problem: Problem; consumer: Consumer; profiles: string[] }>();
   for (const rule of consumerRules.filter(({ name }) => project.settings.rules.get(name) !== 'off')) {
     for (const assessment of assessments) {
@@ -52,6 +57,7 @@ export function check(
       message: scope + problem.message,
       site: problem.site,
       consumers: [report],
+      profile: consumer === usual.consumer ? undefined : consumer.profile,
       related: [...problem.trail, ...(problem.settings ?? [])],
       alsoAt: problem.alsoAt ?? [],
       fixes: () => {
@@ -62,5 +68,5 @@ export function check(
       },
     } satisfies Checked['findings'][number];
   });
-  return [{ consumer: usual.consumer, report, findings }];
+  return [{ consumer: usual.consumer, under, report, findings }];
 }

@@ -7,7 +7,7 @@ import type { FunctionDecl } from '../program/form';
 import { bodiesOf, type Step } from '../program/steps';
 import { functionAround, functionsOf, typeAround } from '../program/walk';
 import { eviction, shortened } from '../rules/rule';
-import { contains, siteKey } from '../text/source';
+import { contains, type Site, siteKey } from '../text/source';
 import { baseName } from '../workspace/paths';
 import type { ConsumerReport, Details, Outline } from './report';
 
@@ -85,11 +85,18 @@ function summaryOf({ consumer, times }: Assessment): string[] {
   ];
 }
 
-function settingRow({ name, value, site, defaultOf, assumed }: Setting<string | number>): Details['settings'][number] {
-  const file = site && `${baseName(site.source.path)}:${site.source.position(site.start).line + 1}`;
-  const origin = file ?? (defaultOf ? `default of ${defaultOf}` : 'not resolved');
+export const placeOf = ({ source, start }: Site): string =>
+  `${baseName(source.path)}:${source.position(start).line + 1}`;
+
+export function originOf({ site, defaultOf, assumed }: Setting<string | number>): string {
+  const origin = site ? placeOf(site) : defaultOf ? `default of ${defaultOf}` : 'not resolved';
+  return assumed ? `${origin}, assuming no override from ${assumed}` : origin;
+}
+
+function settingRow(setting: Setting<string | number>): Details['settings'][number] {
+  const { name, value, site } = setting;
   const shown = typeof value === 'number' && /ms$|Timeout$/.test(name) ? formatMs(value) : String(value ?? 'unknown');
-  return { name, value: shown, origin: assumed ? `${origin}, assuming no override from ${assumed}` : origin, site };
+  return { name, value: shown, origin: originOf(setting), site };
 }
 
 const itemRow = ({ name, site, ms, times, evidence, perRecord }: Item): Details['calls'][number] => ({
@@ -152,7 +159,7 @@ function slowCallRows({ times, calls }: Assessment): Details['calls'] {
   return distinctRows([...items.map(itemRow), ...calls.filter(lacksTimeout).map(callRow)]).slice(0, MAX_SLOW_CALLS);
 }
 
-function handlerOf({ site, handler, run: { program } }: Consumer): Pick<Outline, 'name' | 'handler'> {
+export function handlerOf({ site, handler, run: { program } }: Consumer): Pick<Outline, 'name' | 'handler'> {
   const unit = program.unitAt(handler);
   const own = unit && functionsOf(unit).find((fn) => fn === handler);
   // A closure takes the name of what holds it. So does one that is named only by the option that it is given as.
@@ -167,7 +174,7 @@ function handlerOf({ site, handler, run: { program } }: Consumer): Pick<Outline,
   };
 }
 
-export function describe(assessment: Assessment): ConsumerReport {
+export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan'> {
   const { site, client, group, topics, batch, deadline } = assessment.consumer;
   let outline: Outline | undefined;
   return {
@@ -186,6 +193,7 @@ export function describe(assessment: Assessment): ConsumerReport {
     outline: () =>
       (outline ??= {
         ...handlerOf(assessment.consumer),
+        extent: assessment.consumer.handler,
         breakingPoint: breakingPointOf(assessment) ?? null,
         slowCalls: slowCallRows(assessment),
       }),

@@ -1,3 +1,4 @@
+import type { Plan } from '../budget/plan';
 import type { Fix } from '../fixes/fix';
 import type { Related, Severity } from '../rules/rule';
 import type { Site } from '../text/source';
@@ -28,12 +29,24 @@ export interface ConsumerReport {
   details(): Details;
   /** What an editor's lists show of it. */
   outline(): Outline;
+  /** Under a profile where it differs, or else the chosen or default one. */
+  plan(profile?: string): Planned;
+}
+
+export interface Planned {
+  plan: Omit<Plan, 'id'>;
+  /** What the figures cannot say, such as that there is no deadline. */
+  notice: string;
+  /** By the id of a call, or of the handler. */
+  sites: Map<string, Site>;
 }
 
 export interface Outline {
   /** Such as `BillingListener.onCharge`. */
   name: string;
   handler: Site;
+  /** All of the handler's code. */
+  extent: Site;
   breakingPoint: string | null;
   /** The slowest first, and then those that may take for ever. */
   slowCalls: Details['calls'];
@@ -62,6 +75,8 @@ export interface Finding {
   site: Site;
   /** Entries of `Report.consumers`. */
   consumers: ConsumerReport[];
+  /** The profile that it was found under, where that was not the chosen or default one. */
+  profile?: string;
   /** The call trail, then the settings used. */
   related: Related[];
   /** Other places, such as the config entry that sets a limit, where an editor shows this finding too. */

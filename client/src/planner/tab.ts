@@ -1,0 +1,137 @@
+import { env, Uri, type WebviewPanel } from 'vscode';
+import type { Change, Live, Plan, Preview } from '../../../server/src/budget/plan';
+import type { Watches } from '../lag/watches';
+import type { Server } from '../server';
+import { showPage } from '../webview/page';
+import type { FromPlanner, ToPlanner } from '../webview/planner-messages';
+import type { LastPlans } from './last-plans';
+import { liveOf } from './live';
+import { Message } from './messages';
+import { CHANGED, NOT_FOUND, showBeside, write } from './write';
+
+export interface Sources {
+  extension: Uri;
+  server: Server;
+  watches: Watches;
+  lastPlans: LastPlans;
+}
+
+const TITLE = 'Budget Planner';
+
+/** One planner: a consumer's, or with no id the calculator. */
+export class PlannerTab {
+  /** The cluster that it was opened from, which comes first where several have its group. */
+  cluster: string | undefined;
+  #plan: Plan | undefined;
+  /** What the page was last told, as JSON. */
+  readonly #told = new Map<ToPlanner['type'], string>();
+  #previewed: Preview | undefined;
+  #steps: Promise<void> = Promise.resolve();
+  #isClosed = false;
+
+  constructor(
+    readonly id: string | null,
+    readonly panel: WebviewPanel,
+    private readonly sources: Sources,
+  ) {
+    this.#plan = id === null ? undefined : sources.lastPlans.get(id);
+    showPage(panel.webview, sources.extension, { name: 'planner', title: TITLE }, Message, (message) =>
+      this.#inTurn(() => this.#receive(message)),
+    );
+    panel.title = this.#plan ? `Plan: ${this.#plan.name}` : TITLE;
+    panel.iconPath = Uri.joinPath(sources.extension, 'media', 'icon.svg');
+    panel.onDidDispose(() => (this.#isClosed = true));
+  }
+
+  get isVisible(): boolean {
+    return !this.#isClosed && this.panel.visible;
+  }
+
+  /** Before a cluster is read, nothing tells whether it has the group. */
+  get wantsLag(): boolean {
+    return this.isVisible && typeof this.#plan?.groupId === 'string';
+  }
+
+  followSource(): void {
+    if (this.isVisible) this.#inTurn(() => this.#sendPlan());
+  }
+
+  followLag(): void {
+    if (this.isVisible) this.#inTurn(async () => this.#tell({ type: 'live', live: await this.#live() }));
+  }
+
+  /** One at a time, so that answers keep their order, and a second click on Write finds nothing left to write. */
+  #inTurn(step: () => Promise<void>): void {
+    this.#steps = this.#steps
+      .then(() => (this.#isClosed ? undefined : step()))
+      .catch((error: unknown) => this.sources.server.logError(error));
+  }
+
+  async #post(message: ToPlanner): Promise<void> {
+    if (!this.#isClosed) await this.panel.webview.postMessage(message);
+  }
+
+  async #tell(message: ToPlanner): Promise<void> {
+    const text = JSON.stringify(message);
+    if (this.#told.get(message.type) === text) return;
+    this.#told.set(message.type, text);
+    await this.#post(message);
+  }
+
+  async #receive(message: FromPlanner): Promise<void> {
+    const { id, sources } = this;
+    if (message.type === 'ready') {
+      this.#told.clear();
+      // The server may take a while over a large project.
+      if (this.#plan) await this.#tell({ type: 'plan', plan: this.#plan, notice: '' });
+      await this.#sendPlan();
+      this.followLag();
+    } else if (message.type === 'copy') await env.clipboard.writeText(message.markdown);
+    else if (id === null) return;
+    else if (message.type === 'reveal') {
+      const places = Object.entries((await sources.server.plan(id))?.places ?? {});
+      const place = places.find(([key]) => key === message.id)?.[1];
+      if (place) await showBeside(this.panel, Uri.parse(place.uri), place.range.start.line);
+    } else if (message.type === 'preview') {
+      const answer = await sources.server.change({ id, change: message.change });
+      this.#previewed = answer?.preview;
+      await this.#post({ type: 'preview', change: message.change, preview: answer?.preview ?? NOT_FOUND });
+    } else await this.#apply(id, message.change);
+  }
+
+  async #apply(id: string, change: Change): Promise<void> {
+    const { server } = this.sources;
+    const instead = await write(server, this.panel, { id, change }, this.#previewed);
+    this.#previewed = instead && { ...instead, remarks: instead.remarks.filter((remark) => remark !== CHANGED) };
+    if (instead) return this.#post({ type: 'preview', change, preview: instead });
+    await this.#sendPlan();
+    await this.#post({ type: 'applied', change });
+  }
+
+  async #sendPlan(): Promise<void> {
+    const { server, lastPlans, watches } = this.sources;
+    if (this.id === null) return this.#tell({ type: 'plan', plan: null, notice: '' });
+    const answer = await server.plan(this.id);
+    if (this.#isClosed) return;
+    if (answer && JSON.stringify(answer.plan) !== JSON.stringify(this.#plan)) {
+      this.#plan = answer.plan;
+      this.panel.title = `Plan: ${answer.plan.name}`;
+      lastPlans.keep(answer.plan);
+      watches.reconsider();
+    }
+    const cause = answer === null ? 'This consumer cannot be found in the source now.' : 'The server is not running.';
+    const notice = answer?.notice ?? `${cause}${this.#plan ? ' These are its last figures.' : ''}`;
+    await this.#tell({ type: 'plan', plan: this.#plan ?? null, notice });
+  }
+
+  async #live(): Promise<Live | null> {
+    const { watches } = this.sources;
+    const groupId = this.#plan?.groupId;
+    if (typeof groupId !== 'string') return null;
+    const clusters = watches.connected.filter((cluster) => watches.summary({ cluster, groupId }));
+    const cluster = clusters.find((each) => each === this.cluster) ?? clusters[0];
+    if (cluster === undefined) return null;
+    const detail = await watches.detail({ cluster, groupId });
+    return detail && liveOf(cluster, watches.aged(cluster, detail));
+  }
+}

@@ -1,0 +1,38 @@
+import type { Command } from 'vscode-languageserver';
+import * as v from 'valibot';
+import { consumerWithId } from './plan-ids';
+import { openPlannerCommand, type PlanAnswer, planRequest, plansChanged } from './protocol';
+import type { Session } from './session';
+
+/** Long enough that a burst of typing is told of once. */
+const QUIET_MS = 150;
+
+const HasPlanner = v.object({ [openPlannerCommand]: v.literal(true) });
+
+/** Whether the editor can run `openPlanner`. */
+export const hasPlanner = ({ capabilities }: Session): boolean => v.is(HasPlanner, capabilities.experimental);
+
+export const openPlanner = (title: string, planId: string): Command => ({
+  title,
+  command: openPlannerCommand,
+  arguments: [{ planId }],
+});
+
+/** Answers the planner, and once it has asked, tells it of every change. */
+export function offerPlans({ connection, documents, workspace }: Session): void {
+  let isWanted = false;
+  let timer: NodeJS.Timeout | undefined;
+  workspace.onChange(() => {
+    clearTimeout(timer);
+    if (isWanted) timer = setTimeout(() => void connection.sendNotification(plansChanged), QUIET_MS);
+  });
+
+  connection.onRequest(planRequest, async ({ id }: { id: string }): Promise<PlanAnswer | null> => {
+    isWanted = true;
+    const found = consumerWithId(await workspace.report(), id);
+    if (!found) return null;
+    const { plan, notice, sites } = found.consumer.plan(found.profile);
+    const places = Array.from(sites, ([key, site]) => [key, documents.location(site)] as const);
+    return { plan: { id, ...plan }, notice, places: Object.fromEntries(places) };
+  });
+}
