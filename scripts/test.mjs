@@ -1,9 +1,15 @@
 import { installDependencies } from './install.mjs';
 import { fail, isOnPath, node, root, spawn } from './run.mjs';
 
-/** Tests compile the Java that fixes write. */
-function installJava() {
-  const debianPackages = { javac: 'default-jdk-headless', mvn: 'maven' };
+/** Tests run brokers, and compile the Java that fixes write and the editor's logger. */
+function installTools() {
+  const debianPackages = {
+    javac: 'default-jdk-headless',
+    mvn: 'maven',
+    'c++': 'g++',
+    make: 'make',
+    python3: 'python3',
+  };
   const missing = () => Object.keys(debianPackages).filter((command) => !isOnPath(command));
   const wanted = missing().map((command) => debianPackages[command]);
   if (wanted.length > 0 && isOnPath('apt-get')) {
@@ -11,7 +17,9 @@ function installJava() {
     aptGet('install', '--yes', '--no-install-recommends', ...wanted);
   }
   if (missing().length > 0) {
-    fail(`The tests need a JDK (17 or later) and Maven. Install them: ${missing().join(' and ')} must be on PATH.`);
+    fail(
+      `The tests need a JDK (17 or later), Maven and build tools. Install them: ${missing().join(' and ')} must be on PATH.`,
+    );
   }
 }
 
@@ -21,7 +29,7 @@ function aptGet(...args) {
 }
 
 installDependencies();
-installJava();
+installTools();
 node(['scripts/package.mjs']);
 
 const reporters = ['--reporter=default', '--reporter=./scripts/totals-reporter.mjs'];

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { formatMap, parseMap, tokenUrlProblem, unreachable } from '../../client/src/clusters/addresses';
+import { formatMap, parseMap, tokenUrlProblem } from '../../client/src/clusters/addresses';
 import { fingerprint, withAbsolutePaths } from '../../client/src/clusters/binding';
 import {
   changed,
@@ -102,18 +102,6 @@ test('a token URL with a secret in it is refused, as it would be written to sett
   expect(tokenUrlProblem('https://idp/token')).toBeUndefined();
   expect(tokenUrlProblem('idp/token')).toMatch(/https/);
   expect(tokenUrlProblem('https://me:secret@idp/token')).toMatch(/secret out of the URL/);
-});
-
-test('the advertised addresses are read from their faults', () => {
-  const fault = (step, address) => ({
-    step,
-    message: `The cluster advertises a broker at ${address}, which refused.`,
-    remedy: '',
-  });
-  const faults = ['kafka-0.kafka:9092 (mapped to x:1)', '[::1]:2', '[::1]:2'].map((each) =>
-    fault('advertised-listener', each),
-  );
-  expect(unreachable([...faults, fault('tls', 'other:1')])).toEqual(['kafka-0.kafka:9092', '[::1]:2']);
 });
 
 test('names stay text', () => {

@@ -177,6 +177,7 @@ describe('TLS', () => {
   ])('explains the trust store %s with the password %s', async (name, trustStorePassword, step, words) => {
     const fault = await faultFrom(read('TLS', { tls: { trustStore: file(name) } }, { trustStorePassword }));
     expect(fault).toMatchObject({ step, message: expect.stringContaining(`The trust store ${file(name)} ${words}`) });
+    expect(fault.lockedBy).toBe(step === 'credentials' ? 'trustStorePassword' : undefined);
   });
 
   test.each([
@@ -189,6 +190,7 @@ describe('TLS', () => {
   ])('explains the key store %s with %s', async (keyStore, keyFile, secrets, step, words) => {
     const fault = await faultFrom(read('MUTUAL', trusting(keyStore, keyFile), secrets));
     expect(fault).toMatchObject({ step, message: expect.stringMatching(words) });
+    expect(fault.lockedBy).toBe(step === 'credentials' ? 'keyPassword' : undefined);
   });
 
   test('reads a store again once it has been replaced', async () => {

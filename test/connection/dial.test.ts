@@ -46,6 +46,7 @@ describe('reaching a broker', () => {
     const dial = createDial({ settings: { bootstrapServers: [] }, secrets: {} }, PATIENT);
     expect(await faultFrom(dial({ host: 'broker.test', port: 9092 }, 'advertised'))).toEqual({
       step: 'advertised-listener',
+      address: 'broker.test:9092',
       message:
         'The cluster advertises a broker at broker.test:9092, which has a host name that could not be looked up.',
       remedy: expect.stringContaining('use the address map to say where broker.test:9092 can be reached'),

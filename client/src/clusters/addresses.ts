@@ -1,5 +1,5 @@
 import { addressMapper, formatAddress, parseAddresses } from '../../../server/src/lag/connection/address';
-import { type Fault, faultOf } from '../../../server/src/lag/failure';
+import { faultOf } from '../../../server/src/lag/failure';
 
 function problemOf(parse: () => unknown): string | undefined {
   try {
@@ -37,15 +37,6 @@ export function parseMap(text: string): Record<string, string> | undefined {
     );
   return pairs.every(([from, to]) => from && to) ? Object.fromEntries(pairs as [string, string][]) : undefined;
 }
-
-/** The brokers that could not be reached at the addresses they advertise. Each such fault names that address first. */
-export const unreachable = (faults: Fault[]): string[] => [
-  ...new Set(
-    faults
-      .filter(({ step }) => step === 'advertised-listener')
-      .flatMap(({ message }) => /(?:\[[^\]\s]+\]|[\p{L}\p{N}_.-]+):\d+/u.exec(message)?.[0] ?? []),
-  ),
-];
 
 export function tokenUrlProblem(text: string): string | undefined {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return 'Write a URL that starts with https://.';

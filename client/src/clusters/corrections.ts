@@ -1,7 +1,6 @@
 // What the user can do about a connection's faults.
 import type { Fault, Step } from '../../../server/src/lag/failure';
-import { unreachable } from './addresses';
-import { type Change, type Draft, lockedFile, sendsPassword } from './draft';
+import { type Change, type Draft, sendsPassword } from './draft';
 import { askAddresses, askMap, askMappings, askPasswords, askSasl, askTls } from './questions';
 
 export const STEP_CLAUSES: Record<Step, string> = {
@@ -21,15 +20,14 @@ export const STEP_CLAUSES: Record<Step, string> = {
 export const isLasting = (step: Step): boolean => ['settings', 'credentials', 'mechanism', 'tls'].includes(step);
 
 /** The likeliest correction for the first fault, by its button. */
-export function correction(draft: Draft, { step, message }: Fault, faults: Fault[]): Record<string, Change> {
+export function correction(draft: Draft, { step, lockedBy }: Fault, faults: Fault[]): Record<string, Change> {
   switch (step) {
     case 'advertised-listener': {
-      const advertised = unreachable(faults);
+      const advertised = [...new Set(faults.flatMap(({ address }) => address ?? []))];
       return { 'Add Mapping…': advertised.length > 0 ? (old) => askMappings(old, advertised) : askMap };
     }
     case 'credentials': {
-      const locked = lockedFile(message);
-      if (locked) return { 'Enter Password…': (old) => askPasswords(old, [locked]) };
+      if (lockedBy) return { 'Enter Password…': (old) => askPasswords(old, [lockedBy]) };
       if (sendsPassword(draft.settings)) return { 'Enter Password…': (old) => askPasswords(old, ['password']) };
       return { 'Change Authentication…': askSasl };
     }

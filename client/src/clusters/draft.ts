@@ -60,13 +60,6 @@ export const passwordsOf = (settings: ConnectionSettings): Password[] =>
     name === 'keyStorePassword' ? [name, 'keyPassword'] : [name],
   );
 
-/** The password of the file that a fault's message says could not be opened. */
-export function lockedFile(message: string): Password | undefined {
-  if (message.startsWith('The trust store')) return 'trustStorePassword';
-  if (message.startsWith('The key store')) return 'keyStorePassword';
-  return message.startsWith('The key ') ? 'keyPassword' : undefined;
-}
-
 /** Everywhere that a password would go, for whoever is about to type it. */
 export function destinationOf({ bootstrapServers, addressMap, sasl, tls }: ConnectionSettings): string {
   if (sasl?.mechanism === 'OAUTHBEARER') return `${sasl.tokenUrl}, for a token for ${bootstrapServers.join(', ')}`;

@@ -16,6 +16,10 @@ export interface Fault {
   step: Step;
   message: string;
   remedy: string;
+  /** The advertised `host:port` that could not be reached. */
+  address?: string;
+  /** The password that would open a file. */
+  lockedBy?: 'trustStorePassword' | 'keyStorePassword' | 'keyPassword';
 }
 
 export class Failure extends Error {

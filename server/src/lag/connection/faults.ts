@@ -133,6 +133,7 @@ export function openFault(error: OpenError, route: Route, connection: Connection
   if (route.origin === 'bootstrap') return { ...problem, message: `${nameOf(route)} ${problem.message}.` };
   return {
     step: 'advertised-listener',
+    address: formatAddress(route.address),
     message: `The cluster advertises a broker at ${nameOf(route)}, which ${problem.message}.`,
     remedy: `If that broker is running, use the address map to say where ${formatAddress(route.address)} can be reached, or correct its advertised.listeners.`,
   };

@@ -14,7 +14,7 @@ const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----((?:(?!-----).)*)-----END \1-----/
 const KINDS = 'Give a PEM, PKCS12 or JKS file.';
 
 interface Store {
-  /** Begins each message about it. By this the editor knows which password to ask for. */
+  /** Begins each message about it. */
   name: string;
   certificates: X509Certificate[];
   openKey?: StoreContents['openKey'];
@@ -22,11 +22,20 @@ interface Store {
 
 const unusable = (message: string, remedy = KINDS): Failure => new Failure({ step: 'settings', message, remedy });
 
-const locked = (name: string, password: string | undefined, whose: string): Failure =>
+const PASSWORDS = {
+  'trust store': 'trustStorePassword',
+  'key store': 'keyStorePassword',
+  'key file': 'keyPassword',
+  key: 'keyPassword',
+} as const;
+type Kind = keyof typeof PASSWORDS;
+
+const locked = (name: string, password: string | undefined, kind: Kind): Failure =>
   new Failure({
     step: 'credentials',
+    lockedBy: PASSWORDS[kind],
     message: password ? `${name} does not open with the password given.` : `${name} needs a password.`,
-    remedy: `Give the ${whose} password.${password ? ' If that is right, the file is damaged.' : ''}`,
+    remedy: `Give the ${kind}'s password.${password ? ' If that is right, the file is damaged.' : ''}`,
   });
 
 function readPem(text: string): StoreContents {
@@ -50,7 +59,7 @@ function storeOf(name: string, { certificates, openKey }: StoreContents): Store 
   }
 }
 
-async function readStore(kind: string, path: string, password: string | undefined): Promise<Store> {
+async function readStore(kind: Kind, path: string, password: string | undefined): Promise<Store> {
   const name = `The ${kind} ${path}`;
   const bytes = await readSmallFile(`The ${kind}`, path);
   const start = bytes.toString('hex', 0, 8);
@@ -61,7 +70,7 @@ async function readStore(kind: string, path: string, password: string | undefine
   try {
     contents = (isJks ? readJks : readPkcs12)(bytes, password ?? '');
   } catch (error) {
-    if (/password|decrypt/i.test(messageOf(error))) throw locked(name, password, `${kind}'s`);
+    if (/password|decrypt/i.test(messageOf(error))) throw locked(name, password, kind);
     throw unusable(
       `${name} is damaged, or of a kind that Pollwise cannot read.`,
       'Get a new copy, or export it as PEM.',
@@ -71,7 +80,7 @@ async function readStore(kind: string, path: string, password: string | undefine
 }
 
 /** The file's and the inline text's, where there are any. */
-async function readStores(kind: string, path?: string, password?: string, inline?: string): Promise<Store[]> {
+async function readStores(kind: Kind, path?: string, password?: string, inline?: string): Promise<Store[]> {
   return [
     ...(path ? [await readStore(kind, path, password)] : []),
     ...(inline ? [storeOf(`The ${kind}'s PEM text`, readPem(inline))] : []),
@@ -98,7 +107,7 @@ function openKeyOf({ name, openKey }: Store, password: string | undefined): KeyO
     return createPrivateKey({ key: pem ?? '', passphrase: password ?? '' });
   } catch {
     if (pem && !pem.includes('ENCRYPTED')) throw unusable(`${name} holds a damaged key.`, 'Get a new copy of it.');
-    throw locked(name.replace('The', 'The key in the'), password, "key's");
+    throw locked(name.replace('The', 'The key in the'), password, 'key');
   }
 }
 
