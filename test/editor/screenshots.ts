@@ -1,13 +1,14 @@
-// Photographs the example and the demo in a real VS Code: media/screenshot.png and media/lag.png for the docs, and each
+// Photographs the example and the demo in a real VS Code: the pictures in media/ for the docs, and each
 // view in each theme under .cache/screenshots. From the repository's root, after `npm run package`:
 //   npx esbuild test/editor/screenshots.ts --bundle --packages=external --platform=node --format=esm | node --input-type=module
-// Add `- lag` or `- example` for only one of the two.
+// Add `- example`, `- lag` or `- planner` for only that part.
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { copyExample, editFile } from '../lsp/projects';
 import { startEditor } from './editor';
 import { LagView } from './lag-view';
+import { photographPlanner } from './photograph-planner';
 
 async function photographExample(theme: string) {
   const editor = await startEditor({
@@ -31,7 +32,7 @@ async function photographExample(theme: string) {
     };
     await window.command('View: Toggle Primary Side Bar Visibility');
     await window.openFile('BillingListener.java');
-    await page.locator('.codelens-decoration a').waitFor();
+    await page.locator('.codelens-decoration a').first().waitFor();
     await window.showProblems();
     await window.showFixes('poll-budget', /records/);
     await shoot('fixes');
@@ -106,11 +107,17 @@ async function photographLag() {
   }
 }
 
-if (!process.argv.includes('lag')) {
+const isWanted = (part: string) => process.argv.length <= 2 || process.argv.includes(part);
+
+if (isWanted('example')) {
   for (const theme of ['Dark', 'Light']) await photographExample(theme);
   copyFileSync('.cache/screenshots/fixes-dark.png', 'media/screenshot.png');
 }
-if (!process.argv.includes('example')) {
+if (isWanted('lag')) {
   await photographLag();
   copyFileSync('.cache/screenshots/lag-dark.png', 'media/lag.png');
+}
+if (isWanted('planner')) {
+  await photographPlanner();
+  copyFileSync('.cache/screenshots/planner-finding-dark.png', 'media/planner.png');
 }

@@ -12,7 +12,7 @@ import { addSection } from './planner/section';
 import { slowdown } from './planner/slowdown';
 import { adopt, live, plan, send } from './planner/state';
 import { time } from './planner/time';
-import { answerView, clientPicker, fieldsView } from './planner/verdict';
+import { answerView, clientPicker, fieldsView, todayView } from './planner/verdict';
 import { ways } from './planner/ways';
 
 const sections = [ways, time, region, slowdown, catchUp, latency];
@@ -23,7 +23,7 @@ const main = element(
   'main',
   { hidden: '' },
   element('header', {}, title, subtitle, clientPicker()),
-  ...[notice, answerView(), fieldsView()],
+  ...[notice, answerView(), fieldsView(), todayView()],
   actionsView(() => (budget.value ? markdownOf(budget.value, sections) : '')),
 );
 document.body.append(main);

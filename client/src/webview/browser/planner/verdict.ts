@@ -13,20 +13,12 @@ import { figuresOf, meaningOf } from './wording';
 
 export function answerView(): HTMLElement {
   const headline = element('p', { class: 'headline', role: 'status' });
-  const [meaning, before] = [element('p'), element('p', { class: 'today' })];
+  const meaning = element('p', { class: 'meaning' });
   const figures = element('dl', { class: 'figures' });
   const [bar, draw] = budgetBar();
-  const view = element(
-    'section',
-    { class: 'answer', 'aria-label': 'Verdict' },
-    headline,
-    meaning,
-    bar,
-    figures,
-    before,
-  );
+  const view = element('section', { class: 'answer', 'aria-label': 'Verdict' }, headline, meaning, bar, figures);
   effect(() => {
-    const [proposed, now] = [budget.value, today.value];
+    const proposed = budget.value;
     // The last answer keeps its place, unseen, so that the fields do not jump while one is half typed.
     view.classList.toggle('waiting', !proposed);
     if (!proposed) {
@@ -44,7 +36,16 @@ export function answerView(): HTMLElement {
         element('div', {}, element('dt', {}, name), element('dd', {}, value)),
       ),
     );
-    fill(before, ...(now ? ["With today's settings: ", badge(verdictOf(now)), ` ${against(now)}`] : []));
+  });
+  return view;
+}
+
+/** It comes and goes, so it stands below the sliders, which must not move under the pointer. */
+export function todayView(): HTMLElement {
+  const view = element('p', { class: 'today' });
+  effect(() => {
+    const now = today.value;
+    fill(view, ...(now ? ["With today's settings: ", badge(verdictOf(now)), ` ${against(now)}`] : []));
   });
   return view;
 }

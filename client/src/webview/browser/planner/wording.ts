@@ -19,7 +19,7 @@ export function meaningOf(budget: Budget, overrun = 'the batch is redelivered'):
   const meanings = {
     ok: `It fits, with the safety factor of ${budget.safetyFactor}.`,
     tight: `It fits, but not with the safety factor of ${budget.safetyFactor}.`,
-    violated: `In a sustained slowdown the consumer leaves its group, and ${overrun}.`,
+    violated: `In a sustained slowdown, ${overrun}.`,
   };
   return `${sumText(budget)}. ${meanings[verdictOf(budget)]}`;
 }
