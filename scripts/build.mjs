@@ -89,6 +89,14 @@ const forNode = bundle({
   plugins: [commandsApart, connectionPartsApart],
 });
 
+/** A webview cannot start a worker from one of its files, so the planner carries this one as text. */
+const latencyWorker = await bundle({
+  entryPoints: ['client/src/webview/browser/planner/latency-worker.ts'],
+  target: 'es2022',
+  minify: true,
+  write: false,
+});
+
 /** Each page is a script, and a style sheet of the same name. */
 const forWebviews = bundle({
   entryPoints: ['history', 'planner'].flatMap((page) => [
@@ -97,9 +105,10 @@ const forWebviews = bundle({
   ]),
   target: 'es2022',
   minify: true,
+  define: { LATENCY_WORKER: JSON.stringify(latencyWorker.outputFiles[0].text) },
 });
 
-const bundled = (await Promise.all([forNode, forWebviews]))
+const bundled = [latencyWorker, ...(await Promise.all([forNode, forWebviews]))]
   .flatMap(({ metafile }) => Object.values(metafile.outputs))
   .flatMap(({ inputs }) => Object.keys(inputs));
 writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices([...bundled, ...grammarFiles]));

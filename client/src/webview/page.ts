@@ -22,7 +22,9 @@ export function showPage<Schema extends v.GenericSchema>(
   const folder = Uri.joinPath(extension, 'dist', 'pages');
   const address = (file: string): string => webview.asWebviewUri(Uri.joinPath(folder, file)).toString();
   const nonce = randomBytes(18).toString('base64');
-  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
+  // The planner reads large files in a worker. One made from a blob is bound by this same policy.
+  const workers = name === 'planner' ? 'blob:' : `'none'`;
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'; worker-src ${workers}`;
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
   webview.html = `<!DOCTYPE html>
 <html lang="en">
