@@ -2,9 +2,28 @@
 import uPlot from 'uplot';
 import { element } from './dom';
 
+/** VS Code sets the theme's variables on the root element. */
+const onTheme = (change: () => void): void =>
+  new MutationObserver(change).observe(document.documentElement, { attributes: true });
+
+/** Reading a style in the middle of an update would make the browser work out the whole page's. */
+const theme = new Map<string, string>();
+onTheme(() => theme.clear());
+
 /** A CSS variable's value. uPlot asks at each drawing, so a change of theme needs only a redraw. */
-export const themed = (variable: string) => (): string =>
-  getComputedStyle(document.body).getPropertyValue(variable).trim();
+export const themed = (variable: string) => (): string => {
+  const value = theme.get(variable) ?? getComputedStyle(document.body).getPropertyValue(variable).trim();
+  theme.set(variable, value);
+  return value;
+};
+
+export const WHOLE_STEPS = Array.from({ length: 40 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat();
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+
+/** A number short enough for an axis: `1.5K`. */
+export const compact = (value: number): string =>
+  value >= 1e15 || (value > 0 && value < 0.001) ? value.toExponential(value < 1 ? 0 : 1) : COMPACT.format(value);
 
 export const axis = (options: uPlot.Axis): uPlot.Axis => ({
   stroke: themed('--quiet'),
@@ -38,6 +57,7 @@ export class Chart {
   readonly #describe: ChartOptions['describe'];
   /** The x of the point that the keyboard is on, which new data must not move. */
   #held: number | undefined;
+  #resting: number | undefined;
 
   constructor(parent: HTMLElement, { label, describe, ...options }: ChartOptions) {
     this.#describe = describe;
@@ -59,13 +79,14 @@ export class Chart {
       this.#area,
     );
     new ResizeObserver(() => this.#plot.setSize(size())).observe(this.#area);
-    // VS Code sets the theme's variables on the root element.
-    new MutationObserver(() => this.#plot.redraw(false, true)).observe(document.documentElement, { attributes: true });
+    onTheme(() => this.#plot.redraw(false, true));
     this.#area.addEventListener('keydown', (event) => this.#move(event));
     for (const type of ['blur', 'mousemove']) this.#area.addEventListener(type, () => (this.#held = undefined));
   }
 
-  setData(data: uPlot.AlignedData): void {
+  /** `resting` is the index of the point that is told until another is chosen. By default it is the last. */
+  setData(data: uPlot.AlignedData, resting?: number): void {
+    this.#resting = resting;
     this.#plot.batch(() => this.#plot.setData(data));
     if (this.#held !== undefined) this.#pointAt(this.#held);
     this.#tell(this.#plot);
@@ -76,7 +97,8 @@ export class Chart {
     const step = STEPS[event.key];
     if (step === undefined) return;
     event.preventDefault();
-    this.#held = xs[Math.max(0, Math.min(xs.length - 1, (this.#plot.cursor.idx ?? xs.length - 1) + step))];
+    this.#held =
+      xs[Math.max(0, Math.min(xs.length - 1, (this.#plot.cursor.idx ?? this.#resting ?? xs.length - 1) + step))];
     if (this.#held !== undefined) this.#pointAt(this.#held);
   }
 
@@ -84,10 +106,10 @@ export class Chart {
     this.#plot.setCursor({ left: Math.max(0, this.#plot.valToPos(x, 'x')), top: 0 });
   }
 
-  /** The point under the cursor, or else the last. */
+  /** The point under the cursor, or else the resting one. */
   #tell({ cursor, data: [xs] }: uPlot): void {
     const last = xs.length - 1;
-    const index = Math.min(cursor.idx ?? last, last);
+    const index = Math.min(cursor.idx ?? this.#resting ?? last, last);
     const text = index < 0 ? '' : this.#describe(index);
     this.#readout.textContent = text;
     Object.assign(this.#area, { ariaValueMin: 0, ariaValueMax: last, ariaValueNow: index, ariaValueText: text });

@@ -1,11 +1,9 @@
 import uPlot from 'uplot';
 import type { History } from '../../../../server/src/lag/view';
 import { formatCount } from '../../../../server/src/lag/words';
-import { axis, Chart, themed } from './chart';
+import { axis, Chart, compact, themed, WHOLE_STEPS } from './chart';
 
 const LEAST_SPAN_MS = 30_000;
-const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
 
 export const clockTime = (at: number): string => new Date(at).toLocaleTimeString();
 
@@ -55,7 +53,7 @@ export function historyChart(parent: HTMLElement): (history: History) => void {
     },
     axes: [
       axis({ space: 110, size: 28, grid: { show: false }, values: (_, times) => times.map(clockTime) }),
-      axis({ space: 40, incrs: WHOLE_STEPS, values: (_, lags) => lags.map((lag) => compact.format(lag)) }),
+      axis({ space: 40, incrs: WHOLE_STEPS, values: (_, lags) => lags.map(compact) }),
     ],
     series: [
       {},
