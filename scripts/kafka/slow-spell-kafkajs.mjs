@@ -9,7 +9,10 @@ const now = () => performance.now();
 export async function playInKafkaJs({ address }, { budget, patienceMs = 60_000, ...spell }) {
   const topic = `spell-${randomUUID()}`;
   const kafka = new kafkajs.Kafka({ brokers: [address], logLevel: kafkajs.logLevel.NOTHING });
-  const [admin, producer] = [kafka.admin(), kafka.producer()];
+  const [admin, producer] = [
+    kafka.admin(),
+    kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner }),
+  ];
   const consumer = kafka.consumer({
     groupId: topic,
     sessionTimeout: budget.deadlineMs,

@@ -1,11 +1,8 @@
 // The planner's simulation beside real consumers on a real broker: see docs/simulation.md.
-import path from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { buildSync } from 'esbuild';
 import { startKafka } from '../../scripts/kafka/broker.mjs';
 import { playInKafkaJs } from '../../scripts/kafka/slow-spell-kafkajs.mjs';
 import { playInJava } from '../../scripts/kafka/slow-spell.mjs';
-import { root } from '../../scripts/run.mjs';
+import { load } from './load.mjs';
 import { percentile } from './measure.mjs';
 import { printTable } from './report.mjs';
 
@@ -31,12 +28,8 @@ const CASES = [
 const seconds = (ms) => (ms === null ? 'never' : (ms / 1000).toFixed(1));
 const FIGURES = { evictions: String, repeated: String, peakLag: String, recoveryMs: seconds };
 
-export async function benchSimulation(scratch) {
-  const outfile = path.join(scratch, 'simulation.mjs');
-  const resolveDir = path.join(root, 'server/src/budget/simulation');
-  const stdin = { contents: `export * from './simulate'; export * from './spell';`, resolveDir };
-  buildSync({ stdin, outfile, bundle: true, format: 'esm' });
-  const { simulate, usualLag } = await import(pathToFileURL(outfile).href);
+export async function benchSimulation() {
+  const { simulate, usualLag } = load('server/src/budget/simulation/simulate', 'server/src/budget/simulation/spell');
   const spells = CASES.map(([, spell]) => ({ ...spell, usualLag: usualLag(spell) }));
   const inJava = spells.filter(({ kind }) => kind === 'batch');
 

@@ -49,10 +49,8 @@ export class Group {
   step(strideMs: number): boolean {
     this.#admit();
     if (strideMs > 0 && this.#glide(strideMs)) return false;
-    if (this.lag === 0) {
-      this.#pass(Math.min((1 - this.#lag) / this.#rate, this.#untilChange()));
-      if (this.lag === 0) return false;
-    }
+    if (this.lag === 0) this.#pass(Math.min((1 - this.#lag) / this.#rate, this.#untilChange()));
+    if (this.lag === 0) return false;
     const records = this.#poll();
     const busy = Math.min(records, this.#members);
     const ms = this.#timeOf(records / busy);
