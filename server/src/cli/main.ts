@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
+import type { BudgetOptions } from './budget';
 import type { CheckOptions } from './check';
 import type { LagOptions } from './lag/options';
 import { ExitStatus, isRefusal, refusal } from './status';
@@ -30,6 +31,20 @@ program
     if (options.unsafe && !options.fix) throw refusal('--unsafe needs --fix');
     const { check } = await import('./commands');
     process.exitCode = await check(paths.length > 0 ? paths : ['.'], options);
+  });
+
+program
+  .command('budget')
+  .description('work out whether a batch fits its poll interval, and what to set')
+  .requiredOption('--p99 <TIME>', 'how long a slow record takes, such as 400ms or 1.85s')
+  .option('--records <N>', 'max.poll.records', '500')
+  .option('--interval <TIME>', 'max.poll.interval.ms', '300s')
+  .option('--safety-factor <F>', 'how many times over a batch must fit', '2')
+  .addOption(new Option('--format <FORMAT>', 'how to print the answer').choices(['text', 'json']).default('text'))
+  .addHelpText('after', '\nExit status: 0 it fits, if only tightly, 1 it does not, 2 could not run.')
+  .action(async (options: BudgetOptions) => {
+    const { runBudget } = await import('./budget');
+    process.exitCode = runBudget(options);
   });
 
 program

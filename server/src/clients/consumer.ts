@@ -44,6 +44,8 @@ export interface Limit extends Setting<number> {
   holder: string;
   /** The largest value that the client or broker accepts. */
   max?: number;
+  /** The smallest, and as a clause why. */
+  least?: { value: number; reason: string };
   /** Changes the entry that wins, or adds one. */
   change(value: number): Edit[] | undefined;
   /** Sets it for this consumer alone. */

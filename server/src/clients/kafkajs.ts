@@ -30,7 +30,7 @@ import { callsNamed, functionAround, nodesAround } from '../program/walk';
 import type { Edit } from '../text/edit';
 import { contains, type Site } from '../text/source';
 import { applicationAround } from './applications';
-import type { Client, Consumer, Project } from './consumer';
+import type { Client, Consumer, Limit, Project } from './consumer';
 import { distinct, forEachRecord, withGroupLatency, withLatency } from './cycle';
 import { heartbeatRemedies } from './kafkajs-heartbeat';
 import { entryOf, limitIn, stringsOf, textSetting } from './settings';
@@ -97,6 +97,14 @@ function addOption({ run }: Scope, { site }: MapValue, entry: string): Edit[] | 
   return literal && writer && [writer.addEntry(literal, entry)];
 }
 
+/** The broker's default `group.min.session.timeout.ms`. */
+const MIN_SESSION_MS = 6000;
+
+const leastSession = (heartbeatMs: number): Limit['least'] =>
+  heartbeatMs < MIN_SESSION_MS
+    ? { value: MIN_SESSION_MS, reason: 'by default a broker refuses less' }
+    : { value: heartbeatMs + 1, reason: 'KafkaJS refuses one that is not above heartbeatInterval' };
+
 function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | undefined {
   const { run, language, unit } = scope;
   if (call.callee.kind !== 'member') return undefined;
@@ -141,7 +149,7 @@ function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | 
       topics: receiver.kind === 'library' ? topicsOf(receiver, scope) : [],
       addresses: client?.kind === 'map' ? entryOf(client, 'brokers') : undefined,
       fetchBytes: batched ? option('maxBytesPerPartition') : undefined,
-      deadline: { ...session, max: MAX_SESSION_MS },
+      deadline: { ...session, max: MAX_SESSION_MS, least: leastSession(option('heartbeatInterval')) },
       cycle,
       ownsLoop: false,
       overrun: `the ${batched ? 'batch' : 'message'} is redelivered`,

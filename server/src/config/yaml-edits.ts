@@ -1,8 +1,8 @@
 import { isMap, isScalar, type Pair, type ParsedNode, stringify, type YAMLMap } from 'yaml';
-import { type Edit, insert, replace } from '../text/edit';
+import { appendLines, type Edit, insert, replace } from '../text/edit';
 import type { Source } from '../text/source';
 import { appendTo, type ConfigDocument } from './document';
-import { closestRelative, joinKey, relaxedWords, sharedLength } from './keys';
+import { closestRelative, joinKey, relaxed, relaxedWords, sharedLength } from './keys';
 import { YamlTree } from './yaml-tree';
 
 type Member = Pair<ParsedNode, ParsedNode | null>;
@@ -59,6 +59,38 @@ export function* yamlInsertions(document: ConfigDocument, path: string[], value:
       } else yield appendTo(document, block(0));
     }
   }
+}
+
+/** Adds a value under nested keys, each taken whole, to a file that is not Spring's. Its last key must be new. */
+export function nestedInsertion(source: Source, path: string[], value: string): Edit[] | undefined {
+  const tree = new YamlTree(source);
+  if (tree.mistakes.length > 0) return undefined;
+  const root = tree.documents[0]?.contents ?? null;
+  let { node, key, depth, inFlow }: Ancestor = { node: root, depth: 0, inFlow: false };
+  while (isMap(node) && depth < path.length - 1) {
+    const wanted = relaxed(path[depth] ?? '');
+    const member: Member | undefined = node.items.findLast((each) => relaxed(nameOf(each)) === wanted);
+    if (!member) break;
+    [inFlow, node, key, depth] = [!!node.flow, member.value, member.key, depth + 1];
+  }
+  const step = indentStep(source, root);
+  const names = path.slice(depth).map(quoted);
+  const flow = `${names.join(': { ')}: ${value}${' }'.repeat(names.length - 1)}`;
+  const block = (column: number): string =>
+    `${names.map((name, at) => `${' '.repeat(column + at * step)}${name}:`).join('\n')} ${value}`;
+
+  if (isMap(node)) {
+    const last = node.items.at(-1);
+    if (node.flow || !last) return [intoFlowMap(tree, node, flow)];
+    return [insert(source, source.lineAt(endOf(tree, last)).end, `\n${block(columnOf(source, last.key.range[0]))}`)];
+  }
+  const isBlank = !node || node.range[0] === node.range[1];
+  if (node && (inFlow || !isBlank)) {
+    const isNull = isBlank || (isScalar(node) && /^(~|null)$/.test(node.source));
+    return isNull ? [replace(tree.siteOf(node), `${isBlank ? ' ' : ''}{ ${flow} }`)] : undefined;
+  }
+  if (!key) return [appendLines(source, [block(0)])];
+  return [insert(source, source.lineAt(key.range[0]).end, `\n${block(columnOf(source, key.range[0]) + step)}`)];
 }
 
 function ancestorsOf(ancestor: Ancestor, words: string[]): Ancestor[] {

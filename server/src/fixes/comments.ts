@@ -33,6 +33,9 @@ export const ignoreComment = (consumer: Consumer, site: Site, rule: string, reas
 export const ignoreHere = (consumer: Consumer, site: Site, rule: string): Fix[] =>
   fixOf(`Ignore ${rule} here, with a reason`, ignoreComment(consumer, site, rule));
 
+export const latencyComment = (consumer: Consumer, time: string, placeholder?: string): Edit[] | undefined =>
+  commentAbove(consumer, consumer.handler, `pollwise: p99=${time}`, placeholder);
+
 /** Writes the largest P99 that fits, for the user to type the measured one over. */
 export function declareLatency({ consumer, times }: Assessment): Fix[] {
   if (!times) return [];
@@ -40,10 +43,5 @@ export function declareLatency({ consumer, times }: Assessment): Fix[] {
   const ms = Math.floor(allowanceMs({ ...budget, fixedMs: 0 }) / budget.safetyFactor);
   // Rounded down, so that it fits.
   const text = ms < 1000 ? `${ms}ms` : `${Math.floor(ms / 100) / 10}s`;
-  return ms < 1
-    ? []
-    : fixOf(
-        "Declare the handler's measured P99",
-        commentAbove(consumer, consumer.handler, `pollwise: p99=${text}`, text),
-      );
+  return ms < 1 ? [] : fixOf("Declare the handler's measured P99", latencyComment(consumer, text, text));
 }

@@ -17,29 +17,29 @@ const MAX_NAMED = 3;
 const nameOf = ({ group, site }: Consumer): string =>
   group.value === undefined ? baseName(site.source.path) : `"${group.value}"`;
 
-function named(consumers: readonly Consumer[]): string {
+export function named(consumers: readonly Consumer[]): string {
   const names = [...new Set(consumers.map(nameOf))];
   const more = names.length - MAX_NAMED;
   return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** Changes a limit for this consumer alone where others share it, or else says who they are. */
-function change(
+export function changeLimit(
   consumer: Consumer,
   kind: 'batch' | 'deadline',
   value: number,
   { others }: FixContext,
-): { edits: Edit[]; note: string } | undefined {
+): { edits: Edit[]; note: string; isOwn?: true } | undefined {
   const limit = consumer[kind];
   if (!limit) return undefined;
   const sharing = others.filter((other) => other[kind]?.holder === limit.holder);
   const [own, common] = [limit.override?.(value), limit.change(value)];
-  if (own && (sharing.length > 0 || !common)) return { edits: own, note: ' for this listener' };
+  if (own && (sharing.length > 0 || !common)) return { edits: own, note: ' for this listener', isOwn: true };
   return common && { edits: common, note: sharing.length > 0 ? `, also for ${named(sharing)}` : '' };
 }
 
 /** Once a sleep fits the budget it would be a blocking call. Sizing the budget to it is the reason to accept it. */
-function acceptSleeps({ consumer, calls }: Assessment): Edit[] {
+export function acceptSleeps({ consumer, calls }: Assessment): Edit[] {
   const sleeps = calls
     .filter(({ effect: { entry }, breaksBudget }) => breaksBudget && entry.kind === 'sleep' && !entry.async)
     .map(({ effect }) => effect.call.site)
@@ -77,7 +77,8 @@ export function fittingBatch(assessment: Assessment, breach: Breach): number {
 export function lowerBatch(assessment: Assessment, breach: Breach, context: FixContext): Fix[] {
   const { consumer } = assessment;
   const records = fittingBatch(assessment, breach);
-  const changed = consumer.batch?.value !== undefined && records >= 1 && change(consumer, 'batch', records, context);
+  const changed =
+    consumer.batch?.value !== undefined && records >= 1 && changeLimit(consumer, 'batch', records, context);
   if (!changed) return [];
   const accepted = acceptSleeps(assessment);
   // Advice is not acted on unasked.
@@ -103,7 +104,7 @@ export function raiseDeadline(assessment: Assessment, breach: Breach, context: F
   const ms = wholeSeconds(needed);
   const batchWouldDo = consumer.batch && fittingBatch(assessment, breach) >= 1;
   if ((ms > LONGEST_PREFERRED_MS && batchWouldDo) || ms > (deadline.max ?? LONGEST_MS)) return [];
-  const changed = change(consumer, 'deadline', ms, context);
+  const changed = changeLimit(consumer, 'deadline', ms, context);
   if (!changed) return [];
   const accepted = acceptSleeps(assessment);
   const title = `Raise ${deadline.name} to ${formatMs(ms)}${changed.note}${accepted.length > 0 ? ACCEPTS : ''} (a ${deadline.max ? 'dead' : 'hung'} consumer then holds its partitions that long)`;

@@ -1,8 +1,17 @@
 import type { Command } from 'vscode-languageserver';
 import * as v from 'valibot';
 import { consumerWithId } from './plan-ids';
-import { openPlannerCommand, type PlanAnswer, planRequest, plansChanged } from './protocol';
+import {
+  type ChangeAnswer,
+  type ChangeRequest,
+  changeRequest,
+  openPlannerCommand,
+  type PlanAnswer,
+  planRequest,
+  plansChanged,
+} from './protocol';
 import type { Session } from './session';
+import { workspaceEdit } from './workspace-edit';
 
 /** Long enough that a burst of typing is told of once. */
 const QUIET_MS = 150;
@@ -19,7 +28,8 @@ export const openPlanner = (title: string, planId: string): Command => ({
 });
 
 /** Answers the planner, and once it has asked, tells it of every change. */
-export function offerPlans({ connection, documents, workspace }: Session): void {
+export function offerPlans(session: Session): void {
+  const { connection, documents, workspace } = session;
   let isWanted = false;
   let timer: NodeJS.Timeout | undefined;
   workspace.onChange(() => {
@@ -34,5 +44,20 @@ export function offerPlans({ connection, documents, workspace }: Session): void 
     const { plan, notice, sites } = found.consumer.plan(found.profile);
     const places = Array.from(sites, ([key, site]) => [key, documents.location(site)] as const);
     return { plan: { id, ...plan }, notice, places: Object.fromEntries(places) };
+  });
+
+  connection.onRequest(changeRequest, async ({ id, change }: ChangeRequest): Promise<ChangeAnswer | null> => {
+    const found = consumerWithId(await workspace.report(), id);
+    const proposal = found && workspace.propose(found.consumer, change, found.profile);
+    if (!proposal) return null;
+    const { preview, edits } = proposal;
+    const files = edits
+      .filter(({ site }, at) => site.source.path !== edits[at - 1]?.site.source.path)
+      .map(({ site: { source, start }, creates }) => ({
+        uri: documents.uri(source.path),
+        line: source.position(start).line,
+        isNew: creates ?? false,
+      }));
+    return { preview, files, edit: edits.length > 0 ? workspaceEdit(session, edits) : undefined };
   });
 }

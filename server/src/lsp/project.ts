@@ -1,4 +1,5 @@
-import type { NamedCluster, Report } from '../service/report';
+import type { Change } from '../budget/plan';
+import type { ConsumerReport, NamedCluster, Proposal, Report } from '../service/report';
 import { Service } from '../service/service';
 import { diskHost } from '../workspace/disk';
 import type { Host } from '../workspace/host';
@@ -60,6 +61,11 @@ export class Project {
   /** After a report. */
   clusters(): NamedCluster[] {
     return this.#service?.clusters() ?? [];
+  }
+
+  propose(consumer: ConsumerReport, change: Change, profile: string | undefined): Proposal | undefined {
+    const isHere = isWithin(this.root, consumer.site.source.path);
+    return isHere ? this.#service?.propose(consumer, change, profile) : undefined;
   }
 
   async #readProfiles(): Promise<void> {

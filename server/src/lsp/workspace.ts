@@ -1,5 +1,6 @@
 import { Emitter } from 'vscode-languageserver';
-import type { Finding, NamedCluster, Report } from '../service/report';
+import type { Change } from '../budget/plan';
+import type { ConsumerReport, Finding, NamedCluster, Proposal, Report } from '../service/report';
 import { siteKey } from '../text/source';
 import { Project, type ProjectContext } from './project';
 import { isWithin, loneRoot } from './roots';
@@ -50,6 +51,13 @@ export class Workspace {
   async clusters(): Promise<NamedCluster[]> {
     await this.report();
     return [...this.#projects.values()].flatMap((project) => project.clusters());
+  }
+
+  /** For a consumer of the latest report. */
+  propose(consumer: ConsumerReport, change: Change, profile: string | undefined): Proposal | undefined {
+    // The trial leaves the text as it was, so there is nothing to announce, but the report is made anew.
+    this.#isStale = true;
+    return [...this.#projects.values()].flatMap((project) => project.propose(consumer, change, profile) ?? [])[0];
   }
 
   #latest(): Promise<Report> {

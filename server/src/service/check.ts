@@ -11,11 +11,18 @@ import { type ConsumerReport, type Finding, SEVERITY_RANK } from './report';
 
 export interface Checked {
   consumer: Consumer;
+  variants: readonly Consumer[];
   /** Under a profile where it differs, or else the usual one. */
   under(profile: string | undefined): Assessment;
   report: ConsumerReport;
   findings: (Finding & { key: string })[];
 }
+
+/** The rest of `all` that run beside one of a consumer's variants. */
+export const othersOf = (consumer: Consumer, variants: readonly Consumer[], all: readonly Consumer[]): Consumer[] =>
+  all.filter(
+    (other) => !variants.includes(other) && (other.profile === undefined || other.profile === consumer.profile),
+  );
 
 /** Runs the rules on a consumer under each of its profiles. What only some profiles have names them. */
 export function check(
@@ -61,12 +68,10 @@ export function check(
       related: [...problem.trail, ...(problem.settings ?? [])],
       alsoAt: problem.alsoAt ?? [],
       fixes: () => {
-        const others = everyConsumer().filter(
-          (other) => !variants.includes(other) && (other.profile === undefined || other.profile === consumer.profile),
-        );
+        const others = othersOf(consumer, variants, everyConsumer());
         return [...problem.fixes({ others }), ...ignoreHere(consumer, problem.site, rule)];
       },
     } satisfies Checked['findings'][number];
   });
-  return [{ consumer: usual.consumer, under, report, findings }];
+  return [{ consumer: usual.consumer, variants, under, report, findings }];
 }

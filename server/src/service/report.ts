@@ -1,6 +1,7 @@
-import type { Plan } from '../budget/plan';
+import type { Plan, Preview } from '../budget/plan';
 import type { Fix } from '../fixes/fix';
 import type { Related, Severity } from '../rules/rule';
+import type { Edit } from '../text/edit';
 import type { Site } from '../text/source';
 
 /** What the service tells its adapters. Results are immutable, and an unchanged one keeps its identity. */
@@ -39,6 +40,12 @@ export interface Planned {
   notice: string;
   /** By the id of a call, or of the handler. */
   sites: Map<string, Site>;
+}
+
+/** A change to a plan. Its edits are what the preview shows. */
+export interface Proposal {
+  preview: Preview;
+  edits: Edit[];
 }
 
 export interface Outline {

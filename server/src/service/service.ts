@@ -1,8 +1,10 @@
+import type { Change } from '../budget/plan';
 import { clients } from '../clients';
 import { clustersIn } from '../clients/addresses';
 import type { Consumer, Project } from '../clients/consumer';
 import { springIn } from '../clients/spring/files';
 import { type ProjectSettings, readProjectSettings } from '../config/project-settings';
+import { CannotChange, type TrialState } from '../fixes/trial';
 import { languagesWith } from '../languages';
 import { Grammars, TooDeep } from '../languages/syntax';
 import type { Unit } from '../program/form';
@@ -10,13 +12,14 @@ import { Program } from '../program/program';
 import { RESERVED_NAMES, rules } from '../rules';
 import { invalidDirective } from '../rules/invalid-directive';
 import { messageOf } from '../text/errors';
-import type { Mistake } from '../text/source';
+import { type Mistake, Source } from '../text/source';
 import type { Host } from '../workspace/host';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
 import { isGenerated, Workspace } from '../workspace/workspace';
-import { check, type Checked } from './check';
+import { check, type Checked, othersOf } from './check';
 import { isWanted } from './files';
-import type { Finding, NamedCluster, Report, SkippedFile } from './report';
+import type { ConsumerReport, Finding, NamedCluster, Proposal, Report, SkippedFile } from './report';
+import { tryChange } from './trial';
 
 export interface ServiceOptions {
   root: string;
@@ -86,6 +89,7 @@ const byPlace = (a: Finding, b: Finding): number =>
 export class Service {
   readonly #workspace: Workspace;
   readonly #program: Program;
+  readonly #unsaved = new Map<string, string>();
   #grammars: Grammars | undefined;
 
   constructor(private readonly options: ServiceOptions) {
@@ -102,6 +106,8 @@ export class Service {
 
   /** Lays unsaved text over a file, or with `undefined` takes it off again. */
   setText(path: string, text: string | undefined): void {
+    if (text === undefined) this.#unsaved.delete(path);
+    else this.#unsaved.set(path, text);
     this.#workspace.setText(path, text);
   }
 
@@ -138,12 +144,35 @@ export class Service {
     return projects.flatMap((each) => units.flatMap((unit) => consumersIn(unit, each).flatMap(clustersOf)));
   }
 
-  readonly #settings: () => ProjectSettings = trackedValue(() => {
-    const [source] = ['pollwise.yaml', 'pollwise.yml'].flatMap(
-      (name) => this.#workspace.source(`${this.#workspace.root}/${name}`) ?? [],
-    );
-    return readProjectSettings(source, RULE_NAMES);
-  });
+  /**
+   * The edits that give a consumer of the latest report these figures; undefined for any other consumer.
+   * It writes nothing, but the next report is a new one.
+   */
+  propose(consumer: ConsumerReport, change: Change, profile?: string): Proposal | undefined {
+    const { path } = consumer.site.source;
+    const { checked: first } = this.#file(path);
+    const index = first.findIndex(({ report }) => report === consumer);
+    const now = (): TrialState => {
+      const { checked } = this.#file(path);
+      const found = checked.length === first.length ? checked[index] : undefined;
+      if (!found) throw new CannotChange('Pollwise cannot tell this consumer from the others after such an edit.');
+      const assessment = found.under(profile);
+      return {
+        assessment,
+        variants: found.variants.filter((each) => each !== assessment.consumer),
+        others: othersOf(assessment.consumer, found.variants, this.#consumers()),
+        settings: this.#settings(),
+        settingsFile: this.#settingsFile() ?? new Source(`${this.#workspace.root}/pollwise.yaml`, ''),
+      };
+    };
+    return index < 0 ? undefined : tryChange(this.#workspace, this.#unsaved, now, change);
+  }
+
+  #settingsFile(): Source | undefined {
+    return ['yaml', 'yml'].flatMap((end) => this.#workspace.source(`${this.#workspace.root}/pollwise.${end}`) ?? [])[0];
+  }
+
+  readonly #settings: () => ProjectSettings = trackedValue(() => readProjectSettings(this.#settingsFile(), RULE_NAMES));
 
   readonly #project = trackedValue((): Project => {
     const settings = this.#settings();
