@@ -57,7 +57,9 @@ describe('the same three durations', () => {
 describe('what is unclear is asked', () => {
   test.each<[string, Answers, number[]]>([
     ['120\n95\n0', { unit: 's' }, [0, 95_000, 120_000]],
-    ['120 95 1850', { separator: 'several', unit: 'ms' }, [95, 120, 1850]],
+    ['120 135 180', { unit: 'ms' }, [120, 135, 180]],
+    ['95\n1 850', { separator: 'one', unit: 'ms' }, [95, 1850]],
+    ['end_to_end_ms,db_ms\n120,5\n95,7', { column: '0' }, [95, 120]],
     ['120,95,1850', { unit: 'ms' }, [95, 120, 1850]],
     ['1 s, 95', { unit: 'us' }, [0.095, 1000]],
     ['requests/s\n3\n1', { unit: 'ms' }, [1, 3]],
@@ -111,6 +113,12 @@ test.each([
   ['1700000000000 ms', /timestamps/],
 ])('names what is wrong with %j', (text, problem) => {
   expect(read(text).problem).toMatch(problem);
+});
+
+test('a mark between thousands is noticed, however far down', () => {
+  const text = `duration_ms\n${'12.5\n'.repeat(50_000)}1,850\n`;
+  expect(asked(text)?.prompt).toBe('What is 1,850?');
+  expect(read(text, { separator: 'one' }).measurement).toMatchObject({ count: 50_001, max: { ms: 1850 } });
 });
 
 test('percentiles are by nearest rank, and the mean is exact', () => {

@@ -12,6 +12,8 @@ export interface Joins {
   space: boolean;
 }
 
+const [MOST_EXCERPTS, REACH] = [200, 200];
+
 const fieldsOf = (line: string, hasCommas: boolean): string[] =>
   line
     .replace(/\s(#|\/\/).*/, '')
@@ -19,27 +21,41 @@ const fieldsOf = (line: string, hasCommas: boolean): string[] =>
     ?.map((field) => field.trim())
     .filter((field) => field !== '') ?? [];
 
+/** The first places with a match, however far down: only the rare slow record may have thousands. */
+function excerptsOf(text: string, pattern: RegExp): string[] {
+  const excerpts: string[] = [];
+  const search = new RegExp(pattern, 'g');
+  for (let match = search.exec(text); match && excerpts.length < MOST_EXCERPTS; match = search.exec(text)) {
+    const before = text.slice(Math.max(0, match.index - REACH), match.index);
+    const [after = ''] = text.slice(match.index, match.index + REACH).split('\n', 1);
+    excerpts.push(before.slice(before.lastIndexOf('\n') + 1) + after);
+    search.lastIndex = match.index + after.length;
+  }
+  return excerpts;
+}
+
 /** 12,5 and 1 200 are each one number or two. Only the user knows, unless the rest of the text shows it. */
-export function joinsOf(lines: readonly string[], mayBeTable: boolean, dialogue: Dialogue): Joins {
-  const fields = lines.flatMap((line) => fieldsOf(line, true)).filter((field) => /^\d/.test(field));
-  const settle = (parts: string[], pattern: RegExp, isShown: (part: string) => boolean): boolean => {
+export function joinsOf(text: string, mayBeTable: boolean, dialogue: Dialogue): Joins {
+  const settle = (pattern: RegExp, split: (field: string) => string[]): boolean => {
+    const lines = excerptsOf(text, pattern).filter((line) => !isComment(line));
+    const parts = lines
+      .flatMap((line) => fieldsOf(line, true))
+      .flatMap((field) => (/^\d/.test(field) ? split(field) : []));
     const joined = parts.filter((part) => pattern.test(part));
     const whole = joined.filter((part) => cellOf(part));
     const [example] = whole;
     if (example === undefined || whole.length < 0.9 * joined.length) return false;
-    if (whole.every(isShown)) return true;
+    // Nobody measures one record alone.
+    if (text.trim() === example && /^\d+([, ]\d+){2,}$/.test(example)) return false;
+    const hasSemicolons = lines.some((line) => /\d\s*[;\t]\s*\d/.test(line));
+    if (hasSemicolons || (!mayBeTable && whole.every((part) => cellOf(part)?.unit))) return true;
     const options: [string, string][] = [
       ['one', 'one number'],
       ['several', 'separate numbers'],
     ];
     return dialogue.ask('separator', `What is ${example}?`, options) === 'one';
   };
-  const hasSemicolons = lines.some((line) => /\d\s*[;\t]/.test(line));
-  const hasUnit = (part: string): boolean => !mayBeTable && cellOf(part)?.unit !== undefined;
-  return {
-    comma: settle(fields.flatMap(spaced), /\d,\d/, (part) => hasSemicolons || hasUnit(part)),
-    space: settle(fields, /\d \d/, hasUnit),
-  };
+  return { comma: settle(/\d,\d/, spaced), space: settle(/\d \d/, (field) => [field]) };
 }
 
 /** A line's durations. One that is as much words as numbers, such as a title or a total, has none. */

@@ -23,15 +23,14 @@ function measure(text: string, dialogue: Dialogue): Measurement {
   if (start.includes('\0')) throw new Stop('It is not text. Save a workbook as CSV, and unpack an archive.');
   if (isExposition(start)) return readMetrics(text, dialogue);
   if (/^[\s[]*\{\s*"/.test(start)) throw new Stop('JSON objects are not read. Give the durations as a list, or CSV.');
-  const lines = start.split('\n', HEAD.lines);
-  const layout = layoutOf(lines.join('\n'));
+  const layout = layoutOf(start.split('\n', HEAD.lines).join('\n'));
   if (layout && !layout.isAllNumbers) {
     const column = chooseColumn(layout, dialogue);
     if (column) return readColumn(text, layout, column, dialogue);
   }
   // Rows of bare numbers, such as 12,5, may be neither a table nor several numbers.
   const isPlain = !layout || layout.delimiter === ',' || layout.delimiter === ' ';
-  const joins = isPlain ? joinsOf(lines, !!layout, dialogue) : { comma: true, space: true };
+  const joins = isPlain ? joinsOf(text, !!layout, dialogue) : { comma: true, space: true };
   const isJoined = isPlain && (layout?.delimiter === ',' ? joins.comma : joins.space);
   const column = layout && !isJoined ? chooseColumn(layout, dialogue) : undefined;
   return layout && column ? readColumn(text, layout, column, dialogue) : readList(text, joins, dialogue);

@@ -31,10 +31,11 @@ export function chooseColumn({ columns, isAllNumbers }: Layout, dialogue: Dialog
     String(index),
     `${shortened(name) || `column ${index + 1}`}${example && `: ${example}, …`}`,
   ]);
-  if (isAllNumbers) options.push(['all', 'all of them, as one list']);
+  if (isAllNumbers) options.unshift(['all', 'all of them, as one list']);
   // A sorted column of durations is suspect too, and must not lose to a column of something else.
   const mayBeSorted = ({ name, cells }: Column): boolean =>
-    isTimeName(name) && !isOtherName(name) && cells.some(({ amount }) => !isEpoch(amount));
+    (unitIn(name) !== undefined || (isTimeName(name) && !isOtherName(name))) &&
+    cells.some(({ amount }) => !isEpoch(amount));
   const rivals = ranked.filter((column) => isLikely(column) || mayBeSorted(column));
   const [only, other] = rivals.length > 0 ? rivals : ranked;
   const obvious = only && !other && !isAllNumbers && !isSuspect(only) ? String(only.index) : undefined;

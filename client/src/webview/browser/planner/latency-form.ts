@@ -33,7 +33,7 @@ function take(event: Event, data: DataTransfer | null, name: string): void {
   if (text ? isForBox : !file) return;
   event.preventDefault();
   event.stopPropagation();
-  if (text) open(new Blob([text]), name);
+  if (text) open(text, name);
   else if (file) open(file, file.name);
 }
 

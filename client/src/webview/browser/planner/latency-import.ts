@@ -24,7 +24,7 @@ export const measurement = computed(() => imported.value?.measurement);
 /** The name of the file or long paste that is being read. */
 export const pending = signal<string | null>(null);
 /** What the answers apply to. */
-export const source = signal<{ blob: Blob; name: string | null } | undefined>(undefined);
+export const source = signal<{ content: Request['source']; name: string | null } | undefined>(undefined);
 
 let address: string | undefined;
 let worker: Worker | undefined;
@@ -49,10 +49,10 @@ function show(result: Imported | undefined): void {
   });
 }
 
-function start(blob: Blob, name: string | null, answers: Answers): void {
-  source.value = { blob, name };
+function start(content: Request['source'], name: string | null, answers: Answers): void {
+  source.value = { content, name };
   const refuse = (problem: string): void => show({ name, questions: [], problem });
-  if (blob.size > LIMIT_MB * 2 ** 20) {
+  if ((typeof content === 'string' ? content.length : content.size) > LIMIT_MB * 2 ** 20) {
     refuse(`It is larger than the limit of ${LIMIT_MB} MB.`);
     return;
   }
@@ -66,13 +66,13 @@ function start(blob: Blob, name: string | null, answers: Answers): void {
     show({ ...data, name });
   };
   worker.onerror = () => refuse('Reading it failed. Try a part of it.');
-  worker.postMessage({ source: blob, answers } satisfies Request);
+  worker.postMessage({ source: content, answers } satisfies Request);
 }
 
 const answersOf = (questions: readonly Question[]): Answers =>
   Object.fromEntries(questions.map(({ key, answer }) => [key, answer]));
 
-export const open = (blob: Blob, name: string): void => start(blob, name, {});
+export const open = (content: Request['source'], name: string): void => start(content, name, {});
 
 /** Reads the box. Answers outlast an edit, but not a paste, which may well be in another unit. */
 export function readTyped(keepsAnswers: boolean): void {
@@ -80,7 +80,7 @@ export function readTyped(keepsAnswers: boolean): void {
   if (text.trim() === '') {
     source.value = undefined;
     show(undefined);
-  } else start(new Blob([text]), null, keepsAnswers && before?.name === null ? answersOf(before.questions) : {});
+  } else start(text, null, keepsAnswers && before?.name === null ? answersOf(before.questions) : {});
 }
 
 /** The questions after it are asked afresh. */
@@ -90,5 +90,5 @@ export function answer(key: Question['key'], value: string): void {
     0,
     questions.findIndex((question) => question.key === key),
   );
-  if (from) start(from.blob, from.name, { ...answersOf(earlier), [key]: value });
+  if (from) start(from.content, from.name, { ...answersOf(earlier), [key]: value });
 }
