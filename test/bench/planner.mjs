@@ -9,6 +9,17 @@ const STEPS = 200;
 const LIVE = { cluster: 'bench', lag: 250_000, produceRate: 12, members: 3, partitions: 12, meanMs: 180 };
 const PROPOSED = { 'max.poll.records': '50', 'max.poll.interval.ms': '240 s' };
 
+/** Enough of a theme that everything has a colour to be painted in. */
+const THEME = Object.entries({
+  '#333': ['foreground', 'descriptionForeground', 'input-foreground', 'button-foreground'],
+  '#ddd': ['panel-border', 'editor-background', 'input-background', 'button-background'],
+  '#38d': ['charts-blue', 'charts-purple', 'progressBar-background', 'testing-iconPassed'],
+  '#d33': ['editorWarning-foreground', 'editorError-foreground'],
+  'sans-serif': ['font-family'],
+})
+  .flatMap(([value, names]) => names.map((name) => `--vscode-${name}: ${value};`))
+  .join('');
+
 /** The field that changes, its text at each step (a slider has none), and the fields that are set first. */
 const CASES = [
   ['Typing a P99', 'P99 of a record', (step) => `${1000 + 7 * step} ms`, PROPOSED],
@@ -54,10 +65,11 @@ const durations = Array.from(
   (_, at) => `${(400 * ((at + 1) / (100_000 - at)) ** (1 / 3)).toFixed(1)} ms`,
 );
 
-export async function openAll(pages, plan, fields) {
+async function openAll(pages, plan, fields) {
   // Tall enough that every section is painted.
   const planner = await pages.open(plan, { width: 960, height: 3200 });
   const { page } = planner;
+  await page.evaluate((theme) => (document.documentElement.style.cssText = theme), THEME);
   await planner.post({ type: 'live', live: LIVE });
   for (const title of await page.locator('summary h2').allInnerTexts()) await planner.section(title);
   const file = { name: 'durations.txt', mimeType: 'text/plain', buffer: Buffer.from(durations.join('\n')) };
@@ -65,6 +77,14 @@ export async function openAll(pages, plan, fields) {
   await page.waitForFunction(() => document.querySelectorAll('canvas').length === 3);
   for (const [name, text] of Object.entries(fields)) await planner.field(name).first().fill(text);
   return planner;
+}
+
+/** The processor time of the page's main thread, which other work on the machine hardly changes. */
+async function cpuClock(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  return async () =>
+    1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
 }
 
 export async function benchPlanner() {
@@ -76,10 +96,13 @@ export async function benchPlanner() {
       const { page, errors } = await openAll(pages, billing, fields);
       const texts = Array.from({ length: STEPS }, (_, step) => textAt?.(step) ?? null);
       const input = page.getByRole(textAt ? 'textbox' : 'slider', { name, exact: true }).first();
+      const cpuMs = await cpuClock(page);
+      const before = await cpuMs();
       const times = await input.evaluate(timeSteps, texts);
+      const cpu = ((await cpuMs()) - before) / STEPS;
       if (errors.length > 0) throw errors[0];
       const late = times.filter((time) => time > FRAME_MS).length;
-      rows.push([title, ms(percentile(times, 0.5)), ms(percentile(times, 0.95)), `${late} of ${STEPS}`]);
+      rows.push([title, ms(percentile(times, 0.5)), ms(percentile(times, 0.95)), `${late} of ${STEPS}`, ms(cpu)]);
       await page.close();
     }
   } finally {
@@ -87,7 +110,7 @@ export async function benchPlanner() {
   }
   printTable(
     `An update of the planner, against a frame of ${FRAME_MS.toFixed(1)} ms`,
-    ['Input', 'p50', 'p95', 'Over a frame'],
+    ['Input', 'p50', 'p95', 'Over a frame', 'Mean CPU'],
     rows,
   );
 }

@@ -58,6 +58,7 @@ export class Chart {
   /** The x of the point that the keyboard is on, which new data must not move. */
   #held: number | undefined;
   #resting: number | undefined;
+  #next: uPlot.AlignedData | undefined;
 
   constructor(parent: HTMLElement, { label, describe, ...options }: ChartOptions) {
     this.#describe = describe;
@@ -87,7 +88,15 @@ export class Chart {
   /** `resting` is the index of the point that is told until another is chosen. By default it is the last. */
   setData(data: uPlot.AlignedData, resting?: number): void {
     this.#resting = resting;
-    this.#plot.batch(() => this.#plot.setData(data));
+    // Text on a canvas needs the page's styles, so it is drawn once, after the rest of an update.
+    if (!this.#next) queueMicrotask(() => this.#draw());
+    this.#next = data;
+  }
+
+  #draw(): void {
+    const data = this.#next;
+    this.#next = undefined;
+    if (data) this.#plot.batch(() => this.#plot.setData(data));
     if (this.#held !== undefined) this.#pointAt(this.#held);
     this.#tell(this.#plot);
   }

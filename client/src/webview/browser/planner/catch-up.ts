@@ -101,6 +101,8 @@ const warning = computed((): { brief: string; text: string } | undefined => {
       brief: 'with the proposed settings',
       text: `With today's settings, while records take their P99, ${consequence}.`,
     };
+  if (live.value?.members === 0 && !members.isTyped.value)
+    return { brief: 'once a member runs', text: 'The group has no members now. This is for one.' };
   return undefined;
 });
 

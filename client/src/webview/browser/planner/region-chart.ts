@@ -109,6 +109,7 @@ export function regionChart(parent: HTMLElement, describe: (limits: Limits) => s
     label(
       '! Tight',
       band.filter(([x]) => x > bbox.left + 30 * unit && x < bbox.left + bbox.width - 30 * unit),
+      true,
     );
     ctx.restore();
   }

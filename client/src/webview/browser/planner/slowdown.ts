@@ -8,7 +8,7 @@ import { slowdownChart } from './slowdown-chart';
 import { type Run, runs, spellFields } from './slowdown-inputs';
 
 const MODEL =
-  'A model, with load spread evenly and a commit after each batch. It came within about 20% of real Java and KafkaJS consumers.';
+  'A model, with load spread evenly and a commit after each batch. Against real consumers, lag and recovery came within about 20%, and evictions within two.';
 
 const CAUSES = {
   evicted: 'batches overrun at the usual time too',
