@@ -5,7 +5,7 @@ import { overrunOf } from '../../server/src/budget/latency/overrun';
 import { read } from '../../server/src/budget/latency/read';
 import { measurementOf } from '../../server/src/budget/latency/samples';
 import { chanceAbove } from '../../server/src/budget/latency/sum';
-import { chanceText } from '../../server/src/budget/latency/words';
+import { caveatOf, chanceText } from '../../server/src/budget/latency/words';
 
 /** The chance of more than `most` successes. */
 function binomialAbove(draws: number, share: number, most: number) {
@@ -130,7 +130,14 @@ test.each([
   [0, 0.000_81, 'at most 1 in 1,200'],
   [0.109, 0.201, 'between 10% and 21%'],
   [0.5, 1, 'at least 50%'],
-  [0, 1, 'too close to tell'],
+  [0, 1, 'unknown'],
+  [0.0055, 0.66, 'between 0.55% and 66%'],
 ])('words %d to %d as %s', (low, high, text) => {
   expect(chanceText({ low, estimate: (low + high) / 2, high })).toBe(text);
+});
+
+test('says how rare a tail the samples can show', () => {
+  const measurement = measurementOf(new Float64Array(40_000).fill(5));
+  expect(caveatOf(measurement, 500)).toMatch(/rarer than 1 in 40,000; .* 1.2% of batches/);
+  expect(caveatOf(measurement, 10)).toMatch(/ 1 in 4,000 batches/);
 });

@@ -72,6 +72,7 @@ describe('what is unclear is asked', () => {
     ['1, 2, 3\n4, 5, 6', { column: 'all', unit: 'ms' }, [1, 2, 3, 4, 5, 6]],
     ['db_ms,http_ms\n5,120\n7,95', { column: '1' }, [95, 120]],
     ['id,name\n7,a\n3,b', { column: '0', unit: 'ms' }, [3, 7]],
+    ['Start time (ms)\n7\n9', { column: '0' }, [7, 9]],
     ['timestamp_ms\n7\n9', { column: '0' }, [7, 9]],
     ['time_s,name\n1,a\n2,b\n4,c', { column: '0' }, [1000, 2000, 4000]],
   ])('%j', (text, answers, expected) => {
@@ -108,6 +109,7 @@ test.each([
 test.each([
   ['fast', /No durations/],
   ['id,duration_ms\n', /No durations/],
+  ['Nr;Dauer (s)\n1;\n2;\n3;', /No durations/],
   ['PK\x03\x04\0\0', /not text/],
   ['{"ms": 12}\n{"ms": 13}', /JSON/],
   ['1700000000000 ms', /timestamps/],

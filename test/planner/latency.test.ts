@@ -80,6 +80,16 @@ test('opens a UTF-16 file, whose column is picked', async () => {
   await shows(/P99 1.85 s[^]*Import it again/);
 });
 
+test('takes a dropped file', async () => {
+  const { box, shows } = await openSection();
+  await box.evaluate((target) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['1 ms\n7 ms'], 'dropped.txt'));
+    target.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await shows(/P99 7 ms[^]*dropped.txt/);
+});
+
 test('a P99 that is only a bound, or a mean, is not offered as the P99', async () => {
   const { box, shows, button, errors } = await openSection();
   await box.fill('h_seconds_bucket{le="0.1"} 90\nh_seconds_bucket{le="+Inf"} 100');

@@ -6,6 +6,8 @@ export interface Question {
   options: [value: string, label: string][];
   /** Absent while it is open. */
   answer?: string;
+  /** The answer is the user's, rather than the obvious one. */
+  isChosen: boolean;
 }
 
 export type Answers = Partial<Record<Question['key'], string>>;
@@ -30,8 +32,9 @@ export class Dialogue {
 
   /** The user's answer, or else the `obvious` one. With neither, the reading stops here. */
   ask(key: Question['key'], prompt: string, options: Question['options'], obvious?: string): string {
-    const answer = options.find(([value]) => value === this.answers[key])?.[0] ?? obvious;
-    if (options.length > 1 || obvious === undefined) this.questions.push({ key, prompt, options, answer });
+    const isChosen = options.some(([value]) => value === this.answers[key]);
+    const answer = isChosen ? this.answers[key] : obvious;
+    if (options.length > 1 || obvious === undefined) this.questions.push({ key, prompt, options, answer, isChosen });
     if (answer === undefined) throw new Stop();
     return answer;
   }

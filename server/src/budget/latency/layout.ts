@@ -66,7 +66,10 @@ function layoutBy(head: string, delimiter: string): Layout | 'list' | undefined 
   eachRow(head, delimiter, (row) => rows.push(row));
   const hasNumber = rows.map((row) => !isComment(row[0] ?? '') && row.some((cell) => cellOf(cell)));
   const numbered = rows.filter((_, at) => hasNumber[at]);
-  const wide = numbered.filter((row) => row.filter(isFilled).length > 1);
+  const isWide = (row: string[]): boolean => row.filter(isFilled).length > 1;
+  // Under a header, a row with an id and an empty duration is still a table's row.
+  const isHeaded = rows.slice(0, hasNumber.indexOf(true)).some(isWide);
+  const wide = numbered.filter((row) => (isHeaded ? row.length > 1 : isWide(row)));
   if (wide.length <= numbered.length / 2) return undefined;
   const width = commonest(wide.map(widthOf));
   const isNumeric = (index: number): boolean => {

@@ -105,7 +105,7 @@ export function readList(text: string, joins: Joins, dialogue: Dialogue): Measur
       }
     }
   }
-  if (hasBegun && !heading.includes(' ') && isOtherName(heading)) {
+  if (hasBegun && heading.split(' ').length <= 3 && isOtherName(heading)) {
     dialogue.ask('column', `${shortened(heading)} does not look like durations.`, [['0', 'Use it anyway']]);
   }
   return samples.measure(dialogue, unitIn(heading));

@@ -16,13 +16,13 @@ export function figureText({ ms, sense }: Figure): string {
 }
 
 /** To two digits. `round` lets a bound be rounded outwards. */
-function odds(chance: number, round: (value: number) => number): string {
+function odds(chance: number, round: (value: number) => number, isPercent = chance >= 0.01): string {
   const twoDigits = (value: number, how: typeof round): number => {
     const unit = 10 ** (Math.floor(Math.log10(value)) - 1);
     return Number((how(Number((value / unit).toPrecision(4))) * unit).toPrecision(3));
   };
   if (chance > 0.99) return `${round(Number((chance * 1000).toPrecision(6))) / 10}%`;
-  if (chance >= 0.01) return `${twoDigits(100 * chance, round)}%`;
+  if (isPercent) return `${twoDigits(100 * chance, round)}%`;
   return `1 in ${countText(twoDigits(1 / chance, (value) => -round(-value)))}`;
 }
 
@@ -33,27 +33,24 @@ export function chanceText({ low, estimate, high }: Chance): string {
   if (low >= RAREST && high <= 1.5 * low && high - low <= 0.05) {
     return `about ${odds(Math.min(estimate, SUREST), Math.round)}`;
   }
-  if (low < RAREST) return high > SUREST ? 'too close to tell' : `at most ${odds(high, Math.ceil)}`;
+  if (low < RAREST) return high > SUREST ? 'unknown' : `at most ${odds(high, Math.ceil)}`;
   if (high > SUREST) return `at least ${odds(low, Math.floor)}`;
-  return `between ${odds(low, Math.floor)} and ${odds(high, Math.ceil)}`;
+  return `between ${odds(low, Math.floor, high >= 0.01)} and ${odds(high, Math.ceil)}`;
 }
 
 /** What the measurement cannot show, for batches of so many records. */
 export function caveatOf({ kind, count, bands }: Measurement, records: number): string {
-  if (bands.length === 0)
-    return 'It gives only a mean, which says nothing of slow records. Publish a histogram for a P99.';
-  if (kind === 'summary')
-    return 'A summary tells only its quantiles, mostly of the last few minutes, so the chance is a range.';
-  const size = count ?? 1;
-  const unseen = chanceText({ low: 0, estimate: 0, high: Math.min(SUREST, 1 - (1 - 1 / size) ** records) });
-  const share =
-    records >= size ? 'most batches could hold such a record' : `a batch's chance of such a record is ${unseen}`;
+  if (bands.length === 0) return 'It gives only a mean, which hides slow records. Publish a histogram for a P99.';
+  if (kind === 'summary') {
+    return 'A summary tells only a few quantiles, of the last minutes. A histogram or samples would narrow the chance.';
+  }
+  const size = Math.max(1, count ?? 1);
+  const share = 1 - (1 - 1 / size) ** records;
+  const batches = share > 0.5 ? 'most batches' : `${odds(share, Math.round)}${share >= 0.01 ? ' of' : ''} batches`;
   return [
-    kind === 'histogram'
-      ? 'Percentiles are estimated from buckets, and the chance allows for any time within each.'
-      : '',
-    size < 100 ? 'With fewer than 100 samples, the P99 is only the slowest.' : '',
-    size > 1 ? `These samples cannot show a tail rarer than 1 in ${countText(size)}; ${share}.` : '',
+    kind === 'histogram' && 'Percentiles are estimated from buckets, and the chance allows for any time within each.',
+    kind === 'samples' && size < 100 && 'With fewer than 100 samples, the P99 is only the slowest.',
+    size > 1 && `Samples cannot show a tail rarer than 1 in ${countText(size)}; one that rare would reach ${batches}.`,
   ]
     .filter((sentence) => sentence)
     .join(' ');

@@ -15,7 +15,8 @@ interface Bar {
   /** Powers of ten. */
   left: number;
   right: number;
-  percent: number;
+  /** Its share is its area, as buckets differ in width. */
+  density: number;
   isOpen: boolean;
   text: string;
 }
@@ -36,7 +37,7 @@ function barsOf(bands: readonly Band[], areCounts: boolean): Bar[] {
     const share = `${percent > 0 && percent < 0.001 ? 'under 0.001' : Number(percent.toPrecision(3))}%`;
     const text = `${span}: ${areCounts ? `${countText(weight)} (${share})` : share}`;
     const left = from > 0 ? Math.min(Math.log10(from), right - LEAST_WIDTH) : right - OPEN_WIDTH;
-    return { left, right, percent, isOpen: to === null, text };
+    return { left, right, density: percent / Math.max(right - left, 10 * LEAST_WIDTH), isOpen: to === null, text };
   });
 }
 
@@ -56,12 +57,14 @@ export function latencyChart(parent: HTMLElement): (bands: Band[], areCounts: bo
   function drawBars(plot: uPlot): void {
     const { ctx, bbox } = plot;
     const unit = uPlot.pxRatio;
-    ctx.strokeStyle = ctx.fillStyle = themed('--line')();
-    for (const { left, right, percent, isOpen } of bars.filter((bar) => bar.percent > 0)) {
+    ctx.strokeStyle = themed('--line')();
+    // Faint enough for the landmarks to show over it.
+    ctx.fillStyle = `color-mix(in srgb, ${ctx.strokeStyle} 65%, transparent)`;
+    for (const { left, right, density, isOpen } of bars.filter((bar) => bar.density > 0)) {
       const [x, bottom] = [Math.round(plot.valToPos(left, 'x', true)), bbox.top + bbox.height];
       const width = Math.max(2 * unit, Math.round(plot.valToPos(right, 'x', true)) - x - unit);
       // One outlier in a million must still be seen.
-      const height = Math.max(3 * unit, bottom - plot.valToPos(percent, 'y', true));
+      const height = Math.max(3 * unit, bottom - plot.valToPos(density, 'y', true));
       if (isOpen) ctx.strokeRect(x, bottom - height, width, height);
       else ctx.fillRect(x, bottom - height, width, height);
     }
@@ -108,7 +111,7 @@ export function latencyChart(parent: HTMLElement): (bands: Band[], areCounts: bo
   const chart = new Chart(parent, {
     label: 'The share of records by their time. The arrow keys move through it.',
     describe: (index) => bars[index]?.text ?? '',
-    padding: [3 * LABEL_HEIGHT + 6, 20, 0, 0],
+    padding: [3 * LABEL_HEIGHT + 6, 20, 0, 20],
     scales: { x: { time: false, range: span }, y: { range: (_, __, most) => [0, most || 1] } },
     axes: [
       axis({
@@ -117,7 +120,7 @@ export function latencyChart(parent: HTMLElement): (bands: Band[], areCounts: bo
         splits: (plot, _, least, most) => ticksOf(plot, least, most),
         values: (_, ticks) => ticks.map((tick) => rounded(10 ** tick)),
       }),
-      axis({ size: 44, space: 30, values: (_, percents) => percents.map((percent) => `${percent}%`) }),
+      { show: false },
     ],
     series: [{}, { paths: () => null, points: { show: false } }],
     hooks: { draw: [draw] },
@@ -126,6 +129,6 @@ export function latencyChart(parent: HTMLElement): (bands: Band[], areCounts: bo
   return (bands, areCounts, marks) => {
     bars = barsOf(bands, areCounts);
     landmarks = marks.filter(({ ms }) => ms > 0).sort((a, b) => a.ms - b.ms);
-    chart.setData([bars.map(({ left, right }) => (left + right) / 2), bars.map(({ percent }) => percent)]);
+    chart.setData([bars.map(({ left, right }) => (left + right) / 2), bars.map(({ density }) => density)]);
   };
 }

@@ -70,7 +70,7 @@ function start(content: Request['source'], name: string | null, answers: Answers
 }
 
 const answersOf = (questions: readonly Question[]): Answers =>
-  Object.fromEntries(questions.map(({ key, answer }) => [key, answer]));
+  Object.fromEntries(questions.filter(({ isChosen }) => isChosen).map(({ key, answer }) => [key, answer]));
 
 export const open = (content: Request['source'], name: string): void => start(content, name, {});
 

@@ -107,7 +107,7 @@ export const latency: Section = {
     const now = measurement.value;
     if (!now) return !imported.value ? '' : imported.value.problem ? 'not read' : 'needs an answer';
     if (!now.p99) return now.meanMs === null ? '' : `mean ${formatMs(now.meanMs)}, no P99`;
-    return `P99 ${figureText(now.p99)}${chance.value ? ` · overrun chance ${chance.value}` : ''}`;
+    return `P99 ${figureText(now.p99)}${chance.value ? ` · overrun chance ${chance.value}, if independent` : ''}`;
   },
   summary() {
     const now = measurement.value;
