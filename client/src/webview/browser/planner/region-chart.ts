@@ -92,8 +92,9 @@ export function regionChart(parent: HTMLElement, describe: (limits: Limits) => s
       label(text, [[x, y + (each === today || !today ? -18 : 18) * unit]], true);
     }
     // Each zone is named where it is in sight, and clear of the other words.
+    const fromSafest = setting === 'records' ? limits : limits.toReversed();
     const places = (yIn: (each: Limits) => number | false): [number, number][] =>
-      limits.flatMap((each): [number, number][] => {
+      fromSafest.flatMap((each): [number, number][] => {
         const at = yIn(each);
         return at && at > bbox.top + 12 * unit && at < bottom - 12 * unit ? [[xOf(each.at), at]] : [];
       });
