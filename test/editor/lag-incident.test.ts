@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startIncident } from '../../scripts/demo/incident.mjs';
 import { startEditor } from './editor';
 import { LagView } from './lag-view';
+import { plannerIn } from './planner-view';
 
 const eventually = <T>(value: () => T) => expect.poll(value, { timeout: 180_000, interval: 200 });
 

@@ -25,6 +25,8 @@ export class PlannerTab {
   #plan: Plan | undefined;
   /** What the page was last told, as JSON. */
   readonly #told = new Map<ToPlanner['type'], string>();
+  /** Until the server first answers, the plan is the one kept from before. */
+  #notice = 'Reading the project…';
   #previewed: Preview | undefined;
   #steps: Promise<void> = Promise.resolve();
   #isClosed = false;
@@ -83,7 +85,7 @@ export class PlannerTab {
     if (message.type === 'ready') {
       this.#told.clear();
       // The server may take a while over a large project.
-      if (this.#plan) await this.#tell({ type: 'plan', plan: this.#plan, notice: '' });
+      if (this.#plan) await this.#tell({ type: 'plan', plan: this.#plan, notice: this.#notice });
       await this.#sendPlan();
       this.followLag();
     } else if (message.type === 'copy') await env.clipboard.writeText(message.markdown);
@@ -120,8 +122,8 @@ export class PlannerTab {
       watches.reconsider();
     }
     const cause = answer === null ? 'This consumer cannot be found in the source now.' : 'The server is not running.';
-    const notice = answer?.notice ?? `${cause}${this.#plan ? ' These are its last figures.' : ''}`;
-    await this.#tell({ type: 'plan', plan: this.#plan ?? null, notice });
+    this.#notice = answer?.notice ?? `${cause}${this.#plan ? ' These are its last figures.' : ''}`;
+    await this.#tell({ type: 'plan', plan: this.#plan ?? null, notice: this.#notice });
   }
 
   async #live(): Promise<Live | null> {
