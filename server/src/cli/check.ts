@@ -1,15 +1,21 @@
+import { plural } from '../budget/format';
 import { type Report, type Severity, SEVERITY_RANK } from '../service/report';
 import { Service } from '../service/service';
+import { Baseline } from './baseline';
 import { type AppliedFix, fixAll } from './fix';
+import { formatGithub } from './github';
 import { formatJson } from './json';
 import { merge, narrow } from './narrow';
-import { projectsOf } from './projects';
+import { type Project, projectsOf } from './projects';
+import { formatSarif } from './sarif';
 import { ExitStatus } from './status';
 import { warn, wantsColour } from './terminal';
 import { formatText } from './text';
 
 export interface CheckOptions {
-  format: 'text' | 'json';
+  format: 'text' | 'json' | 'sarif' | 'github';
+  baseline?: string;
+  updateBaseline?: true;
   profile?: string[];
   failOn: Severity;
   fix?: true;
@@ -17,11 +23,16 @@ export interface CheckOptions {
 }
 
 export async function runCheck(paths: string[], options: CheckOptions, grammarFolder: string): Promise<number> {
+  const baseline =
+    options.baseline === undefined
+      ? undefined
+      : new Baseline(options.baseline, { mayBeMissing: !!options.updateBaseline });
+  const projects = projectsOf(paths);
   const reports: Report[] = [];
   const fixed: AppliedFix[] = [];
   const unknownProfiles = new Set(options.profile);
 
-  for (const project of projectsOf(paths)) {
+  for (const project of projects) {
     const service = new Service({ root: project.root, host: project.host, grammarFolder, profiles: options.profile });
     const report = async (): Promise<Report> => narrow(await service.report(), project);
     if (options.fix) {
@@ -33,14 +44,41 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   }
   for (const profile of unknownProfiles) warn(`no file has settings for the profile "${profile}"`);
 
-  const report = merge(reports);
+  const whole = merge(reports);
+  const report = baseline ? withoutAccepted(whole, baseline, projects, options) : whole;
   const applied = options.fix && fixed;
-  process.stdout.write(
-    options.format === 'json'
-      ? formatJson(report, applied)
-      : formatText(report, applied, wantsColour(process.stdout, process.env)),
-  );
+  const formats = {
+    text: () => formatText(report, applied, wantsColour(process.stdout, process.env)),
+    json: () => formatJson(report, applied),
+    sarif: () => formatSarif(report),
+    github: () => formatGithub(report),
+  };
+  process.stdout.write(formats[options.format]());
   return exitStatus(report, options.failOn);
+}
+
+function withoutAccepted(
+  report: Report,
+  baseline: Baseline,
+  projects: readonly Project[],
+  options: CheckOptions,
+): Report {
+  const { fresh, accepted, unmatched } = baseline.sort(report.findings);
+  // An entry is known to be mended only where its file was checked.
+  const skipped = new Set(report.skipped.map(({ path }) => path));
+  const wasChecked = (path: string): boolean => !skipped.has(path) && projects.some((project) => project.covers(path));
+  const kept = unmatched.filter((entry) => !wasChecked(baseline.pathOf(entry)));
+  const tell = (text: string): boolean => process.stderr.write(`${text}\n`);
+  if (options.updateBaseline) {
+    if (exitStatus(report, 'error') === ExitStatus.couldNotRun) return report;
+    baseline.write(report.findings, kept);
+    tell(`The baseline now accepts ${plural(report.findings.length + kept.length, 'finding')}.`);
+    return { ...report, findings: [] };
+  }
+  if (accepted > 0) tell(`The baseline accepts ${plural(accepted, 'finding')}, not shown.`);
+  const gone = unmatched.length - kept.length;
+  if (gone > 0) tell(`The baseline lists ${plural(gone, 'finding')} no longer found. --update-baseline drops them.`);
+  return { ...report, findings: fresh };
 }
 
 export function exitStatus({ findings, skipped }: Report, failOn: Severity): number {

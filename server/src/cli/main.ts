@@ -17,17 +17,24 @@ program
   .command('check')
   .description('check the Kafka consumers in files and folders')
   .argument('[PATH...]', 'files and folders to report on (default: the working folder)')
-  .addOption(new Option('--format <FORMAT>', 'how to print the report').choices(['text', 'json']).default('text'))
+  .addOption(
+    new Option('--format <FORMAT>', 'how to print the report')
+      .choices(['text', 'json', 'sarif', 'github'])
+      .default('text'),
+  )
   .option('--profile <P>', 'check under this profile; repeat it to combine profiles', collect)
   .addOption(
     new Option('--fail-on <LEVEL>', 'the lowest severity that fails the check')
       .choices(['error', 'warning', 'information'])
       .default('error'),
   )
+  .option('--baseline <FILE>', 'report only the findings that this file does not accept')
+  .option('--update-baseline', 'with --baseline, make the file accept every finding')
   .option('--fix', 'apply the fixes that keep behaviour')
   .option('--unsafe', 'with --fix, also lower the batch')
   .addHelpText('after', '\nExit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.')
   .action(async (paths: string[], options: CheckOptions) => {
+    if (options.updateBaseline && !options.baseline) throw refusal('--update-baseline needs --baseline');
     if (options.unsafe && !options.fix) throw refusal('--unsafe needs --fix');
     const { check } = await import('./commands');
     process.exitCode = await check(paths.length > 0 ? paths : ['.'], options);
