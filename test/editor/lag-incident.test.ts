@@ -39,6 +39,12 @@ test("the demo's group is evicted again and again, a click leads to its handler,
   await lag.click(/^BillingListener\./, '.monaco-editor[data-uri$="/BillingListener.java"]');
   await eventually(() => window.lenses()).toContainEqual(expect.stringMatching(/lag [\d,]+.* evicted \d+ times/));
 
+  await lag.click('Plan…', '.tab:has-text("Plan: BillingListener")');
+  const planner = plannerIn(window);
+  await eventually(planner.headline).toContain('Evicted');
+  await planner.frame.locator('summary', { hasText: 'Catching up' }).click();
+  await eventually(async () => Number(await planner.field('Backlog').inputValue())).toBeGreaterThan(1000);
+
   await lag.click('Fix…', '.quick-input-title:has-text("Fix Consumer")');
   await window.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Lower the batch' }).click();
   await window.page.locator('.tab.dirty', { hasText: 'application.yml' }).waitFor();
