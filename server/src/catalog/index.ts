@@ -9,6 +9,7 @@ import { NODE_DATA } from './node-data';
 import { NODE_REMOTE } from './node-remote';
 import { NODE_WAITS } from './node-waits';
 import { PAYMENTS } from './payments';
+import { SIGNALS } from './signals';
 
 /** How a value descends from a named type or module. */
 export interface Route {
@@ -59,6 +60,8 @@ function finder<Entry extends CallPattern>(
 }
 
 export const findEffect = finder(EFFECTS);
+
+export const findSignal = finder(SIGNALS);
 
 export const findCallback = finder(CALLBACKS);
 

@@ -153,3 +153,8 @@ export interface AnnotationEntry {
   transaction?: true;
   retry?: RetryModel;
 }
+
+/** A call that takes no time, but steers a consumer or its work. */
+export interface SignalEntry<Name extends string> extends CallPattern {
+  signal: Name;
+}

@@ -7,6 +7,10 @@ import type { Duration, Step } from '../program/steps';
 import type { Value } from '../program/values';
 import type { Edit } from '../text/edit';
 import type { Site } from '../text/source';
+import type { CommitFacts } from './facts/commit-facts';
+import type { FailureFacts } from './facts/failure-facts';
+import type { FlowFacts } from './facts/flow-facts';
+import type { SettingFacts } from './facts/setting-facts';
 
 /** A Kafka client or framework: it finds consumers, and knows their deadline and what a missed one does. */
 export interface Client {
@@ -59,7 +63,7 @@ export interface Remedy {
   edits: Edit[];
 }
 
-export interface Consumer {
+export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingFacts {
   client: string;
   /** The listener, poll call or run call. */
   site: Site;

@@ -1,8 +1,9 @@
 import type { EffectEntry } from '../catalog/model';
+import type { Signal } from '../catalog/signals';
 import type { Latency } from '../config/project-settings';
 import type { Site } from '../text/source';
-import type { Exit, TypeDecl } from './form';
-import type { LibraryCall, Value } from './values';
+import type { Catch, Exit, TypeDecl } from './form';
+import type { CallSite, LibraryCall, Value } from './values';
 
 /**
  * A summary of what a function does: its effects, in order, with their threads and multiplicity. Summaries of
@@ -10,28 +11,38 @@ import type { LibraryCall, Value } from './values';
  */
 export type Step =
   | { kind: 'effect'; effect: Effect }
+  /** A call that takes no time, but steers the consumer or its work: a pause, a seek, a put into a queue. */
+  | { kind: 'signal'; signal: Signal; call: LibraryCall }
   | { kind: 'call'; site: Site; name: string; body: Step[] }
   /** A call that could not be followed. `declared` steps may stand around it. */
   | { kind: 'unresolved'; site: Site; name: string }
   | { kind: 'declared'; latency: Latency; name: string; site: Site; perRecord: boolean; body: Step[] }
   /**
    * One arm runs. In an `unseen` arm, a store has said that this record is new. Where arms are `handlers`, the
-   * record's type picks one, and a whole batch may be of that type.
+   * record's type picks one, and a whole batch may be of that type. An `if` keeps its `test`.
    */
-  | { kind: 'branch'; arms: { steps: Step[]; unseen: boolean }[]; handlers?: true }
+  | { kind: 'branch'; arms: { steps: Step[]; unseen: boolean }[]; handlers?: true; test?: Value }
   /** `times` is absent where the count is unknown. */
   | { kind: 'loop'; times?: number | 'records' | 'some-records'; site?: Site; body: Step[] }
   | { kind: 'retry'; attempts: number; backOffMs: number; site: Site; body: Step[] }
   /** A later pass of a hand-written retry. */
   | { kind: 'again'; body: Step[] }
-  | { kind: 'try'; body: Step[]; catches: { steps: Step[]; duplicates: boolean }[]; finally: Step[] }
-  | { kind: 'exit'; how: Exit }
+  | { kind: 'try'; body: Step[]; catches: Handler[]; finally: Step[] }
+  | { kind: 'exit'; how: Exit; site: Site }
   /** Where exits of one kind land. */
   | { kind: 'landing'; how: Exit; body: Step[] }
-  /** Work that goes on beside this thread or task: once, or again and again on a `timer`. */
-  | { kind: 'spawn'; body: Step[]; timer?: boolean }
+  /** Work that goes on beside this thread or task: once, or again and again on a `timer`. `by` began it. */
+  | { kind: 'spawn'; body: Step[]; by: CallSite | LibraryCall; timer?: boolean }
   /** A wait for spawned works, side by side. Where they run on `threads` of their own, a wait effect goes with it. */
   | { kind: 'join'; works: Step[][]; overlapped: boolean; threads: boolean };
+
+/** A `catch`, or a promise's. */
+export interface Handler extends Pick<Catch, 'types'> {
+  site: Site;
+  steps: Step[];
+  /** It handles a unique key's refusal. */
+  duplicates: boolean;
+}
 
 export interface Effect {
   entry: EffectEntry;

@@ -1,12 +1,23 @@
 import { blockingCall } from './blocking-call';
+import { commitRules } from './commits';
+import { failureRules } from './failures';
+import { flowRules } from './flow';
 import { invalidDirective } from './invalid-directive';
 import { missingIdempotency } from './missing-idempotency';
 import { pollBudget } from './poll-budget';
 import type { Rule, RulePage } from './rule';
+import { settingRules } from './settings';
 
-export const consumerRules: readonly Rule[] = [pollBudget, blockingCall, missingIdempotency];
+export const consumerRules: readonly Rule[] = [
+  pollBudget,
+  blockingCall,
+  missingIdempotency,
+  ...commitRules,
+  ...failureRules,
+  ...flowRules,
+];
 
-export const rules: readonly RulePage[] = [...consumerRules, invalidDirective];
+export const rules: readonly RulePage[] = [...consumerRules, ...settingRules, invalidDirective];
 
 /** Names kept for rules that this version lacks. They are no mistake, so that one project can serve mixed versions. */
 export const RESERVED_NAMES = [

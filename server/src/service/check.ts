@@ -24,6 +24,18 @@ export const othersOf = (consumer: Consumer, variants: readonly Consumer[], all:
     (other) => !variants.includes(other) && (other.profile === undefined || other.profile === consumer.profile),
   );
 
+/** What the rules find, less what another problem explains. */
+function problemsOf(assessment: Assessment, { settings }: Project): { rule: string; problem: Problem }[] {
+  const all = consumerRules
+    .filter(({ name }) => settings.rules.get(name) !== 'off')
+    .flatMap((rule) => rule.check(assessment).map((problem) => ({ rule: rule.name, problem })));
+  const explained = all.flatMap(({ problem }) => problem.explains ?? []);
+  return all.filter(
+    ({ rule, problem }) =>
+      !explained.some((each) => each.rule === rule && (!each.site || siteKey(each.site) === siteKey(problem.site))),
+  );
+}
+
 /** Runs the rules on a consumer under each of its profiles. What only some profiles have names them. */
 export function check(
   variants: readonly Consumer[],
@@ -37,20 +49,18 @@ export function check(
     assessments.find(({ consumer }) => consumer.profile === profile) ?? usual;
   const report: ConsumerReport = { ...describe(usual), plan: (profile) => planOf(under(profile)) };
   const found = new Map<string, { rule: string; problem: Problem; consumer: Consumer; profiles: string[] }>();
-  for (const rule of consumerRules.filter(({ name }) => project.settings.rules.get(name) !== 'off')) {
-    for (const assessment of assessments) {
-      const { consumer } = assessment;
-      for (const problem of rule.check(assessment)) {
-        const places = [problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)];
-        if (places.some((site) => isIgnored(project.program, rule.name, site))) continue;
-        const key = `${rule.name} ${siteKey(problem.site)} ${problem.variant ?? ''}`;
-        const known = found.get(key);
-        const profiles = consumer.profile === undefined ? [] : [consumer.profile];
-        if (!known) found.set(key, { rule: rule.name, problem, consumer, profiles });
-        else if (known.profiles.length > 0) known.profiles.push(...profiles);
-        else if (profiles.length > 0 && SEVERITY_RANK[problem.severity] > SEVERITY_RANK[known.problem.severity])
-          found.set(key, { ...known, problem, consumer, profiles });
-      }
+  for (const assessment of assessments) {
+    const { consumer } = assessment;
+    for (const { rule, problem } of problemsOf(assessment, project)) {
+      const places = [problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)];
+      if (places.some((site) => isIgnored(project.program, rule, site))) continue;
+      const key = `${rule} ${siteKey(problem.site)} ${problem.variant ?? ''}`;
+      const known = found.get(key);
+      const profiles = consumer.profile === undefined ? [] : [consumer.profile];
+      if (!known) found.set(key, { rule, problem, consumer, profiles });
+      else if (known.profiles.length > 0) known.profiles.push(...profiles);
+      else if (profiles.length > 0 && SEVERITY_RANK[problem.severity] > SEVERITY_RANK[known.problem.severity])
+        found.set(key, { ...known, problem, consumer, profiles });
     }
   }
   const findings = [...found].map(([key, { rule, problem, consumer, profiles }]) => {

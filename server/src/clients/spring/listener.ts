@@ -7,9 +7,9 @@ import { marksOf } from '../../program/marks';
 import { callMethod } from '../../program/objects/members';
 import { throughProxy } from '../../program/objects/proxies';
 import type { Step } from '../../program/steps';
-import { type CallSite, force, type FunctionValue, stringOf, unknown, type Value } from '../../program/values';
+import { type CallSite, force, stringOf, unknown, type Value } from '../../program/values';
 import { simpleName } from '../../text/names';
-import type { Site } from '../../text/source';
+
 import { commitsIn, overrunAfter, REDELIVERED } from '../commits';
 import type { Consumer } from '../consumer';
 import { forEachRecord } from '../cycle';
@@ -20,6 +20,11 @@ import type { Container } from './container';
 import { deadLetterRemedy } from './dead-letter';
 import type { Environment } from './environment';
 import { springSince } from './factories';
+import { commitFacts } from './commit-facts';
+import { failureFacts } from './failure-facts';
+import { flowFacts } from './flow-facts';
+import { settingFacts } from './setting-facts';
+import type { Listener, Listening } from './listening';
 
 /** What a container does with a listener's methods, however they were given to it. */
 
@@ -64,18 +69,6 @@ function failureOf(run: Run, { container, hasRetryTopics }: Listener, batch: boo
   return `Spring skips the ${batch ? 'batch' : 'record'} ${when}`;
 }
 
-export interface Listener {
-  site: Site;
-  handlers: FunctionValue[];
-  container: Container;
-  group?: Value;
-  topics: string[];
-  /** It assigns itself partitions, so no group can evict it. */
-  assigned: boolean;
-  /** `@RetryableTopic` takes its failures. */
-  hasRetryTopics?: boolean;
-}
-
 /** Whether the container's filter asks a store about each record. */
 function dropsSeenRecords({ filter }: Container, at: CallSite): boolean {
   let answer: Value = unknown();
@@ -98,6 +91,7 @@ export function consumerOf(run: Run, environment: Environment, listener: Listene
   const cycle = batch ? steps : forEachRecord(steps);
   const limits = javaLimits(run, container.properties);
   const skips = container.errorHandler === 'default' && !listener.hasRetryTopics;
+  const listening: Listening = { ...listener, run, environment, batch, cycle };
   return {
     client: 'spring-kafka',
     site,
@@ -115,5 +109,9 @@ export function consumerOf(run: Run, environment: Environment, listener: Listene
     failure: failureOf(run, listener, batch),
     backOff: listener.hasRetryTopics ? undefined : backOffOf(run, container, batch),
     deadLetter: () => (skips ? deadLetterRemedy(run, environment, container, site) : undefined),
+    ...commitFacts(listening),
+    ...failureFacts(listening),
+    ...flowFacts(listening),
+    ...settingFacts(listening),
   };
 }

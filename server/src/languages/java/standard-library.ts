@@ -65,10 +65,10 @@ const property: Intrinsic = (args, at) =>
 const optional: Intrinsic = ([value], { site }) => ({ ...list([value ?? constant(null, site)]), optional: true });
 
 /** An assertion about what a store holds is a seen-check that throws. */
-const assertion: Intrinsic = ([test], { scope }) => {
+const assertion: Intrinsic = ([test], { scope, site }) => {
   if (!test || !lookupOf(test)) return undefined;
   const fail = (): 'throw' => {
-    scope.run.emit({ kind: 'exit', how: 'throw' });
+    scope.run.emit({ kind: 'exit', how: 'throw', site });
     return 'throw';
   };
   branch(scope, test, () => undefined, fail);

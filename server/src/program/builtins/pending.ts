@@ -18,8 +18,9 @@ export const pendingOf = (run: Run, work: Step[], result: Value): Pending => ({
 });
 
 /** Starts work that takes no time of this thread's or task's unless it is waited for. */
-export function spawn(run: Run, work: Step[], result: Value, timer?: boolean): Pending {
-  if (work.length > 0) run.emit({ kind: 'spawn', body: work, timer });
+export function spawn(by: CallSite, work: Step[], result: Value, timer?: boolean): Pending {
+  const { run } = by.scope;
+  if (work.length > 0) run.emit({ kind: 'spawn', body: work, by, timer });
   return pendingOf(run, work, result);
 }
 
@@ -29,7 +30,7 @@ export function spawnCall(at: CallSite, action: () => Value, timer?: boolean): P
   const work = run.with({ inTransaction: false }, () => run.collect(() => (result = action())));
   const chained = result as Value;
   const pending = spawn(
-    run,
+    at,
     chained.kind === 'pending' ? [...work, joinStep([chained])] : work,
     resolved(chained),
     timer,
@@ -101,7 +102,14 @@ export function callOnPending(pending: Pending, name: string, args: Value[], at:
   const next = spawnCall(at, () => callValue(fn, [recovers ? unknown() : pending.result, unknown()], at));
   const work: Step[] =
     recovers && name !== 'finally'
-      ? [{ kind: 'try', body: pending.work, catches: [{ steps: next.work, duplicates: false }], finally: [] }]
+      ? [
+          {
+            kind: 'try',
+            body: pending.work,
+            catches: [{ site: at.site, types: [], steps: next.work, duplicates: false }],
+            finally: [],
+          },
+        ]
       : [...pending.work, ...next.work];
   return { ...pending, work, result: recovers ? pending.result : next.result, waitsBefore: run.waits };
 }

@@ -89,7 +89,7 @@ export function invoke(target: FunctionValue, args: Value[], at: CallSite): Valu
   const isAsync = fn.async || (latency !== undefined && result.kind === 'pending' && language.eventLoop);
   if (isAsync && result.kind === 'pending') own.push(joinStep([result]));
   const steps = underLatency(own, latency, name || 'the handler', at.site, args);
-  if (isAsync) return spawn(run, steps, resolved(result));
+  if (isAsync) return spawn(at, steps, resolved(result));
   run.emit(...steps);
   return result;
 }

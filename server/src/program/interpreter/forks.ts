@@ -105,13 +105,18 @@ export function branch(scope: Scope, test: Value, then: Arm, otherwise: Arm): Ex
   const outcomes = fork(scope, [then, otherwise], { cause: marksOf([known]), likely });
   const lookup = lookupOf(known);
   const unseen = [lookup === 'absent' || lookup === 'state', lookup === 'found' || lookup === 'state'];
-  emitBranch(scope, outcomes, (i) => unseen[i] === true);
+  emitBranch(scope, outcomes, (i) => unseen[i] === true, known);
   return commonExit(outcomes);
 }
 
-export function emitBranch({ run }: Scope, outcomes: Outcome[], unseen: (arm: number) => boolean = () => false): void {
+export function emitBranch(
+  { run }: Scope,
+  outcomes: Outcome[],
+  unseen: (arm: number) => boolean = () => false,
+  test?: Value,
+): void {
   if (outcomes.every(({ steps }) => steps.length === 0)) return;
-  run.emit({ kind: 'branch', arms: outcomes.map(({ steps }, i) => ({ steps, unseen: unseen(i) })) });
+  run.emit({ kind: 'branch', arms: outcomes.map(({ steps }, i) => ({ steps, unseen: unseen(i) })), test });
 }
 
 /** The value of `then` or of `otherwise`. */

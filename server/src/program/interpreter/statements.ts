@@ -115,7 +115,7 @@ function executeOne(scope: Scope, stmt: Stmt): Exit | undefined {
       const value =
         stmt.value && !(stmt.how === 'throw' && isMereReport(stmt.value)) ? evaluate(scope, stmt.value) : undefined;
       if (stmt.how === 'return') scope.frame.returns.push(value ?? constant(null, stmt));
-      scope.run.emit({ kind: 'exit', how: stmt.how });
+      scope.run.emit({ kind: 'exit', how: stmt.how, site: stmt });
       return stmt.how;
     }
   }
@@ -165,6 +165,8 @@ function executeTry(scope: Scope, stmt: StmtOf<'try'>): Exit | undefined {
   });
   const [body, ...caught] = outcomes.map(({ steps }) => steps);
   const catches = stmt.catches.map((handler, i) => ({
+    site: handler,
+    types: handler.types,
     steps: caught[i] ?? [],
     duplicates: isDuplicateKeyHandler(textOf(handler)),
   }));

@@ -1,4 +1,4 @@
-import { findCallback, findEffect, isReactive, routeName } from '../../catalog';
+import { findCallback, findEffect, findSignal, isReactive, routeName } from '../../catalog';
 import type { EffectEntry } from '../../catalog/model';
 import { simpleName } from '../../text/names';
 import { perNode } from '../../text/once';
@@ -67,6 +67,8 @@ export function callLibrary(
     .map(force)
     .map((arg) => (name === 'new' && arg.kind === 'map' && !arg.pair ? copyOf(at.scope.run, arg, arg.site) : arg));
   const call: LibraryCall = { scope: at.scope, site: at.site, receiver, name, args, declaration };
+  const signal = at.scope.run.steps && findSignal(receiver.routes, name)?.signal;
+  if (signal) at.scope.run.emit({ kind: 'signal', signal, call });
   const modelled =
     intrinsicFor(receiver, name, at)?.(args, at, receiver) ?? at.scope.run.application.framework?.call(call);
   if (modelled) return modelled;
@@ -127,7 +129,7 @@ function perform(entry: EffectEntry, call: LibraryCall): Value {
     steps.push(...timed(call, [{ kind: 'effect', effect }], name));
   }
   const result = resultOf(entry, call);
-  if (entry.async) return spawn(run, steps, result);
+  if (entry.async) return spawn(call, steps, result);
   run.emit(...steps);
   return result;
 }

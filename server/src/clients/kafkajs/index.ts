@@ -1,64 +1,35 @@
-import { KAFKAJS_DEFAULTS, KAFKAJS_PAYLOAD, MAX_SESSION_MS } from '../catalog/kafka';
-import { recordBatch } from '../program/builtins/lists';
-import { copyOf, mapOf } from '../program/builtins/maps';
-import { waitFor } from '../program/builtins/pending';
-import type { CallExpr, ExprOf } from '../program/form';
-import { evaluateArguments } from '../program/interpreter/call-expressions';
-import { callValue, enter } from '../program/interpreter/calls';
-import { evaluate } from '../program/interpreter/expressions';
-import { observe } from '../program/interpreter/reach';
-import { Run } from '../program/interpreter/run';
-import { membersAround, type Scope } from '../program/interpreter/scope';
-import { Construction } from '../program/libraries/construction';
-import { callLibrary } from '../program/libraries/library';
-import { definite } from '../program/marks';
-import { objectOf } from '../program/objects/typed';
-import {
-  constant,
-  force,
-  isNull,
-  type Known,
-  type Library,
-  library,
-  type MapValue,
-  native,
-  numberOf,
-  unknown,
-  type Value,
-} from '../program/values';
-import { callsNamed, functionAround, nodesAround } from '../program/walk';
-import type { Edit } from '../text/edit';
-import { contains, type Site } from '../text/source';
-import { applicationAround } from './applications';
-import type { Client, Consumer, Limit, Project } from './consumer';
-import { distinct, forEachRecord, withGroupLatency, withLatency } from './cycle';
-import { heartbeatRemedies } from './kafkajs-heartbeat';
-import { entryOf, limitIn, stringsOf, textSetting } from './settings';
+import { KAFKAJS_DEFAULTS, MAX_SESSION_MS } from '../../catalog/kafka';
+
+import { copyOf } from '../../program/builtins/maps';
+import { waitFor } from '../../program/builtins/pending';
+import type { CallExpr, ExprOf } from '../../program/form';
+import { evaluateArguments } from '../../program/interpreter/call-expressions';
+import { callValue, enter } from '../../program/interpreter/calls';
+import { evaluate } from '../../program/interpreter/expressions';
+import { observe } from '../../program/interpreter/reach';
+import { Run } from '../../program/interpreter/run';
+import { membersAround, type Scope } from '../../program/interpreter/scope';
+import { Construction } from '../../program/libraries/construction';
+
+import { definite } from '../../program/marks';
+import { objectOf } from '../../program/objects/typed';
+import { force, isNull, type Known, type Library, type MapValue, numberOf, unknown } from '../../program/values';
+import { callsNamed, functionAround, nodesAround } from '../../program/walk';
+import type { Edit } from '../../text/edit';
+import { contains } from '../../text/source';
+import { applicationAround } from '../applications';
+import type { Client, Consumer, Limit, Project } from '../consumer';
+import { distinct, forEachRecord, withGroupLatency, withLatency } from '../cycle';
+import { commitFacts } from './commit-facts';
+import { failureFacts } from './failure-facts';
+import { flowFacts } from './flow-facts';
+import { heartbeatRemedies } from './heartbeat';
+import { payloadOf } from './payload';
+import type { Running } from './running';
+import { settingFacts } from './setting-facts';
+import { entryOf, limitIn, stringsOf, textSetting } from '../settings';
 
 /** KafkaJS has no heartbeat timer: one message, or one batch, must be handled within the session timeout. */
-
-function payloadOf(run: Run, site: Site, batched: boolean): MapValue {
-  const record = (): Value => unknown({ record: true });
-  const heartbeat = native((_, at) => callLibrary(library(KAFKAJS_PAYLOAD), 'heartbeat', [], at));
-  const ignored = native(() => unknown());
-  const place = { topic: unknown(), partition: unknown() };
-  if (!batched) return mapOf(run, site, { ...place, message: record(), heartbeat, pause: ignored });
-  const batch = {
-    ...mapOf(run, site, { ...place, messages: recordBatch(), isEmpty: native(() => constant(false, site)) }),
-    openedAt: site,
-  };
-  const [isRunning, isStale] = [native(() => constant(true, site)), native(() => constant(false, site))];
-  return mapOf(run, site, {
-    batch,
-    heartbeat,
-    isRunning,
-    isStale,
-    pause: ignored,
-    resolveOffset: ignored,
-    commitOffsetsIfNecessary: ignored,
-    uncommittedOffsets: ignored,
-  });
-}
 
 /** Confluent's client copies this API, with other rules, so an unresolved consumer counts only by the manifest. */
 function isKafkaJs(receiver: Known, { run, unit }: Scope): boolean {
@@ -138,6 +109,7 @@ function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | 
   const option = (name: keyof typeof KAFKAJS_DEFAULTS): number =>
     numberOf(entryOf(config, name)) ?? KAFKAJS_DEFAULTS[name];
   const fn = handler?.kind === 'function' ? handler.fn : undefined;
+  const running: Running = { scope, call, receiver, options, config, client, batched, fn, cycle };
   return withGroupLatency(
     {
       client: 'kafkajs',
@@ -155,6 +127,10 @@ function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | 
       overrun: `the ${batched ? 'batch' : 'message'} is redelivered`,
       failure: 'KafkaJS retries the message, then restarts the consumer',
       heartbeats: () => heartbeatRemedies({ scope, call, fn, cycle, batched, intervalMs: option('heartbeatInterval') }),
+      ...commitFacts(running),
+      ...failureFacts(running),
+      ...flowFacts(running),
+      ...settingFacts(running),
     },
     project,
   );

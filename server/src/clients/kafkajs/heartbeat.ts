@@ -1,14 +1,14 @@
-import type { CallExpr, FunctionDecl, ObjectEntry, Stmt, Variable } from '../program/form';
-import { evaluateArguments } from '../program/interpreter/call-expressions';
-import { scopeAt } from '../program/interpreter/modules';
-import type { Scope } from '../program/interpreter/scope';
-import { definite } from '../program/marks';
-import { bodiesOf, type Step } from '../program/steps';
-import { functionAround, nodesAround, nodesIn, statementsOf } from '../program/walk';
-import { appendLines, type Edit, insert, replace } from '../text/edit';
-import { contains, type Site, textOf } from '../text/source';
-import { atLeast } from '../workspace/versions';
-import type { Remedy } from './consumer';
+import type { CallExpr, FunctionDecl, ObjectEntry, Stmt, Variable } from '../../program/form';
+import { evaluateArguments } from '../../program/interpreter/call-expressions';
+import { scopeAt } from '../../program/interpreter/modules';
+import type { Scope } from '../../program/interpreter/scope';
+import { definite } from '../../program/marks';
+import { bodiesOf, type Step } from '../../program/steps';
+import { functionAround, nodesAround, nodesIn, statementsOf } from '../../program/walk';
+import { appendLines, type Edit, insert, replace } from '../../text/edit';
+import { contains, type Site, textOf } from '../../text/source';
+import { atLeast } from '../../workspace/versions';
+import type { Remedy } from '../consumer';
 
 interface Handler {
   scope: Scope;

@@ -1,20 +1,25 @@
-import { isOfType } from '../catalog';
-import { BOOTSTRAP_SERVERS, JAVA_CONSUMER_TYPES } from '../catalog/kafka';
-import { copyOf } from '../program/builtins/maps';
-import type { CallExpr, Unit } from '../program/form';
-import { scopeAt } from '../program/interpreter/modules';
-import { Run } from '../program/interpreter/run';
-import { Construction } from '../program/libraries/construction';
-import type { Step } from '../program/steps';
-import { force, isNull, type Library, type LibraryCall, type MapValue, unknown } from '../program/values';
-import { groupBy } from '../text/group';
-import type { Site } from '../text/source';
-import { commitsIn, overrunAfter, REDELIVERED } from './commits';
-import type { Client, Consumer, Project } from './consumer';
-import { withLatency } from './cycle';
+import { isOfType } from '../../catalog';
+import { BOOTSTRAP_SERVERS, JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
+import { copyOf } from '../../program/builtins/maps';
+import type { CallExpr, Unit } from '../../program/form';
+import { scopeAt } from '../../program/interpreter/modules';
+import { Run } from '../../program/interpreter/run';
+import { Construction } from '../../program/libraries/construction';
+import type { Step } from '../../program/steps';
+import { force, isNull, type Library, type LibraryCall, type MapValue, unknown } from '../../program/values';
+import { groupBy } from '../../text/group';
+import type { Site } from '../../text/source';
+import { commitsIn, overrunAfter, REDELIVERED } from '../commits';
+import type { Client, Consumer, Project } from '../consumer';
+import { withLatency } from '../cycle';
+import { commitFacts } from './commit-facts';
+import { failureFacts } from './failure-facts';
+import { flowFacts } from './flow-facts';
+import { settingFacts } from './setting-facts';
+import type { Loop } from './loop';
 import { cycleOf, mayBeKafkas, type Polling, pollsIn, tracePolls } from './polls';
-import { entryOf, javaLimits, textSetting, topicsOf } from './settings';
-import { inEachApplication } from './spring/profiles';
+import { entryOf, javaLimits, textSetting, topicsOf } from '../settings';
+import { inEachApplication } from '../spring/profiles';
 
 /** Poll loops on kafka-clients. */
 
@@ -59,6 +64,7 @@ function consumerOf(run: Run, call: CallExpr, polling: Polling, others: Polling[
     others.length > 0 ? [{ kind: 'branch', arms, handlers: true }] : cycleWithLatency(polling, site);
   const { batch, deadline } = javaLimits(run, properties);
   const joins = [...callsOn(client, 'subscribe'), ...callsOn(client, 'assign')];
+  const loop: Loop = { run, call, polling, client, properties, cycle };
   return {
     client: 'java',
     site,
@@ -74,6 +80,10 @@ function consumerOf(run: Run, call: CallExpr, polling: Polling, others: Polling[
     ownsLoop: true,
     overrun: overrunOf(cycle, properties),
     failure: 'the exception reaches the poll loop, which must handle it',
+    ...commitFacts(loop),
+    ...failureFacts(loop),
+    ...flowFacts(loop),
+    ...settingFacts(loop),
   };
 }
 

@@ -1,18 +1,18 @@
-import { isOfType } from '../catalog';
-import { JAVA_CONSUMER_TYPES } from '../catalog/kafka';
-import type { CallExpr, Expr, FunctionDecl, Unit } from '../program/form';
-import { scopeAt } from '../program/interpreter/modules';
-import { activationsOf, callSitesOf, start } from '../program/interpreter/reach';
-import type { Run } from '../program/interpreter/run';
-import { renewAllowance } from '../program/interpreter/summaries';
-import { definite } from '../program/marks';
-import { fieldOwner } from '../program/objects/fields';
-import { ancestryOf, resolveType, typeScope } from '../program/objects/types';
-import { bodiesOf, effectsIn, type Reached, type Step } from '../program/steps';
-import { type TypeUse, unknown, type Value } from '../program/values';
-import { callsNamed, functionAround, isStatement, nameOf, nodesAround, nodesIn, typeAround } from '../program/walk';
-import { groupBy } from '../text/group';
-import { contains, siteKey } from '../text/source';
+import { isOfType } from '../../catalog';
+import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
+import type { CallExpr, Expr, FunctionDecl, Unit } from '../../program/form';
+import { scopeAt } from '../../program/interpreter/modules';
+import { activationsOf, callSitesOf, start } from '../../program/interpreter/reach';
+import type { Run } from '../../program/interpreter/run';
+import { renewAllowance } from '../../program/interpreter/summaries';
+import { definite } from '../../program/marks';
+import { fieldOwner } from '../../program/objects/fields';
+import { ancestryOf, resolveType, typeScope } from '../../program/objects/types';
+import { bodiesOf, effectsIn, type Reached, type Step } from '../../program/steps';
+import { type TypeUse, unknown, type Value } from '../../program/values';
+import { callsNamed, functionAround, isStatement, nameOf, nodesAround, nodesIn, typeAround } from '../../program/walk';
+import { groupBy } from '../../text/group';
+import { contains, siteKey } from '../../text/source';
 
 /** Finds the calls of `poll` in a file, and what happens between one and the next. */
 

@@ -1,0 +1,4 @@
+import type { CommitFacts } from '../facts/commit-facts';
+import type { Loop } from './loop';
+
+export const commitFacts: (loop: Loop) => CommitFacts = () => ({});

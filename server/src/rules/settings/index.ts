@@ -1,0 +1,3 @@
+import type { RulePage } from '../rule';
+
+export const settingRules: readonly RulePage[] = [];
