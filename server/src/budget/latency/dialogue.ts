@@ -1,7 +1,7 @@
 // What a reader has to say beside its result: what it must ask, and what it could not read.
 
 export interface Question {
-  key: 'series' | 'labels' | 'column' | 'separator' | 'mark' | 'unit';
+  key: 'series' | 'labels' | 'column' | 'counts' | 'separator' | 'mark' | 'unit';
   prompt: string;
   options: [value: string, label: string][];
   /** Absent while it is open. */

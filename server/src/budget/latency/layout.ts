@@ -127,8 +127,8 @@ function layoutBy(head: string, delimiter: string): Layout | 'list' | undefined 
 }
 
 /** Undefined for a list. */
-export function layoutOf(head: string): Layout | undefined {
-  for (const delimiter of DELIMITERS) {
+export function layoutOf(head: string, delimiters = DELIMITERS): Layout | undefined {
+  for (const delimiter of delimiters) {
     const layout = layoutBy(head, delimiter);
     if (layout) return layout === 'list' ? undefined : layout;
   }

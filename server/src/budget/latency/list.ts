@@ -34,6 +34,12 @@ function excerptsOf(text: string, pattern: RegExp): string[] {
   return excerpts;
 }
 
+export const isOneNumber = (example: string, dialogue: Dialogue): boolean =>
+  dialogue.ask('separator', `What is ${example}?`, [
+    ['one', 'one number'],
+    ['several', 'separate numbers'],
+  ]) === 'one';
+
 /** 12,5 and 1 200 are each one number or two. Only the user knows, unless the rest of the text shows it. */
 export function joinsOf(text: string, mayBeTable: boolean, dialogue: Dialogue): Joins {
   const settle = (pattern: RegExp, split: (field: string) => string[]): boolean => {
@@ -49,11 +55,7 @@ export function joinsOf(text: string, mayBeTable: boolean, dialogue: Dialogue): 
     if (text.trim() === example && /^\d+([, ]\d+){2,}$/.test(example)) return false;
     const hasSemicolons = lines.some((line) => /\d\s*[;\t]\s*\d/.test(line));
     if (hasSemicolons || (!mayBeTable && whole.every((part) => cellOf(part)?.unit))) return true;
-    const options: [string, string][] = [
-      ['one', 'one number'],
-      ['several', 'separate numbers'],
-    ];
-    return dialogue.ask('separator', `What is ${example}?`, options) === 'one';
+    return isOneNumber(example, dialogue);
   };
   return { comma: settle(/\d,\d/, spaced), space: settle(/\d \d/, (field) => [field]) };
 }

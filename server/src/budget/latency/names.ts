@@ -17,6 +17,10 @@ const KEY = /^(id|uuid|key|index|idx|seq|sequence|row|no|nr|offset|partition|sta
 export const isOtherName = (name: string): boolean =>
   isLatencyName(name) ? KEY.test(wordsOf(name).at(-1) ?? '') : has(name, STAMP) || has(name, KEY);
 
+/** It may say how many records took a row's time. */
+export const isCountName = (name: string): boolean =>
+  /^(count|cnt|n|freq|frequency|occurrences|hits|samples|anzahl|次数|数量)$/i.test(name);
+
 /** The first cell of a row that a spreadsheet adds below the data. */
 export const isTotal = (cell: string): boolean =>
   /^\s*((grand |sub)?totals?|sum|summe|gesamt|average|avg|mean|median|count|min|max|合计|总计|平均)\s*:?\s*$/i.test(

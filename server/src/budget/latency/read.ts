@@ -1,8 +1,8 @@
 // From pasted or opened text to a measurement, or to the question or the problem that stands in the way.
 import { type Answers, Dialogue, type Question, Stop, type Unread } from './dialogue';
 import { isExposition } from './exposition';
-import { layoutOf } from './layout';
-import { joinsOf, readList } from './list';
+import { type Layout, layoutOf } from './layout';
+import { isOneNumber, joinsOf, readList } from './list';
 import type { Measurement } from './measurement';
 import { readMetrics } from './prometheus';
 import { chooseColumn, readColumn } from './table';
@@ -18,12 +18,22 @@ export interface Reading {
 /** How much is looked at to tell the format. */
 const HEAD = { characters: 100_000, lines: 500 };
 
+/** In lines such as `took 1,5 s`, the comma may part two cells or be a number's. */
+function settledLayout(head: string, dialogue: Dialogue): Layout | undefined {
+  const layout = layoutOf(head);
+  if (layout?.delimiter !== ',' || layout.width !== null || layout.isAllNumbers) return layout;
+  const bySpaces = layoutOf(head, [' ']);
+  const joined = bySpaces?.columns.find(({ cells }) => cells.some((cell) => (cell.decimal ?? cell.doubtful) === ','));
+  const [example] = (joined && /\d+,\d+/.exec(head)) ?? [];
+  return example && isOneNumber(example, dialogue) ? bySpaces : layout;
+}
+
 function measure(text: string, dialogue: Dialogue): Measurement {
   const start = text.slice(0, HEAD.characters);
   if (start.includes('\0')) throw new Stop('It is not text. Save a workbook as CSV, and unpack an archive.');
   if (isExposition(start)) return readMetrics(text, dialogue);
   if (/^[\s[]*\{\s*"/.test(start)) throw new Stop('JSON objects are not read. Give the durations as a list, or CSV.');
-  const layout = layoutOf(start.split('\n', HEAD.lines).join('\n'));
+  const layout = settledLayout(start.split('\n', HEAD.lines).join('\n'), dialogue);
   if (layout && !layout.isAllNumbers) {
     const column = chooseColumn(layout, dialogue);
     if (column) return readColumn(text, layout, column, dialogue);

@@ -3,7 +3,7 @@ import { cellOf } from './cell';
 import { type Dialogue, type Question, shortened } from './dialogue';
 import { type Column, eachRow, type Layout } from './layout';
 import type { Measurement } from './measurement';
-import { isComment, isLatencyName, isOtherName, isTimeName, isTotal } from './names';
+import { isComment, isCountName, isLatencyName, isOtherName, isTimeName, isTotal } from './names';
 import { Samples } from './samples';
 import { unitIn } from './units';
 
@@ -43,8 +43,19 @@ export function chooseColumn({ columns, isAllNumbers }: Layout, dialogue: Dialog
   return ranked.find(({ index }) => String(index) === answer);
 }
 
+/** The column that says how many records took each time, if the user says that one does. */
+function countsIn({ columns }: Layout, durations: number, dialogue: Dialogue): number | undefined {
+  const counts = columns.find(({ index, name }) => index !== durations && isCountName(name));
+  const options: Question['options'] = [
+    ['weigh', 'how many records took that time'],
+    ['ignore', 'something else'],
+  ];
+  return counts && dialogue.ask('counts', `What is ${counts.name}?`, options) === 'weigh' ? counts.index : undefined;
+}
+
 export function readColumn(text: string, layout: Layout, { index, name }: Column, dialogue: Dialogue): Measurement {
   const { delimiter, start, width, unitColumn } = layout;
+  const counts = countsIn(layout, index, dialogue);
   const samples = new Samples();
   let [rows, line] = [0, 1];
   eachRow(text, delimiter, (row, lines, isBroken) => {
@@ -54,7 +65,8 @@ export function readColumn(text: string, layout: Layout, { index, name }: Column
       // With a cell too many, as from 1,234 without its quotes, the others may be out of place.
       const isShifted = width !== null && row.length > width && row.slice(width).some((cell) => cell.trim());
       const cell = isBroken || isShifted || isTotal(first) ? undefined : cellOf(written);
-      if (cell) samples.add(cell, written);
+      const times = counts === undefined ? '1' : (row[counts]?.trim() ?? '');
+      if (cell && /^\d+$/.test(times)) for (let left = Number(times); left > 0; left--) samples.add(cell, written);
       else if (row.some((each) => /[^\s:=-]/.test(each))) dialogue.skip(line, row.join(delimiter), lines);
     }
     line += lines;

@@ -76,7 +76,7 @@ export function buildForm(body: HTMLElement): void {
   const clear = element('button', { class: 'secondary' });
   const problem = element('p', { class: 'problem', role: 'alert' });
   const unread = element('p', { class: 'notice', role: 'status' });
-  const keys = ['series', 'labels', 'separator', 'column', 'mark', 'unit'] as const;
+  const keys = ['series', 'labels', 'separator', 'column', 'counts', 'mark', 'unit'] as const;
   const help = 'Paste durations, a CSV, or Prometheus metrics';
   body.append(
     element('div', { class: 'field' }, element('label', { for: box.id }, help), box),
