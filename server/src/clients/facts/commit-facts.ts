@@ -1,2 +1,82 @@
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface CommitFacts {}
+import type { Step } from '../../program/steps';
+import type { LibraryCall, Value } from '../../program/values';
+import type { Site } from '../../text/source';
+import type { Remedy, Setting } from '../consumer';
+
+export interface CommitFacts {
+  offsets: Offsets;
+}
+
+/** Who moves a consumer's offsets on, and when. */
+export interface Offsets {
+  /** Absent where that is not known. */
+  advance?: Advance;
+  /** The settings that decide it. */
+  settings: Setting<unknown>[];
+  /** What could change them. */
+  assumed?: string;
+  /** What a step of the consumer's own code commits, acknowledges or marks. */
+  commitAt(step: Step): Commit | undefined;
+  /** It has no group, or picks its own partitions, so it may have no use for a group's offsets. */
+  standsAlone?: boolean;
+  /** The client waits for the future that the handler returns. */
+  awaitsResult?: boolean;
+  /** Records may be acknowledged in any order: the client commits none until those before it are done. */
+  fillsGaps?: boolean;
+  /** The handler and the settings disagree on who commits. */
+  mismatch?: Mismatch;
+}
+
+export type Advance =
+  /**
+   * The client takes a record as done: on `delivery`, before the code sees it; at the `next-poll`; or on the
+   * handler's `return`. `how` says so as a clause: "auto-commit covers it at the next poll".
+   */
+  | { on: 'delivery' | 'next-poll' | 'return'; how: string }
+  /** Only a call of the consumer's own code does. */
+  | { on: 'call'; duty: Duty };
+
+/** The calls that a consumer's code must make, for its offsets to move. */
+export interface Duty {
+  /** Any one of these does. */
+  methods: readonly string[];
+  /** Why it must, as a clause: "enable.auto.commit is false". */
+  because: string;
+  /** What follows if it never does, as a clause. */
+  otherwise: string;
+  /** What to do, as a sentence. */
+  advice: string;
+  remedies(): Remedy[];
+}
+
+export interface Commit {
+  call: LibraryCall;
+  /** Such as `commitSync`. */
+  name: string;
+  /** All that the last `poll` returned, the `record` in hand, or the `offsets` that it is given. */
+  covers: 'poll' | 'record' | 'offsets';
+  /** The offsets that it is given, as far as they can be seen. */
+  offsets: GivenOffset[];
+  /** Whether it wants the offset of the `next` record to read, or of the last one `handled`. */
+  wants: 'next' | 'handled';
+  /**
+   * A `sync` commit throws if it fails; an `async` one tells only its callback; a `mark` is committed later, by the
+   * client.
+   */
+  kind: 'sync' | 'async' | 'mark';
+  /** An `async` one has no callback, or one that never looks at the failure. */
+  blind?: boolean;
+}
+
+export interface GivenOffset {
+  value: Value;
+  /** The expression that gives it. */
+  site?: Site;
+}
+
+export interface Mismatch {
+  site: Site;
+  /** What is wrong and what follows, then the way out, as sentences. */
+  message: string;
+  remedies(): Remedy[];
+}

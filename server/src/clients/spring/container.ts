@@ -28,6 +28,10 @@ export interface Container {
   batch: boolean | undefined;
   /** In capitals, without underscores. Absent where it is not known. */
   ackMode: string | undefined;
+  /** What sets it, if anything does. */
+  ackModeFrom?: Value;
+  /** Absent where it is not known. */
+  asyncAcks?: boolean;
   group?: Value;
   /** `default` is Spring's own, which skips a record after ten attempts. */
   errorHandler: Value | 'default';
@@ -39,7 +43,10 @@ export interface Container {
   sources: Value[];
 }
 
-type Behaviour = Pick<Container, 'batch' | 'ackMode' | 'errorHandler' | 'byBoot' | 'filter'>;
+type Behaviour = Pick<
+  Container,
+  'batch' | 'ackMode' | 'ackModeFrom' | 'asyncAcks' | 'errorHandler' | 'byBoot' | 'filter'
+>;
 
 export const DEFAULT_FACTORY = 'kafkaListenerContainerFactory';
 export const FACTORY_TYPES = ['ConcurrentKafkaListenerContainerFactory', 'KafkaListenerContainerFactory'];
@@ -48,7 +55,13 @@ const CONTAINER_FACTORY = 'org.springframework.kafka.config.ConcurrentKafkaListe
 const CONFIGURER = [/\.ConcurrentKafkaListenerContainerFactoryConfigurer$/];
 const CONTAINERS = [/^org\.springframework\.kafka\.listener\.(Kafka|Concurrent)MessageListenerContainer$/];
 
-const UNTOUCHED: Behaviour = { batch: false, ackMode: 'BATCH', errorHandler: 'default', byBoot: false };
+const UNTOUCHED: Behaviour = {
+  batch: false,
+  ackMode: 'BATCH',
+  asyncAcks: false,
+  errorHandler: 'default',
+  byBoot: false,
+};
 
 /** What was done to a factory, a container or its `ContainerProperties` other than by its own setters. */
 interface Wiring {
@@ -100,16 +113,20 @@ export function says(value: Value, word: string): boolean | undefined {
 }
 
 function bootBehaviour(run: Run, environment: Environment): Behaviour {
-  const [type, ackMode] = ['type', 'ack-mode'].map((name) => environment.get(`spring.kafka.listener.${name}`));
+  const [type, ackMode, asyncAcks] = ['type', 'ack-mode', 'async-acks'].map((name) =>
+    environment.get(`spring.kafka.listener.${name}`),
+  );
   const handlers = beansOfType(run, 'CommonErrorHandler', 'DefaultErrorHandler');
   const active = handlers.filter((bean) => isActive(run, environment, bean));
   const [handler, another] = narrow(run, environment, active, ['']);
   const errorHandler = handler && !another ? valueOfBean(run, handler) : undefined;
   const [filter] = beansOfType(run, 'RecordFilterStrategy').filter((bean) => isActive(run, environment, bean));
-  const batchIfUnset = environment.remote ? undefined : false;
+  const ifUnset = environment.remote ? undefined : false;
   return {
-    batch: type ? says(type, 'batch') : batchIfUnset,
+    batch: type ? says(type, 'batch') : ifUnset,
     ackMode: ackMode ? ackModeOf(ackMode) : UNTOUCHED.ackMode,
+    ackModeFrom: ackMode,
+    asyncAcks: asyncAcks ? says(asyncAcks, 'true') : ifUnset,
     errorHandler: handler ? (errorHandler ?? unknown()) : 'default',
     filter: filter && valueOfBean(run, filter),
     byBoot: true,
@@ -140,11 +157,13 @@ export function containerOf(run: Run, environment: Environment, value: Value, si
   const unseen: Behaviour = { batch: undefined, ackMode: undefined, errorHandler: unknown(), byBoot: false };
   const byHand = isSeen ? UNTOUCHED : unseen;
   const base = wiring.byBoot ? bootBehaviour(run, environment) : byHand;
-  const [batch, ackMode] = [given('setBatchListener'), given('setAckMode')];
+  const [batch, ackMode, asyncAcks] = ['setBatchListener', 'setAckMode', 'setAsyncAcks'].map((name) => given(name));
   return {
     properties,
     batch: batch ? says(batch, 'true') : base.batch,
     ackMode: ackMode ? ackModeOf(ackMode) : base.ackMode,
+    ackModeFrom: ackMode ?? base.ackModeFrom,
+    asyncAcks: asyncAcks ? says(asyncAcks, 'true') : base.asyncAcks,
     group: given('setGroupId'),
     errorHandler: given('setCommonErrorHandler', 'setErrorHandler', 'setBatchErrorHandler') ?? base.errorHandler,
     byBoot: base.byBoot,

@@ -1,0 +1,73 @@
+import { isOfType } from '../catalog';
+import { JAVA_CONSUMER_TYPES } from '../catalog/kafka';
+import { allValues, UNSEEN } from '../program/builtins/maps';
+import { definite } from '../program/marks';
+import type { Step } from '../program/steps';
+import { force, isNull, type Known, type MapValue, type Value, writtenCall } from '../program/values';
+import { nodesIn } from '../program/walk';
+import type { Setting } from './consumer';
+import type { Advance, Commit, GivenOffset } from './facts/commit-facts';
+import { entryOf, textSetting } from './settings';
+
+/** How kafka-clients commits, in a poll loop or under a framework. */
+
+export const AUTO_COMMIT = 'enable.auto.commit';
+
+export const AT_NEXT_POLL: Advance = { on: 'next-poll', how: 'auto-commit covers it at the next poll' };
+
+/** A switch among a client's settings. */
+export function flagIn(map: MapValue, name: string, fallback: boolean, defaultOf: string): Setting<boolean> {
+  const entry = entryOf(map, name);
+  if (!entry || isNull(force(entry))) return { name, value: fallback, defaultOf, assumed: map.openedAt && UNSEEN };
+  const known = definite(entry);
+  const text = textSetting(name, entry);
+  // `Boolean.FALSE`
+  const word = known.kind === 'library' && !known.madeBy ? known.routes[0]?.path.at(-1) : text.value;
+  return { ...text, value: /^(true|false)$/i.test(word ?? '') ? word?.toLowerCase() === 'true' : undefined };
+}
+
+/** The first argument of each `new OffsetAndMetadata(…)` in a map. */
+function offsetsIn(value: Value): GivenOffset[] {
+  const known = definite(value);
+  if (known.kind === 'map') return allValues(known).flatMap((each) => (each === known ? [] : offsetsIn(each)));
+  if (known.kind === 'choice') return known.options.flatMap(offsetsIn);
+  const made = known.kind === 'library' && known.madeBy?.name === 'new' ? known.madeBy : undefined;
+  const [offset] = made && isOfType(made.receiver.routes, [/\.OffsetAndMetadata$/]) ? made.args : [];
+  return made && offset ? [{ value: offset, site: writtenCall(made.site)?.args[0] }] : [];
+}
+
+/** Whether an `OffsetCommitCallback` is missing, or never reads its exception. */
+function ignoresFailure(callback: Known | undefined): boolean {
+  if (!callback || isNull(callback)) return true;
+  const method = callback.kind === 'instance' ? callback.type.methods.find(({ name }) => name === 'onComplete') : null;
+  const fn = callback.kind === 'function' ? callback.fn : method;
+  const failure = fn?.params[1]?.name;
+  return !!failure && !nodesIn(fn.body ?? []).some((node) => node.kind === 'name' && node.name === failure);
+}
+
+const isTimeout = (value: Known): boolean =>
+  value.kind === 'constant' ||
+  (value.kind === 'unknown' && value.type?.ref.name === 'Duration') ||
+  (value.kind === 'library' && isOfType(value.routes, ['java.time.Duration']));
+
+const isCallback = (value: Known): boolean => ['function', 'native', 'instance'].includes(value.kind) || isNull(value);
+
+/** `commitSync` and `commitAsync`. The latter takes offsets only beside a callback. */
+export function consumerCommitAt(step: Step): Commit | undefined {
+  if (step.kind !== 'effect' || step.effect.entry.kind !== 'commit') return undefined;
+  const { call } = step.effect;
+  if (!isOfType(call.receiver.routes, JAVA_CONSUMER_TYPES)) return undefined;
+  const { name, args } = call;
+  const [first] = args;
+  const isAsync = name === 'commitAsync';
+  const given = first && (isAsync ? args.length > 1 : !isTimeout(first) && !isCallback(first)) ? first : undefined;
+  return {
+    call,
+    name,
+    covers: given ? 'offsets' : 'poll',
+    offsets: given ? offsetsIn(given) : [],
+    wants: 'next',
+    kind: isAsync ? 'async' : 'sync',
+    blind: isAsync && ignoresFailure(args.at(-1)),
+  };
+}
