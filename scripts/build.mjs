@@ -6,7 +6,7 @@ import { notices } from './notices.mjs';
 import { root } from './run.mjs';
 
 const dist = path.join(root, 'dist');
-const { resolve } = createRequire(import.meta.url);
+const require = createRequire(import.meta.url);
 
 const grammars = {
   'web-tree-sitter': ['web-tree-sitter.wasm'],
@@ -78,7 +78,7 @@ const forNode = bundle({
   // The `main` of jsonc-parser is a UMD file, whose requires a bundler cannot follow.
   mainFields: ['module', 'main'],
   // Its ES module needs import.meta.url, which CommonJS lacks.
-  alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
+  alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
   // `require` spares the start of Node's ES module loader.
   supported: { 'dynamic-import': false },
   // Names are kept for stack traces.
@@ -112,3 +112,6 @@ const bundled = [latencyWorker, ...(await Promise.all([forNode, forWebviews]))]
   .flatMap(({ metafile }) => Object.values(metafile.outputs))
   .flatMap(({ inputs }) => Object.keys(inputs));
 writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices([...bundled, ...grammarFiles]));
+
+const schema = await require(path.join(dist, 'commands.js')).schema();
+writeFileSync(path.join(dist, 'pollwise.schema.json'), JSON.stringify(schema, null, 2));

@@ -17,3 +17,9 @@ export async function lsp(): Promise<void> {
   const { serve } = await import('../lsp/server');
   serve({ grammarFolder });
 }
+
+/** For the build, which writes it beside the bundles. */
+export async function schema(): Promise<object> {
+  const { projectSchema } = await import('../service/project-schema');
+  return projectSchema();
+}

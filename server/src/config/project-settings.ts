@@ -24,8 +24,8 @@ export interface ProjectSettings {
   mistakes: Mistake[];
 }
 
-const LEVELS: readonly RuleLevel[] = ['off', 'error', 'warning', 'information'];
-const LEVEL_ALIASES = new Map([
+export const LEVELS: readonly RuleLevel[] = ['off', 'error', 'warning', 'information'];
+export const LEVEL_ALIASES = new Map([
   ['false', 'off'],
   ['warn', 'warning'],
   ['info', 'information'],

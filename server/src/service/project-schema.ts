@@ -1,0 +1,86 @@
+import { LEVEL_ALIASES, LEVELS } from '../config/project-settings';
+import { RESERVED_NAMES, rules } from '../rules';
+
+/** The JSON schema of pollwise.yaml, which the build writes to `dist`. It refuses nothing that the reader accepts. */
+
+type Schema = Record<string, unknown>;
+
+const eitherCase = (letter: string): string => `[${letter.toLowerCase()}${letter.toUpperCase()}]`;
+
+/** A schema's patterns take no flags. */
+const anyCase = (pattern: string): string => pattern.replace(/(?<!\\)[a-z]/gi, eitherCase);
+
+/** `safety-factor` and `safety_factor` are `safetyFactor` too. */
+const spellingsOf = (name: string): string =>
+  `^${name.replaceAll('-', '').replace(/./g, (letter) => `[-_]*${anyCase(letter)}`)}[-_]*$`;
+
+/** Other spellings are accepted and not suggested. */
+function section(description: string, offered: Record<string, Schema>, tolerated: Record<string, Schema> = {}): Schema {
+  const patterns = Object.entries({ ...tolerated, ...offered }).map(([name, schema]) => [spellingsOf(name), schema]);
+  return {
+    description,
+    type: ['object', 'null'],
+    properties: offered,
+    patternProperties: Object.fromEntries(patterns),
+    additionalProperties: false,
+  };
+}
+
+const byName = (description: string, value: Schema): Schema => ({
+  description,
+  type: ['object', 'null'],
+  additionalProperties: value,
+});
+
+const SCALAR = ['string', 'number', 'boolean', 'null'];
+
+/** One item needs no brackets. */
+const list = (description: string): Schema => ({ description, type: ['array', ...SCALAR], items: { type: SCALAR } });
+
+const UNIT = '(n|u|µ|μ)s|ms|msecs?|millis|milliseconds?|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?';
+
+const latency: Schema = {
+  type: 'string',
+  pattern: String.raw`^(?=[\d.]*[1-9])\d*\.?\d+ *(${anyCase(UNIT)})$`,
+  patternErrorMessage: 'Write a number above zero and a unit, such as 1.85s or 250ms.',
+};
+
+const level: Schema = {
+  anyOf: [
+    { enum: LEVELS },
+    { type: 'string', pattern: `^(${anyCase([...LEVELS, ...LEVEL_ALIASES.keys()].join('|'))})$`, doNotSuggest: true },
+    { const: false, doNotSuggest: true },
+  ],
+};
+
+const LEVEL = { allOf: [{ $ref: '#/definitions/level' }] };
+
+export const projectSchema = (): Schema => ({
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  title: 'Pollwise',
+  definitions: { level },
+  ...section('What Pollwise cannot learn from code. Every key is optional.', {
+    safetyFactor: {
+      description: 'How many times over a batch must fit its deadline.',
+      type: ['number', 'string'],
+      minimum: 1,
+      pattern: String.raw`^0*[1-9]\d*(\.\d*)?$`,
+      default: 2,
+    },
+    profiles: list('The Spring profiles to check under. With none, each is checked.'),
+    latency: section('Measured P99 latencies, such as 1.85s.', {
+      groups: byName('The P99 of one record, by group id.', latency),
+      calls: byName("The P99 of one call, by Class.method or by a function's name.", latency),
+    }),
+    rules: section(
+      'The level of each rule, or off.',
+      Object.fromEntries(rules.map(({ name, summary }) => [name, { description: summary, ...LEVEL }])),
+      Object.fromEntries(RESERVED_NAMES.map((name) => [name, LEVEL])),
+    ),
+    exclude: list('Globs, from the root, of files to leave out.'),
+    environments: byName(
+      'Kept for the files that each deployment takes its settings from. They are not read.',
+      list('Paths from the root.'),
+    ),
+  }),
+});
