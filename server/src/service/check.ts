@@ -24,11 +24,19 @@ export const othersOf = (consumer: Consumer, variants: readonly Consumer[], all:
     (other) => !variants.includes(other) && (other.profile === undefined || other.profile === consumer.profile),
   );
 
+/** A rule's problem with a consumer under one of its profiles. */
+export interface Found {
+  rule: string;
+  problem: Problem;
+  consumer: Consumer;
+}
+
 /** What the rules find, less what another problem explains. */
-function problemsOf(assessment: Assessment, { settings }: Project): { rule: string; problem: Problem }[] {
+function problemsOf(assessment: Assessment, { settings }: Project): Found[] {
+  const { consumer } = assessment;
   const all = consumerRules
     .filter(({ name }) => settings.rules.get(name) !== 'off')
-    .flatMap((rule) => rule.check(assessment).map((problem) => ({ rule: rule.name, problem })));
+    .flatMap((rule) => rule.check(assessment).map((problem) => ({ rule: rule.name, problem, consumer })));
   const explained = all.flatMap(({ problem }) => problem.explains ?? []);
   return all.filter(
     ({ rule, problem }) =>
@@ -36,7 +44,48 @@ function problemsOf(assessment: Assessment, { settings }: Project): { rule: stri
   );
 }
 
-/** Runs the rules on a consumer under each of its profiles. What only some profiles have names them. */
+/** One consumer's findings. What only some profiles have names them. */
+export function findingsOf(
+  problems: readonly Found[],
+  { variants, report }: Pick<Checked, 'variants' | 'report'>,
+  project: Project,
+  everyConsumer: () => readonly Consumer[],
+): Checked['findings'] {
+  const found = new Map<string, Found & { profiles: string[] }>();
+  for (const { rule, problem, consumer } of problems) {
+    const places = [problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)];
+    if (places.some((site) => isIgnored(project.program, rule, site))) continue;
+    const key = `${rule} ${siteKey(problem.site)} ${problem.variant ?? ''}`;
+    const known = found.get(key);
+    const profiles = consumer.profile === undefined ? [] : [consumer.profile];
+    if (!known) found.set(key, { rule, problem, consumer, profiles });
+    else if (known.profiles.length > 0) known.profiles.push(...profiles);
+    else if (profiles.length > 0 && SEVERITY_RANK[problem.severity] > SEVERITY_RANK[known.problem.severity])
+      found.set(key, { ...known, problem, consumer, profiles });
+  }
+  return [...found].map(([key, { rule, problem, consumer, profiles }]) => {
+    const level = project.settings.rules.get(rule);
+    const scope =
+      profiles.length > 0 ? `In profile${profiles.length > 1 ? 's' : ''} ${[...new Set(profiles)].join(', ')}: ` : '';
+    return {
+      key,
+      rule,
+      severity: level && level !== 'off' ? level : problem.severity,
+      message: scope + problem.message,
+      site: problem.site,
+      consumers: [report],
+      profile: consumer === variants[0] ? undefined : consumer.profile,
+      related: [...problem.trail, ...(problem.settings ?? [])],
+      alsoAt: problem.alsoAt ?? [],
+      fixes: () => {
+        const others = othersOf(consumer, variants, everyConsumer());
+        return [...problem.fixes({ others }), ...ignoreHere(consumer, problem.site, rule)];
+      },
+    } satisfies Checked['findings'][number];
+  });
+}
+
+/** Runs the rules on a consumer under each of its profiles. */
 export function check(
   variants: readonly Consumer[],
   project: Project,
@@ -48,40 +97,7 @@ export function check(
   const under = (profile: string | undefined): Assessment =>
     assessments.find(({ consumer }) => consumer.profile === profile) ?? usual;
   const report: ConsumerReport = { ...describe(usual), plan: (profile) => planOf(under(profile)) };
-  const found = new Map<string, { rule: string; problem: Problem; consumer: Consumer; profiles: string[] }>();
-  for (const assessment of assessments) {
-    const { consumer } = assessment;
-    for (const { rule, problem } of problemsOf(assessment, project)) {
-      const places = [problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)];
-      if (places.some((site) => isIgnored(project.program, rule, site))) continue;
-      const key = `${rule} ${siteKey(problem.site)} ${problem.variant ?? ''}`;
-      const known = found.get(key);
-      const profiles = consumer.profile === undefined ? [] : [consumer.profile];
-      if (!known) found.set(key, { rule, problem, consumer, profiles });
-      else if (known.profiles.length > 0) known.profiles.push(...profiles);
-      else if (profiles.length > 0 && SEVERITY_RANK[problem.severity] > SEVERITY_RANK[known.problem.severity])
-        found.set(key, { ...known, problem, consumer, profiles });
-    }
-  }
-  const findings = [...found].map(([key, { rule, problem, consumer, profiles }]) => {
-    const level = project.settings.rules.get(rule);
-    const scope =
-      profiles.length > 0 ? `In profile${profiles.length > 1 ? 's' : ''} ${[...new Set(profiles)].join(', ')}: ` : '';
-    return {
-      key,
-      rule,
-      severity: level && level !== 'off' ? level : problem.severity,
-      message: scope + problem.message,
-      site: problem.site,
-      consumers: [report],
-      profile: consumer === usual.consumer ? undefined : consumer.profile,
-      related: [...problem.trail, ...(problem.settings ?? [])],
-      alsoAt: problem.alsoAt ?? [],
-      fixes: () => {
-        const others = othersOf(consumer, variants, everyConsumer());
-        return [...problem.fixes({ others }), ...ignoreHere(consumer, problem.site, rule)];
-      },
-    } satisfies Checked['findings'][number];
-  });
+  const problems = assessments.flatMap((assessment) => problemsOf(assessment, project));
+  const findings = findingsOf(problems, { variants, report }, project, everyConsumer);
   return [{ consumer: usual.consumer, variants, under, report, findings }];
 }
