@@ -80,8 +80,8 @@ function serverBreaches(file: string, text: string) {
     if (!name.startsWith('.'))
       return packages.some(([pattern, places]) => pattern.test(name) && !isUnder(places, file));
     const target = path.posix.join(path.posix.dirname(file), name).replace(/^rules$/, 'rules/index');
-    // The manifest and the rules' pages are data, not layers.
-    if (/\.(json|md)$/.test(target)) return false;
+    // The manifest, the rules' pages and the patterns are data, not layers.
+    if (/\.(json|md|java\?raw)$/.test(target)) return false;
     return !isUnder([layer, ...layers[layer], ...(isTypeOnly ? (typesOnly[layer] ?? []) : [])], target);
   });
   return [

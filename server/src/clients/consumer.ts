@@ -97,4 +97,6 @@ export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingF
   backOff?: Duration;
   deadLetter?(): Remedy | undefined;
   heartbeats?(): Remedy[];
+  /** The patterns that its code can be rewritten to. */
+  refactorings?(): Remedy[];
 }

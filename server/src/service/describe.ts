@@ -185,6 +185,7 @@ export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan'> {
     batchSize: batch?.value ?? null,
     deadlineMs: deadline?.value ?? null,
     headline: headlineOf(assessment),
+    refactorings: () => assessment.consumer.refactorings?.() ?? [],
     details: () => ({
       summary: summaryOf(assessment),
       settings: [group, batch, deadline].filter((setting) => setting !== undefined).map(settingRow),

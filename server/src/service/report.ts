@@ -32,6 +32,8 @@ export interface ConsumerReport {
   outline(): Outline;
   /** Under a profile where it differs, or else the chosen or default one. */
   plan(profile?: string): Planned;
+  /** The patterns that its code can be rewritten to. */
+  refactorings(): Pick<Fix, 'title' | 'edits'>[];
 }
 
 export interface Planned {

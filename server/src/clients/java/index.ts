@@ -18,6 +18,7 @@ import { flowFacts } from './flow-facts';
 import { settingFacts } from './setting-facts';
 import type { Loop } from './loop';
 import { cycleOf, mayBeKafkas, type Polling, pollsIn, tracePolls } from './polls';
+import { refactoringsOf } from './refactorings';
 import { entryOf, javaLimits, textSetting, topicsOf } from '../settings';
 import { inEachApplication } from '../spring/profiles';
 
@@ -80,6 +81,7 @@ function consumerOf(run: Run, call: CallExpr, polling: Polling, others: Polling[
     ownsLoop: true,
     overrun: overrunOf(cycle, properties),
     failure: 'the exception reaches the poll loop, which must handle it',
+    refactorings: () => refactoringsOf(loop, deadline?.value),
     ...commitFacts(loop),
     ...failureFacts(loop),
     ...flowFacts(loop),

@@ -14,7 +14,7 @@ import { libraryVersion } from './factories';
 const CLASS = 'KafkaDeadLetterConfig';
 
 /** Whether Boot's producer can write what this consumer reads. If not, each dead letter would fail and be retried. */
-function canRepublish(run: Run, environment: Environment, { properties }: Container): boolean {
+export function canRepublish(run: Run, environment: Environment, { properties }: Container): boolean {
   const format = (name: string | undefined): string | undefined =>
     /(\w+?)(De)?serializer$/i.exec(name?.trim() ?? 'StringSerializer')?.[1];
   const sameFormat = (part: string): boolean => {

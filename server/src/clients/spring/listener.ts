@@ -25,6 +25,7 @@ import { failureFacts } from './failure-facts';
 import { flowFacts } from './flow-facts';
 import { settingFacts } from './setting-facts';
 import type { Listener, Listening } from './listening';
+import { retryTiers } from './retry-tiers';
 
 /** What a container does with a listener's methods, however they were given to it. */
 
@@ -109,6 +110,7 @@ export function consumerOf(run: Run, environment: Environment, listener: Listene
     failure: failureOf(run, listener, batch),
     backOff: listener.hasRetryTopics ? undefined : backOffOf(run, container, batch),
     deadLetter: () => (skips ? deadLetterRemedy(run, environment, container, site) : undefined),
+    refactorings: () => retryTiers(listening),
     ...commitFacts(listening),
     ...failureFacts(listening),
     ...flowFacts(listening),
