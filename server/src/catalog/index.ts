@@ -4,6 +4,7 @@ import { JVM_REMOTE } from './jvm-remote';
 import { JVM_WAITS } from './jvm-waits';
 import { CONSUMER_CALLS, CONSUMER_CONFIG_TYPES } from './kafka';
 import { MESSAGES } from './messages';
+import { IRREGULAR_CONSTANTS } from './settings/java';
 import type { CallPattern } from './model';
 import { NODE_DATA } from './node-data';
 import { NODE_REMOTE } from './node-remote';
@@ -71,7 +72,8 @@ export const isReactive = (routes: readonly Route[]): boolean => isOfType(routes
 /** The key that a constant such as `ConsumerConfig.MAX_POLL_RECORDS_CONFIG` stands for. */
 export function constantNamed(routes: readonly Route[]): string | undefined {
   const name = routes.find((route) => CONSUMER_CONFIG_TYPES.includes(route.type))?.path.at(-1);
-  return name?.endsWith('_CONFIG') ? name.slice(0, -'_CONFIG'.length).toLowerCase().replaceAll('_', '.') : undefined;
+  if (!name?.endsWith('_CONFIG')) return undefined;
+  return IRREGULAR_CONSTANTS.get(name) ?? name.slice(0, -'_CONFIG'.length).toLowerCase().replaceAll('_', '.');
 }
 
 const UNITS_MS = new Map(

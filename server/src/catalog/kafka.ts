@@ -66,16 +66,6 @@ export const BATCH_RETRIES_POLL: readonly { since: SpringRelease; until?: Spring
   { since: { kafka: '3.3.6', boot: '3.4.6' } },
 ];
 
-/** Keys under `spring.kafka.consumer` that Boot binds, with the client's key and the first Boot to bind it. */
-export const BOOT_CONSUMER_KEYS: readonly { name: string; key: string; duration?: true; since?: string }[] = [
-  { name: 'group-id', key: 'group.id' },
-  { name: 'enable-auto-commit', key: 'enable.auto.commit' },
-  { name: 'value-deserializer', key: 'value.deserializer' },
-  { name: 'key-deserializer', key: 'key.deserializer' },
-  { name: 'max-poll-records', key: 'max.poll.records' },
-  { name: 'max-poll-interval', key: 'max.poll.interval.ms', duration: true, since: '3.5' },
-];
-
 export const BOOTSTRAP_SERVERS = 'bootstrap.servers';
 /** What `KafkaProperties.bootstrapServers` starts as. */
 export const BOOT_DEFAULT_SERVERS = 'localhost:9092';

@@ -1,7 +1,7 @@
 import { JAVA_LIMITS } from '../catalog/kafka';
 import { UNSEEN } from '../program/builtins/maps';
 import { scopeAt } from '../program/interpreter/modules';
-import { declaredLibrary, type Run } from '../program/interpreter/run';
+import type { Run } from '../program/interpreter/run';
 import {
   type Constant,
   constantOf,
@@ -16,6 +16,7 @@ import { isStatement, nameOf, nodesAround } from '../program/walk';
 import { type Edit, replace } from '../text/edit';
 import { siteKey, textOf } from '../text/source';
 import { atLeast } from '../workspace/versions';
+import { versionsOf } from './config/versions';
 import type { Consumer, Limit, Setting } from './consumer';
 
 /** Reading settings out of the maps that clients are given, and changing them there. */
@@ -129,14 +130,7 @@ function addProperty(run: Run, map: MapValue, key: string, value: number): Edit[
 
 /** The limits of a consumer built on kafka-clients, from its properties. */
 export function javaLimits(run: Run, properties: MapValue): Pick<Consumer, 'batch' | 'deadline'> {
-  const [version, boot] = ['kafka-clients', 'spring-boot'].map(
-    (name) => declaredLibrary(run.application, name)?.version,
-  );
-  const library = version
-    ? `kafka-clients ${version}`
-    : boot
-      ? `kafka-clients in Spring Boot ${boot}`
-      : 'the current kafka-clients';
+  const { clients: version, library } = versionsOf(run.program.workspace.modules, run.application.modules[0]);
   const limits = JAVA_LIMITS.find(({ since }) => atLeast(version, since));
   const read = (limit: { key: string; default: number } | undefined): Limit | undefined =>
     limit &&

@@ -1,4 +1,7 @@
+import { javaSettings } from '../config/java-settings';
 import type { SettingFacts } from '../facts/setting-facts';
 import type { Loop } from './loop';
 
-export const settingFacts: (loop: Loop) => SettingFacts = () => ({});
+export const settingFacts = ({ run, properties }: Loop): SettingFacts => ({
+  settings: () => javaSettings(run, properties),
+});

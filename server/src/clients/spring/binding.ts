@@ -51,7 +51,7 @@ export const boundPrefixes = (run: Run): Map<Value, string> => run.table(boundPr
 
 /** Puts the keys under a prefix into a map. */
 export function bindEntries(run: Run, environment: Environment, map: MapValue, prefix: string): MapValue {
-  for (const [key, value] of environment.under(prefix)) setEntry(run, map, key, value);
+  environment.putAll(run, map, prefix);
   map.holder = `${prefix} ${run.application.modules[0]?.folder ?? ''}`;
   map.configure = (key, value): Edit[] | undefined => environment.add([...prefix.split('.'), key], value);
   if (environment.remote) open(run, map, environment.remote);

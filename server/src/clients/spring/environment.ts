@@ -1,7 +1,7 @@
 import type { Entry } from '../../config/entries';
 import type { Interpolated, SpringConfig } from '../../config/spring';
 import { holds } from '../../config/spring-profiles';
-import { mapOf } from '../../program/builtins/maps';
+import { mapOf, setWritten } from '../../program/builtins/maps';
 import type { Run } from '../../program/interpreter/run';
 import { type Constant, constant, type MapValue, unknown, type Value } from '../../program/values';
 import type { Edit } from '../../text/edit';
@@ -57,10 +57,22 @@ export class Environment {
   }
 
   under(prefix: string): Map<string, Value> {
+    this.#askUnder(prefix);
+    return new Map([...this.config.under(prefix)].map(([key, found]) => [key, this.#valueOf(found)]));
+  }
+
+  /** Puts the keys under a prefix into a map. */
+  putAll(run: Run, map: MapValue, prefix: string): MapValue {
+    this.#askUnder(prefix);
+    for (const [key, found] of this.config.under(prefix))
+      setWritten(run, map, key, this.#valueOf(found), found.entry.keySite);
+    return map;
+  }
+
+  #askUnder(prefix: string): void {
     this.#asked.set(`under ${prefix}`, (config) =>
       [...config.under(prefix)].map(([key, found]) => key + fingerprint(found)).join(),
     );
-    return new Map([...this.config.under(prefix)].map(([key, found]) => [key, this.#valueOf(found)]));
   }
 
   interpolate(text: string, site: Site): Value {

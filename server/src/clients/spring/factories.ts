@@ -1,14 +1,7 @@
 import { isOfType } from '../../catalog';
-import {
-  BOOT_CONSUMER_KEYS,
-  BOOT_DEFAULT_SERVERS,
-  BOOTSTRAP_SERVERS,
-  JAVA_CONSUMER_TYPES,
-  SPRING_KAFKA,
-  type SpringRelease,
-} from '../../catalog/kafka';
-import { parseSpringDuration } from '../../text/duration';
-import { copyOf, mapOf, mergeInto, open, setEntry } from '../../program/builtins/maps';
+import { JAVA_CONSUMER_TYPES, SPRING_KAFKA, type SpringRelease } from '../../catalog/kafka';
+import { BOOT_PREFIX } from '../../catalog/settings/boot';
+import { copyOf, mapOf, mergeInto, setEntry } from '../../program/builtins/maps';
 import { declaredLibrary, perRun, type Run } from '../../program/interpreter/run';
 import { Construction } from '../../program/libraries/construction';
 import { callLibrary } from '../../program/libraries/library';
@@ -16,7 +9,6 @@ import { definite } from '../../program/marks';
 import {
   type CallSite,
   constant,
-  constantOf,
   defer,
   isNull,
   library,
@@ -26,18 +18,17 @@ import {
   unknown,
   type Value,
 } from '../../program/values';
-import type { Edit } from '../../text/edit';
 import type { Site } from '../../text/source';
 import { atLeast } from '../../workspace/versions';
 import { beansOfType, customize, isActive, narrow, valueOfBean } from './beans';
 import { boundPrefixes } from './binding';
+import { BOUND_KEYS, boundValue, commonServers, consumerProperties } from './boot-properties';
 import type { Environment } from './environment';
 
 /** Spring Kafka's consumer factories, and the properties that Boot gives them. */
 
 const CONSUMER_FACTORY = 'org.springframework.kafka.core.DefaultKafkaConsumerFactory';
 const KAFKA_PROPERTIES = [/^org\.springframework\.boot\..*\.KafkaProperties$/];
-const BOOT_PREFIX = 'spring.kafka';
 
 export const libraryVersion = (run: Run, name: string): string | undefined =>
   declaredLibrary(run.application, name)?.version;
@@ -56,50 +47,6 @@ export const originOf = (value: Library): Library =>
 export function libraryPartOf(value: Value): Value {
   const known = definite(value);
   return known.kind === 'instance' ? (known.base ?? unknown()) : known;
-}
-
-function asDuration(value: Value): Value {
-  const text = constantOf(value);
-  const ms = text && parseSpringDuration(String(text.value).trim());
-  return text && ms !== undefined ? { ...text, value: ms, duration: true } : unknown();
-}
-
-/** What all clients of a `KafkaProperties` connect to. Boot's default holds only where all config was read. */
-const commonServers = (environment: Environment, prefix: string, site: Site): Value =>
-  environment.get(`${prefix}.bootstrap-servers`) ??
-  (environment.remote ? unknown() : { ...constant(BOOT_DEFAULT_SERVERS, site), derived: true });
-
-/** What a `KafkaProperties` bound to `prefix` builds for a consumer, with or without what all clients share. */
-function consumerProperties(run: Run, environment: Environment, site: Site, prefix: string, shared: boolean): MapValue {
-  const map = mapOf(run, site);
-  const putAll = (under: string): void =>
-    environment.under(under).forEach((value, key) => setEntry(run, map, key, value));
-  const version = libraryVersion(run, 'spring-boot');
-  const bound = BOOT_CONSUMER_KEYS.filter(({ since = '0' }) => atLeast(version, since));
-  let unread = environment.remote;
-  if (shared) putAll(`${prefix}.properties`);
-  const inherited = map.entries.get(BOOTSTRAP_SERVERS)?.value;
-  const servers = (): Value =>
-    environment.get(`${prefix}.consumer.bootstrap-servers`) ?? inherited ?? commonServers(environment, prefix, site);
-  // A consumer's own properties may be laid over a map that has the addresses, and must not hide them.
-  if (shared || environment.config.get(`${prefix}.consumer.bootstrap-servers`))
-    setEntry(run, map, BOOTSTRAP_SERVERS, defer(servers));
-  for (const { name, key, duration } of bound) {
-    const value = environment.get(`${prefix}.consumer.${name}`);
-    const text = constantOf(value);
-    if (value && text?.value !== '') setEntry(run, map, key, duration ? asDuration(value) : value);
-    // `${BATCH:}` sets nothing, unless a deployment fills it in.
-    else if (text?.assumed) unread ??= text.site;
-  }
-  putAll(`${prefix}.consumer.properties`);
-  if (unread) open(run, map, unread);
-  map.holder = `${prefix} ${run.application.modules[0]?.folder ?? ''}`;
-  map.configure = (key, value): Edit[] | undefined => {
-    // The client's own key works in every version of Boot; only the batch size has always had one of Boot's.
-    const typed = bound.find((each) => each.key === key && each.since === undefined);
-    return environment.add([...prefix.split('.'), 'consumer', ...(typed ? [typed.name] : ['properties', key])], value);
-  };
-  return map;
 }
 
 /** The consumer factory that Boot makes when the application has none. */
@@ -137,13 +84,13 @@ const setInCode = perRun<Library, Map<string, Value>>(() => new Map());
 /** A getter or setter of `KafkaProperties.Consumer`. */
 function callAccessor(call: LibraryCall, environment: Environment, prefix: string): Value | undefined {
   const { scope, receiver, name, args, site } = call;
-  const bound = BOOT_CONSUMER_KEYS.find((each) => each.name.replaceAll('-', '') === name.slice(3).toLowerCase());
+  const bound = BOUND_KEYS.find((each) => each.name.replaceAll('-', '') === `consumer.${name.slice(3).toLowerCase()}`);
   if (!bound) return undefined;
   const set = setInCode(scope.run, originOf(receiver));
-  if (args[0]) set.set(bound.key, args[0]);
-  const configured = environment.get(`${prefix}.consumer.${bound.name}`);
+  if (args[0]) set.set(bound.clientKey, args[0]);
+  const configured = environment.get(`${prefix}.${bound.name}`);
   const unset = environment.remote ? unknown() : constant(null, site);
-  return set.get(bound.key) ?? (configured && bound.duration ? asDuration(configured) : configured) ?? unset;
+  return set.get(bound.clientKey) ?? (configured && boundValue(bound, configured)) ?? unset;
 }
 
 function callOnKafkaProperties(call: LibraryCall, environment: Environment): Value | undefined {
@@ -159,8 +106,7 @@ function callOnKafkaProperties(call: LibraryCall, environment: Environment): Val
     return properties;
   }
   if (name === 'getProperties' && (ofConsumer || receiver === origin)) {
-    const entries = environment.under(`${prefix}${ofConsumer ? '.consumer' : ''}.properties`);
-    return mapOf(run, site, Object.fromEntries(entries));
+    return environment.putAll(run, mapOf(run, site), `${prefix}${ofConsumer ? '.consumer' : ''}.properties`);
   }
   if (name === 'getBootstrapServers' && (ofConsumer || receiver === origin)) {
     return defer(() =>

@@ -1,4 +1,4 @@
-import { keyOf, open, setEntry } from '../../program/builtins/maps';
+import { keyOf, open, setWritten } from '../../program/builtins/maps';
 import type { Annotation } from '../../program/form';
 import { evaluate } from '../../program/interpreter/expressions';
 import { scopeAt } from '../../program/interpreter/modules';
@@ -9,12 +9,12 @@ import { typeScope } from '../../program/objects/types';
 import { type Constant, constantOf, force, type Known, type MapValue, unknown, type Value } from '../../program/values';
 import { typeAround } from '../../program/walk';
 import type { Edit } from '../../text/edit';
-import { textOf } from '../../text/source';
+import { type Site, textOf } from '../../text/source';
 import type { Limit } from '../consumer';
 
 /** The `properties` of a `@KafkaListener`, which win over its factory's. */
 
-const ENTRY = /^\s*([\w.]+)\s*[=: ]\s*(.*)$/;
+const ENTRY = /^\s*([\w.-]+)\s*[=: ]\s*(.*)$/;
 
 /** A value in a text, sited on its own characters where the source ends with them. */
 function valueIn(text: Constant, value: string): Constant {
@@ -47,6 +47,12 @@ const itemsOf = (value: Value | undefined): Known[] => {
   return known?.kind === 'list' ? known.items.map(force) : [known ?? []].flat();
 };
 
+/** Where the items spell a key; all of them, if a constant stands for it. */
+export function keySiteIn(items: Site, key: string): Site {
+  const at = textOf(items).search(new RegExp(`(?<=["\\s])${key.replaceAll('.', '\\.')}[=: ]`));
+  return at < 0 ? items : { source: items.source, start: items.start + at, end: items.start + at + key.length };
+}
+
 export function applyOverrides(run: Run, annotation: Annotation, properties: MapValue): void {
   const expr = annotation.elements.get('properties');
   const type = typeAround(scopeAt(run, annotation).unit, annotation);
@@ -58,7 +64,13 @@ export function applyOverrides(run: Run, annotation: Annotation, properties: Map
     if (!entries) open(run, properties, annotation);
     for (const [key, value] of entries ?? [])
       if (key !== 'group.id')
-        setEntry(run, properties, key, run.application.framework?.interpolate(run, value) ?? value);
+        setWritten(
+          run,
+          properties,
+          key,
+          run.application.framework?.interpolate(run, value) ?? value,
+          keySiteIn(expr, key),
+        );
   });
 }
 

@@ -1,4 +1,7 @@
+import { javaSettings } from '../config/java-settings';
 import type { SettingFacts } from '../facts/setting-facts';
 import type { Listening } from './listening';
 
-export const settingFacts: (listening: Listening) => SettingFacts = () => ({});
+export const settingFacts = ({ run, container }: Listening): SettingFacts => ({
+  settings: () => javaSettings(run, container.properties),
+});

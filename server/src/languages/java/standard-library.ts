@@ -50,7 +50,8 @@ const copyList: Intrinsic = ([from]) =>
 
 const mapOfPairs: Intrinsic = (args, { scope: { run }, site }) => {
   const map = { ...mapOf(run, site), lastPut: writtenCall(site) };
-  for (let i = 0; i + 1 < args.length; i += 2) writeEntry(run, map, args[i] ?? unknown(), args[i + 1] ?? unknown());
+  for (let i = 0; i + 1 < args.length; i += 2)
+    writeEntry(run, map, args[i] ?? unknown(), args[i + 1] ?? unknown(), site, map.lastPut?.args.slice(i, i + 2));
   return map;
 };
 

@@ -21,6 +21,7 @@ import {
   allValues,
   copyOf,
   entriesOf,
+  keyIn,
   keyOf,
   mergeInto,
   pairsOf,
@@ -44,7 +45,7 @@ function get(map: MapValue, key: Value | undefined, site: Site): Value {
 }
 
 function put(map: MapValue, key: Value, value: Value, { scope: { run }, site }: CallSite): Value {
-  writeEntry(run, map, key, readAs(value, writtenCall(site)?.args[1]), site);
+  writeEntry(run, map, key, readAs(value, writtenCall(site)?.args[1]), site, writtenCall(site)?.args);
   if (!run.heap.isConditional(map.born) && site.source === map.site.source) map.lastPut = writtenCall(site);
   return map;
 }
@@ -107,7 +108,7 @@ export function callOnMap(map: MapValue, name: string, args: Value[], at: CallSi
     case 'keys':
     case 'stringPropertyNames':
       return list(
-        map.openedAt ? [unknown()] : entriesOf(map).map(([each]) => constant(each, site)),
+        map.openedAt ? [unknown()] : entriesOf(map).map(([each]) => keyIn(map, each, site)),
         map.openedAt ? 'unknown' : 'exact',
       );
     case 'forEach':

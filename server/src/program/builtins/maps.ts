@@ -2,11 +2,23 @@ import { constantNamed } from '../../catalog';
 import { perNode } from '../../text/once';
 import type { Site } from '../../text/source';
 import type { Expr, Unit } from '../form';
+import type { Writing } from '../interpreter/heap';
 import type { Run } from '../interpreter/run';
 import type { Scope } from '../interpreter/scope';
 import { settled } from '../interpreter/variables';
 import { definite, join, marksOf } from '../marks';
-import { assume, constant, defer, force, list, type MapValue, stringOf, unknown, type Value } from '../values';
+import {
+  assume,
+  constant,
+  constantOf,
+  defer,
+  force,
+  list,
+  type MapValue,
+  stringOf,
+  unknown,
+  type Value,
+} from '../values';
 import { assignmentsIn } from '../walk';
 
 export const UNSEEN = 'settings that could not be resolved';
@@ -41,11 +53,24 @@ export function readAs(value: Value, expr: Expr | undefined): Value {
   return value.kind === 'constant' ? { ...value, readAs: expr } : value;
 }
 
-export function setEntry(run: Run, map: MapValue, key: string, value: Value): void {
+const MAX_WRITINGS = 4;
+
+export function setEntry(run: Run, map: MapValue, key: string, value: Value, writings?: readonly Writing[]): void {
   const cell = map.entries.get(key) ?? { value: undefined, born: map.born };
   map.entries.set(key, cell);
   run.heap.write(cell, value);
+  const earlier =
+    writings && cell.writings?.filter((each) => !writings.some(({ keySite }) => keySite === each.keySite));
+  cell.writings = earlier ? [...earlier, ...writings].slice(-MAX_WRITINGS) : writings;
 }
+
+/** Sets an entry whose key is spelled at `keySite`. */
+export const setWritten = (run: Run, map: MapValue, key: string, value: Value, keySite: Site | undefined): void =>
+  setEntry(run, map, key, value, keySite && [{ keySite, value }]);
+
+/** An entry's key as a value, which knows where it was spelled. */
+export const keyIn = (map: MapValue, key: string, site: Site): Value =>
+  constant(key, map.entries.get(key)?.writings?.at(-1)?.keySite ?? site);
 
 /** Notes that entries which cannot be seen may have come in, over any that it has. */
 export function open(run: Run, map: MapValue, site: Site): void {
@@ -53,10 +78,19 @@ export function open(run: Run, map: MapValue, site: Site): void {
   for (const cell of map.entries.values()) if (cell.value) run.heap.write(cell, assume(cell.value, UNSEEN));
 }
 
-export function writeEntry(run: Run, map: MapValue, key: Value, value: Value, site = map.site): void {
+/** `written` is the key and the value as code spells them. */
+export function writeEntry(
+  run: Run,
+  map: MapValue,
+  key: Value,
+  value: Value,
+  site = map.site,
+  written: readonly Expr[] = [],
+): void {
   const name = keyOf(key);
   if (name !== undefined) {
-    setEntry(run, map, name, value);
+    const keySite = constantOf(key)?.site ?? written[0];
+    setEntry(run, map, name, value, keySite && [{ keySite, value, expr: written[1] }]);
     return;
   }
   map.others.push(value);
@@ -81,7 +115,7 @@ export function mergeInto(run: Run, map: MapValue, other: Value, site: Site): vo
     return;
   }
   if (source.openedAt) open(run, map, source.openedAt);
-  for (const [key, value] of entriesOf(source)) setEntry(run, map, key, value);
+  for (const [key, value] of entriesOf(source)) setEntry(run, map, key, value, source.entries.get(key)?.writings);
   map.others.push(...source.others.slice(0, 32));
   if (source.configure) Object.assign(map, { configure: source.configure, holder: source.holder });
 }
@@ -94,7 +128,7 @@ function maybeMerge(run: Run, map: MapValue, option: Value, site: Site): void {
   }
   if (known.openedAt) open(run, map, known.openedAt);
   for (const [key, value] of entriesOf(known))
-    setEntry(run, map, key, join([value, map.entries.get(key)?.value ?? unknown()]));
+    setEntry(run, map, key, join([value, map.entries.get(key)?.value ?? unknown()]), known.entries.get(key)?.writings);
 }
 
 /** A map as it stands now, which later changes do not reach. */
@@ -132,7 +166,7 @@ export const pairOf = (run: Run, key: Value, value: Value, site: Site): Value =>
 
 export function pairsOf(run: Run, map: MapValue, site: Site): Value {
   const pair = (key: Value, value: Value): Value => pairOf(run, key, value, site);
-  const known = entriesOf(map).map(([key, value]) => pair(constant(key, site), value));
+  const known = entriesOf(map).map(([key, value]) => pair(keyIn(map, key, site), value));
   const unseen = (map.openedAt ?? map.others.length > 0) ? [pair(unknown(), join(map.others))] : [];
   return list([...unseen, ...known], unseen.length > 0 ? 'unknown' : 'exact');
 }

@@ -15,7 +15,7 @@ import {
   type MapValue,
   type Value,
 } from '../values';
-import { mapOf, open, setEntry } from './maps';
+import { mapOf, open, setEntry, setWritten } from './maps';
 
 /** Config files that code loads itself. */
 
@@ -58,7 +58,8 @@ export function loadResource({ run }: Scope, map: MapValue, stream: Value, site:
   const assumed = name.assumed ?? (bundled ? undefined : `the deployed ${String(name.value)}`);
   if (assumed) open(run, map, site);
   for (const document of readConfig(source).documents) {
-    for (const entry of document.entries) setEntry(run, map, entry.key, assume(entryValue(entry), assumed));
+    for (const entry of document.entries)
+      setWritten(run, map, entry.key, assume(entryValue(entry), assumed), entry.keySite);
     map.holder = source.path;
     map.configure = (key, value): Edit[] | undefined => addEntry(document, [key], value);
   }
@@ -92,7 +93,7 @@ export function dataOf(run: Run, source: Source): Value {
       setEntry(run, map, key, made);
       return made;
     }, root);
-    setEntry(run, holder, path.at(-1) ?? '', { ...entryValue(entry), value: scalarOf(entry) });
+    setWritten(run, holder, path.at(-1) ?? '', { ...entryValue(entry), value: scalarOf(entry) }, entry.keySite);
   }
   return root;
 }

@@ -1,4 +1,14 @@
+import type { Site } from '../../text/source';
+import type { Expr } from '../form';
 import type { Value } from '../values';
+
+/** A place where code or a config file gives a map's key a value. */
+export interface Writing {
+  keySite: Site;
+  value: Value;
+  /** The value, as code spells it. */
+  expr?: Expr;
+}
 
 /** A variable, field or map entry. */
 export interface Cell {
@@ -9,6 +19,8 @@ export interface Cell {
   local?: true;
   /** Code that may run at any time assigns it, so a constant found in it proves nothing. */
   volatile?: boolean;
+  /** Of a map's entry: the last few, of which the last wins. */
+  writings?: readonly Writing[];
 }
 
 export type Writes = Map<Cell, Value | undefined>;
