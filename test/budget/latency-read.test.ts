@@ -74,7 +74,7 @@ describe('what is unclear is asked', () => {
     ['id,name\n7,a\n3,b', { column: '0', unit: 'ms' }, [3, 7]],
     ['Start time (ms)\n7\n9', { column: '0' }, [7, 9]],
     ['timestamp_ms\n7\n9', { column: '0' }, [7, 9]],
-    ['took 1,5 s\ntook 2,25 s\ntook 3 s', { separator: 'one' }, [1500, 2250, 3000]],
+    ['took 2,25 s\ntook 1,5 s\ntook 3 s', { separator: 'one' }, [1500, 2250, 3000]],
     ['order 1,95ms\norder 2,12ms', { separator: 'several' }, [12, 95]],
     ['latency_ms,count\n10,3\n50,0\n900,1', { counts: 'weigh' }, [10, 10, 10, 900]],
     ['latency_ms,count\n10,3\n900,1', { counts: 'ignore' }, [10, 900]],
