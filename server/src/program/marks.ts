@@ -1,3 +1,4 @@
+import { commonPart } from './records/parts';
 import { defer, force, isNull, type Known, type Marks, unknown, type Value } from './values';
 
 const MAX_OPTIONS = 32;
@@ -67,6 +68,7 @@ export function join(values: readonly Value[], cause: Marks = {}): Value {
       ...unknown({ ...marksOf([...all, unknown(cause)]), ...(lookup && { lookup }) }),
       type: unknowns.find((value) => value.type)?.type,
       stored: unknowns.find((value) => value.stored)?.stored,
+      part: commonPart(all),
     };
   }
   const options = [...new Set(all)];

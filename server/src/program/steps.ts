@@ -13,7 +13,12 @@ export type Step =
   | { kind: 'effect'; effect: Effect }
   /** A call that takes no time, but steers the consumer or its work: a pause, a seek, a put into a queue. */
   | { kind: 'signal'; signal: Signal; call: LibraryCall }
-  | { kind: 'call'; site: Site; name: string; body: Step[] }
+  /** `record` marks a function that is given the record to work on. */
+  | { kind: 'call'; site: Site; name: string; body: Step[]; record?: boolean }
+  /** A call with no other steps that, by its name, works on the record that it is given, or `waits` for other work. */
+  | { kind: 'work'; site: Site; name: string; waits?: true }
+  /** A record goes into a collection that may outlast the poll, or its offset over what a `slot` held. */
+  | { kind: 'keep'; site: Site; into: 'list' | 'queue' | 'slot'; name: string; value: Value }
   /** A call that could not be followed. `declared` steps may stand around it. */
   | { kind: 'unresolved'; site: Site; name: string }
   | { kind: 'declared'; latency: Latency; name: string; site: Site; perRecord: boolean; body: Step[] }
@@ -32,9 +37,18 @@ export type Step =
   /** Where exits of one kind land. */
   | { kind: 'landing'; how: Exit; body: Step[] }
   /** Work that goes on beside this thread or task: once, or again and again on a `timer`. `by` began it. */
-  | { kind: 'spawn'; body: Step[]; by: CallSite | LibraryCall; timer?: boolean }
+  | ({ kind: 'spawn'; body: Step[]; by: CallSite | LibraryCall } & Timing)
   /** A wait for spawned works, side by side. Where they run on `threads` of their own, a wait effect goes with it. */
   | { kind: 'join'; works: Step[][]; overlapped: boolean; threads: boolean };
+
+/** When spawned work runs. */
+export interface Timing {
+  timer?: boolean;
+  /** It is a callback, run once this work is done. */
+  after?: Step[];
+  /** It is an asynchronous function that never waits, so it is done when it returns. */
+  instant?: boolean;
+}
 
 /** A `catch`, or a promise's. */
 export interface Handler extends Pick<Catch, 'types'> {
@@ -103,10 +117,17 @@ export const matters = (steps: Step[]): boolean =>
     if (step.kind === 'loop' && step.times === 'records') return true;
     if (step.kind === 'branch' && step.arms.some(({ unseen }) => unseen)) return true;
     if (step.kind === 'try' && step.catches.some(({ duplicates }) => duplicates)) return true;
-    return ['branch', 'loop', 'again', 'try', 'landing', 'exit'].includes(step.kind)
+    return ['branch', 'loop', 'again', 'try', 'landing', 'exit', 'work'].includes(step.kind)
       ? bodiesOf(step).some(matters)
       : true;
   });
+
+/** The first `work` of each sort in a function's own steps, which is all that is kept of one that does not matter. */
+export function workIn(steps: Step[]): Step[] {
+  const all = steps.flatMap((step) => (step.kind === 'work' ? step : bodiesOf(step).flatMap(workIn)));
+  const waits = (step: Step): boolean => 'waits' in step;
+  return all.filter((step, i) => all.findIndex((other) => waits(other) === waits(step)) === i);
+}
 
 /** Whether a function's own steps hold one of these exits. */
 export const mayExit = (steps: Step[], ...hows: Exit[]): boolean =>

@@ -60,8 +60,24 @@ export interface Unknown {
   countsRecords?: true;
   /** It was read from this member of a stored thing, and `stepped` if something was then added to it. */
   stored?: { name: string; stepped?: true };
+  part?: RecordPart;
   /** The object that stands for it, once a member has been used. */
   standIn?: Value;
+}
+
+/** It is the offset, topic or partition of a record. */
+export interface RecordPart {
+  name: 'offset' | 'topic' | 'partition';
+  /** Where it was read. */
+  site: Site;
+  /** What has been added to it. */
+  plus: number;
+  /** It has been converted to a number. */
+  numeric?: true;
+  /** Where something was added to it before any such conversion. */
+  rawSum?: Site;
+  /** It is the greatest of several values, or the one that some other choice picked. */
+  among?: 'highest' | 'others';
 }
 
 export interface Choice {

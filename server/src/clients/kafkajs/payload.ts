@@ -3,6 +3,7 @@ import { recordBatch } from '../../program/builtins/lists';
 import { mapOf } from '../../program/builtins/maps';
 import type { Run } from '../../program/interpreter/run';
 import { callLibrary } from '../../program/libraries/library';
+import { recordPart } from '../../program/records/parts';
 import { constant, library, type MapValue, native, unknown, type Value } from '../../program/values';
 import type { Site } from '../../text/source';
 
@@ -14,11 +15,15 @@ const described = (...names: string[]): Record<string, Value> =>
 
 /** The argument of `eachMessage`, or of `eachBatch`. */
 export function payloadOf(run: Run, site: Site, batched: boolean): MapValue {
-  const place = { topic: unknown(), partition: unknown() };
+  const place = { topic: recordPart('topic', site), partition: recordPart('partition', site) };
   if (!batched)
     return mapOf(run, site, { ...place, message: unknown({ record: true }), ...described('heartbeat', 'pause') });
   const always = (answer: boolean): Value => native(() => constant(answer, site));
-  const batch = { ...mapOf(run, site, { ...place, messages: recordBatch(), isEmpty: always(false) }), openedAt: site };
+  const lastOffset = native((_, at) => recordPart('offset', at.site));
+  const batch = {
+    ...mapOf(run, site, { ...place, messages: recordBatch(), isEmpty: always(false), lastOffset }),
+    openedAt: site,
+  };
   return mapOf(run, site, {
     batch,
     isRunning: always(true),

@@ -18,6 +18,7 @@ import {
 } from '../../program/interpreter/operators';
 import type { Intrinsic } from '../../program/language';
 import { definite } from '../../program/marks';
+import { readAtomic, writeAtomic } from '../../program/records/holders';
 import { constant, constantOf, force, list, numberOf, unknown, type Value, writtenCall } from '../../program/values';
 
 const COLLECTIONS = [
@@ -30,6 +31,7 @@ const COLLECTIONS = [
   'concurrent.CopyOnWriteArrayList',
 ];
 const MAPS = ['HashMap', 'LinkedHashMap', 'TreeMap', 'Hashtable', 'Properties', 'concurrent.ConcurrentHashMap'];
+const ATOMIC_LONG = 'java.util.concurrent.atomic.AtomicLong.new';
 const UNITS = ['Nanos', 'Millis', 'Seconds', 'Minutes', 'Hours', 'Days'];
 const TIME_UNITS = ['NANOSECONDS', 'MILLISECONDS', 'SECONDS', 'MINUTES', 'HOURS', 'DAYS'];
 
@@ -90,6 +92,8 @@ export const JAVA_INTRINSICS = new Map<string, Intrinsic>([
     toNumber(property(args, at, receiver)),
   ),
   ...named('java.lang', ['System.currentTimeMillis', 'System.nanoTime', 'Math.random'], fresh),
+  ...named(ATOMIC_LONG, ['set', 'lazySet', 'accumulateAndGet', 'getAndAccumulate', 'updateAndGet'], writeAtomic),
+  ...named(ATOMIC_LONG, ['get', 'longValue'], readAtomic),
   // A holder is followed only for the objects in it: a constant there is state.
   [
     'java.util.concurrent.atomic.AtomicReference.new',

@@ -98,8 +98,10 @@ const promisify: Intrinsic = ([fn]) =>
     : fn;
 
 export const SCRIPT_INTRINSICS = new Map<string, Intrinsic>([
-  ...named('global', ['Number', 'parseInt', 'parseFloat', 'Number.parseInt', 'Number.parseFloat'], ([value]) =>
-    toNumber(value),
+  ...named(
+    'global',
+    ['Number', 'BigInt', 'parseInt', 'parseFloat', 'Number.parseInt', 'Number.parseFloat'],
+    ([value]) => toNumber(value),
   ),
   ['global.String', ([value]) => toText(value)],
   ['global.JSON.parse', (args) => unknown(marksOf(args))],

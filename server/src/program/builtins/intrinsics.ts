@@ -1,5 +1,6 @@
 import { computed } from '../interpreter/operators';
 import type { Intrinsic } from '../language';
+import { highestOf } from '../records/parts';
 import { type CallSite, constant, type MapValue, numberOf, unknown } from '../values';
 import { mapOf } from './maps';
 
@@ -29,6 +30,6 @@ const numeric =
 
 export const mathOf = (prefix: string): [string, Intrinsic][] => [
   [`${prefix}.min`, numeric(Math.min)],
-  [`${prefix}.max`, numeric(Math.max)],
+  [`${prefix}.max`, (args, at, receiver) => highestOf(args) ?? numeric(Math.max)(args, at, receiver)],
   [`${prefix}.pow`, numeric((base = NaN, power = NaN) => base ** power)],
 ];

@@ -4,6 +4,8 @@ import { maybe } from '../interpreter/forks';
 import { forEachItem } from '../interpreter/loops';
 import { isPresent, orElse } from '../interpreter/operators';
 import { definite, join, marksOf } from '../marks';
+import { offsetGiven } from '../records/holders';
+import { keepOffset } from '../records/uses';
 import {
   assume,
   type CallSite,
@@ -61,7 +63,14 @@ export function callOnMap(map: MapValue, name: string, args: Value[], at: CallSi
     case 'set':
     case 'setProperty':
     case 'append':
+      keepOffset(at, value, key);
       return put(map, key, value, at);
+    case 'merge':
+    case 'compute': {
+      const offset = offsetGiven(value, at);
+      if (offset) callOnMap(map, 'put', [key, offset], at);
+      return offset ?? unknown(marksOf([map, ...args]));
+    }
     case 'putIfAbsent':
     case 'computeIfAbsent': {
       const made = (): Value => (name === 'putIfAbsent' ? value : maybe(scope, () => callValue(value, [key], at)));

@@ -3,7 +3,7 @@ import { callValue } from '../interpreter/calls';
 import type { Run } from '../interpreter/run';
 import { callLibrary } from '../libraries/library';
 import { definite, marksOf } from '../marks';
-import type { Step } from '../steps';
+import type { Step, Timing } from '../steps';
 import { type CallSite, force, isCallable, library, type Pending, unknown, type Value } from '../values';
 
 /** Promises and futures. */
@@ -18,13 +18,13 @@ export const pendingOf = (run: Run, work: Step[], result: Value): Pending => ({
 });
 
 /** Starts work that takes no time of this thread's or task's unless it is waited for. */
-export function spawn(by: CallSite, work: Step[], result: Value, timer?: boolean): Pending {
+export function spawn(by: CallSite, work: Step[], result: Value, timing?: Timing): Pending {
   const { run } = by.scope;
-  if (work.length > 0) run.emit({ kind: 'spawn', body: work, by, timer });
+  if (work.length > 0) run.emit({ kind: 'spawn', body: work, by, ...timing });
   return pendingOf(run, work, result);
 }
 
-export function spawnCall(at: CallSite, action: () => Value, timer?: boolean): Pending {
+export function spawnCall(at: CallSite, action: () => Value, timing?: Timing): Pending {
   const { run } = at.scope;
   let result: Value = unknown();
   const work = run.with({ inTransaction: false }, () => run.collect(() => (result = action())));
@@ -33,7 +33,7 @@ export function spawnCall(at: CallSite, action: () => Value, timer?: boolean): P
     at,
     chained.kind === 'pending' ? [...work, joinStep([chained])] : work,
     resolved(chained),
-    timer,
+    timing,
   );
   return { ...pending, threaded: !at.scope.language.eventLoop };
 }
@@ -99,7 +99,9 @@ export function callOnPending(pending: Pending, name: string, args: Value[], at:
   const fn = args.map(force).find(isCallable);
   if (!fn) return /^(is|cancel|getNow)/.test(name) ? unknown(marksOf([pending])) : pending;
   const recovers = /^(catch|exceptionally|finally)/.test(name);
-  const next = spawnCall(at, () => callValue(fn, [recovers ? unknown() : pending.result, unknown()], at));
+  const next = spawnCall(at, () => callValue(fn, [recovers ? unknown() : pending.result, unknown()], at), {
+    after: pending.work,
+  });
   const work: Step[] =
     recovers && name !== 'finally'
       ? [

@@ -7,6 +7,7 @@ import { construct, instantiate } from '../objects/instances';
 import { callMethod, callOnObject, findMethod } from '../objects/members';
 import { objectOf, typed } from '../objects/typed';
 import { ancestryOf } from '../objects/types';
+import { useOf } from '../records/uses';
 import { type CallSite, force, type Known, native, unknown, type Value } from '../values';
 import { nameOf } from '../walk';
 import { callValue } from './calls';
@@ -65,12 +66,22 @@ function callByName(name: ExprOf<'name'>, args: Value[], at: CallSite): Value {
 }
 
 export function evaluateCall(scope: Scope, expr: ExprOf<'call'>): Value {
-  const at = { scope, site: expr };
   const { callee } = expr;
-  const { discarded } = scope.run;
+  const { discarded, steps } = scope.run;
   const receiver = callee.kind === 'member' ? force(evaluate(scope, callee.object)) : undefined;
   const args = evaluateArguments(scope, expr);
   scope.run.discarded = discarded;
+  const before = steps?.length;
+  const result = makeCall(scope, expr, receiver, args);
+  const use =
+    steps && useOf(scope, expr, { receiver, args, dropped: discarded === expr, traced: steps.length !== before });
+  if (use) steps.push(use);
+  return result;
+}
+
+function makeCall(scope: Scope, expr: ExprOf<'call'>, receiver: Known | undefined, args: Value[]): Value {
+  const at = { scope, site: expr };
+  const { callee } = expr;
   if (callee.kind === 'member' && receiver) {
     if (callee.object.kind === 'super') return callSuper(callee.name, args, at);
     if (callee.object.kind === 'this' && receiver.kind === 'instance')

@@ -1,3 +1,4 @@
+import { isAside } from '../../catalog/work';
 import { textOf } from '../../text/source';
 import { joinStep, resolved, spawn } from '../builtins/pending';
 import { loseSightOf } from '../libraries/escapes';
@@ -6,6 +7,7 @@ import { definite, marksOf } from '../marks';
 import { injected, instantiate } from '../objects/instances';
 import { typed } from '../objects/typed';
 import { qualifiedName, typeScope } from '../objects/types';
+import { suspends, worksOnRecord } from '../records/uses';
 import type { Step } from '../steps';
 import {
   type CallSite,
@@ -70,6 +72,17 @@ function passOver(target: FunctionValue, args: Value[], at: CallSite): Value {
   return typed(unknown(marksOf(args)), target.fn.returns, homeOf(run, target));
 }
 
+/** A function that does nothing but `work` is itself that work. */
+function stepsOfCall(target: FunctionValue, args: Value[], body: Step[], { site }: CallSite): Step[] {
+  const { fn } = target;
+  const name = qualifiedName(fn);
+  const record = worksOnRecord(target, args);
+  if (!body.every((step) => step.kind === 'work')) return [{ kind: 'call', site, name, body, record }];
+  if (body.length === 0) return record ? [{ kind: 'work', site, name }] : [];
+  if (isAside(fn.name)) return [];
+  return body.map((step) => (fn.name ? { ...step, site, name } : step));
+}
+
 export function invoke(target: FunctionValue, args: Value[], at: CallSite): Value {
   const { run, language } = at.scope;
   const { fn } = target;
@@ -83,13 +96,13 @@ export function invoke(target: FunctionValue, args: Value[], at: CallSite): Valu
   if (summary === 'over the limit') run.emit({ kind: 'unresolved', site: at.site, name });
   if (typeof summary === 'string') return passOver(target, args, at);
   const result = summary.result.kind === 'pending' ? { ...summary.result, waitsBefore: run.waits } : summary.result;
-  const own: Step[] = summary.steps.length > 0 ? [{ kind: 'call', site: at.site, name, body: summary.steps }] : [];
+  const own = run.steps ? stepsOfCall(target, args, summary.steps, at) : [];
   const latency = run.steps && latencyOf(run, fn);
   // An asynchronous function is not done until what it returns is.
   const isAsync = fn.async || (latency !== undefined && result.kind === 'pending' && language.eventLoop);
   if (isAsync && result.kind === 'pending') own.push(joinStep([result]));
   const steps = underLatency(own, latency, name || 'the handler', at.site, args);
-  if (isAsync) return spawn(at, steps, resolved(result));
+  if (isAsync) return spawn(at, steps, resolved(result), { instant: !suspends(fn) });
   run.emit(...steps);
   return result;
 }

@@ -7,12 +7,13 @@ import { definite, marksOf } from '../marks';
 import { writeField } from '../objects/fields';
 import { itemOf, memberOf } from '../objects/members';
 import { objectOf, typed } from '../objects/typed';
+import { keepOffset } from '../records/uses';
 import { constant, defer, list, unknown, type Value } from '../values';
 import { asSeenCheck, evaluateCall, evaluateNew, evaluateReference } from './call-expressions';
 import { choose } from './forks';
 import { importModule } from './modules';
 import { applyOperator } from './operators';
-import { innerScope, membersAround, type Scope } from './scope';
+import { innerScope, isOwnVariable, membersAround, type Scope } from './scope';
 import { execute } from './statements';
 import { readName, writeName } from './variables';
 
@@ -104,6 +105,7 @@ function evaluateObject(scope: Scope, expr: ExprOf<'object'>): Value {
 function assign(scope: Scope, { target, value: expr, yieldsOld }: ExprOf<'assign'>): Value {
   const old = yieldsOld && evaluate(scope, target);
   const value = evaluateLater(scope, expr);
+  if (target.kind !== 'name' || !isOwnVariable(scope, target.name)) keepOffset({ scope, site: target }, value);
   if (target.kind === 'name') writeName(scope, target.name, value, target);
   if (target.kind === 'member' || target.kind === 'index') {
     const holder = definite(evaluate(scope, target.object));

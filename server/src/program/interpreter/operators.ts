@@ -1,6 +1,7 @@
 import type { Site } from '../../text/source';
 import type { ExprOf, Literal, Operator } from '../form';
 import { marksOf } from '../marks';
+import { asNumber, partOf, partOfSum } from '../records/parts';
 import { type Constant, constant, force, isNull, type Known, type Marks, unknown, type Value } from '../values';
 import { evaluate } from './expressions';
 import { choose, lookupOf, truthOf } from './forks';
@@ -118,7 +119,11 @@ export function calculate(scope: Scope, operator: Operator, left: Known, right: 
     .map((value) => (value.kind === 'unknown' ? value.stored : undefined))
     .find((each) => each);
   const steps = operator === '+' || operator === '-';
-  return { ...unknown(marksOf([left, right])), stored: stored && steps ? { ...stored, stepped: true } : undefined };
+  return {
+    ...unknown(marksOf([left, right])),
+    stored: stored && steps ? { ...stored, stepped: true } : undefined,
+    part: partOfSum(operator, left, right, site),
+  };
 }
 
 function shortCircuit(scope: Scope, operator: '&&' | '||', left: Known, right: () => Value): Value {
@@ -154,7 +159,7 @@ export function applyOperator(scope: Scope, expr: ExprOf<'operator'>): Value {
 
 export function toNumber(value: Value | undefined): Value {
   const known = value ? force(value) : unknown();
-  if (known.kind !== 'constant') return unknown(marksOf([known]));
+  if (known.kind !== 'constant') return { ...unknown(marksOf([known])), part: asNumber(known) };
   if (known.value === null) return known;
   return Number.isFinite(Number(known.value)) && known.value !== ''
     ? { ...known, value: Number(known.value) }
@@ -164,7 +169,7 @@ export function toNumber(value: Value | undefined): Value {
 export function toText(value: Value | undefined): Value {
   const known = value ? force(value) : unknown();
   if (known.kind === 'constant') return known.value === null ? known : { ...known, value: String(known.value) };
-  return known.kind === 'text' ? known : unknown(marksOf([known]));
+  return known.kind === 'text' ? known : { ...unknown(marksOf([known])), part: partOf(known) };
 }
 
 /** Fills a template's `%s` and `%d`. */

@@ -36,6 +36,10 @@ export const innerScope = (parent: Scope, frame = parent.frame, members?: Scope[
   members,
 });
 
+/** Whether a name is a variable of the function in hand, not a field or one that it captures. */
+export const isOwnVariable = ({ cells, parent, frame }: Scope, name: string): boolean =>
+  cells.has(name) || (parent?.frame === frame && isOwnVariable(parent, name));
+
 export function membersAround(scope: Scope | undefined): Scope['members'] {
   return scope && (scope.members ?? membersAround(scope.parent));
 }

@@ -5,7 +5,7 @@ import { marksOf } from '../marks';
 import { instanceScope, sharedInstance } from '../objects/instances';
 import { typed } from '../objects/typed';
 import { typeScope } from '../objects/types';
-import { matters, type Step } from '../steps';
+import { matters, type Step, workIn } from '../steps';
 import { assume, constant, force, type FunctionValue, isCallable, list, unknown, type Value } from '../values';
 import { isLeaf, nodesIn } from '../walk';
 import { evaluate } from './expressions';
@@ -39,7 +39,7 @@ function keyOf(run: Run, value: Value | Scope | undefined): string {
   if (!value) return '';
   if ('kind' in value && value.kind === 'constant') return `${typeof value.value} ${value.value} ${value.assumed}`;
   if ('kind' in value && value.kind === 'unknown' && !value.standIn) {
-    const { marks, type, qualifiers, countsRecords, stored } = value;
+    const { marks, type, qualifiers, countsRecords, stored, part } = value;
     return [
       marks.record,
       marks.fresh,
@@ -49,6 +49,7 @@ function keyOf(run: Run, value: Value | Scope | undefined): string {
       countsRecords,
       stored?.name,
       stored?.stepped,
+      part && [part.name, part.site.start, part.plus, part.numeric, part.among],
     ].join(' ');
   }
   const ids = run.table<object, string>(keyOf);
@@ -163,7 +164,7 @@ function activate(run: Run, target: FunctionValue, args: Value[], key: string): 
     frame.likelyReturn ?? assume(either(frame.returns, lookups > 0 ? { lookup: 'state' } : {}), frame.assumed);
   if (fn.annotations.length > 0) run.application.framework?.finish(run, fn, returned);
   return {
-    steps: matters(steps) || throwsAtOnce(steps) ? steps : [],
+    steps: matters(steps) || throwsAtOnce(steps) ? steps : workIn(steps),
     lookups,
     result: typed(returned, fn.returns, scope),
   };

@@ -108,7 +108,7 @@ export function runCallback(entry: CallbackEntry, call: LibraryCall): Value | un
   const given = [entry.passesReceiver ? call.receiver : unknown(), unknown()];
   if (entry.runs === 'elsewhere') {
     if (!run.steps) return undefined;
-    const pending = spawnCall(call, () => start(given, call), entry.repeats);
+    const pending = spawnCall(call, () => start(given, call), { timer: entry.repeats });
     return entry.future ? { ...pending, type: entry.future } : unknown();
   }
   const policy = entry.retry && policyOf(entry.retry, call);

@@ -12,6 +12,7 @@ import { exportOf } from '../interpreter/modules';
 import { selectOverload } from '../interpreter/overloads';
 import { callLibrary, libraryMember } from '../libraries/library';
 import { definite, join, marksOf } from '../marks';
+import { readPart } from '../records/parts';
 import {
   type CallSite,
   force,
@@ -64,6 +65,8 @@ export const methodValue = (object: Instance | TypeValue, fn: FunctionDecl): Fun
 export function memberOf(value: Value, name: string, at: CallSite): Value {
   const { run } = at.scope;
   const known = definite(value);
+  const part = readPart(known, name, at.site);
+  if (part) return part;
   // A record's own class is of no interest until one of its methods is called.
   const object =
     known.kind === 'unknown' && known.marks.record && !known.marks.lookup && !known.standIn ? known : objectOf(known);
@@ -157,6 +160,8 @@ function isOptionalCall(value: Known, name: string, args: Value[], at: CallSite)
 /** `indexing` marks `value[key]`, which never runs a method of the project's. */
 export function callMethod(value: Value, name: string, args: Value[], at: CallSite, indexing = false): Value {
   const known = definite(value);
+  const part = args.length === 0 ? readPart(known, name, at.site) : undefined;
+  if (part) return part;
   const plainGetter =
     known.kind === 'unknown' &&
     known.marks.record &&
