@@ -11,9 +11,11 @@ import {
   type Middleware,
   type Range as ProtocolRange,
   RevealOutputChannelOn,
+  State,
   type StaticFeature,
   TransportKind,
 } from 'vscode-languageclient/node';
+import { deferToLanguages, Unrepeated } from './neighbours';
 import { withoutIcons } from './plain-text';
 import {
   analysedFiles,
@@ -45,6 +47,8 @@ async function showBudget(...[uri, { line }]: ShowBudgetArguments): Promise<void
 }
 
 const middleware: Middleware = {
+  ...deferToLanguages,
+
   executeCommand: (command, args, next): unknown =>
     command === showBudgetCommand ? showBudget(...(args as ShowBudgetArguments)) : next(command, args),
 
@@ -60,7 +64,8 @@ const middleware: Middleware = {
 /** `onDeath` is called if the server ends without being asked to. */
 export function createClient(module: string, log: LogOutputChannel, onDeath: () => void): LanguageClient {
   const run = { module, args: ['lsp'], transport: TransportKind.stdio };
-  return new PushClient(
+  const unrepeated = new Unrepeated();
+  const client = new PushClient(
     'pollwise',
     'Pollwise',
     { run, debug: { ...run, options: { execArgv: ['--inspect=6009'] } } },
@@ -68,7 +73,7 @@ export function createClient(module: string, log: LogOutputChannel, onDeath: () 
       documentSelector: [{ scheme: 'file', pattern: analysedFiles }],
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      middleware,
+      middleware: { ...middleware, handleDiagnostics: (...args) => unrepeated.publish(...args) },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),
@@ -79,6 +84,10 @@ export function createClient(module: string, log: LogOutputChannel, onDeath: () 
       },
     },
   );
+  client.onDidChangeState(({ newState }) => {
+    if (newState === State.Stopped) unrepeated.dispose();
+  });
+  return client;
 }
 
 /** Asked of the server alone, as the editor's own menu mixes in the fixes of other rules and extensions. */

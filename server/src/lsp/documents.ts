@@ -58,6 +58,10 @@ export class Documents {
     return this.#open.get(path)?.getText();
   }
 
+  languageId(path: string): string | undefined {
+    return this.#open.get(path)?.languageId;
+  }
+
   version(path: string): number | null {
     return this.#open.get(path)?.version ?? null;
   }

@@ -28,7 +28,7 @@ const BURST_MS = 5;
 const capabilities: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   diagnosticProvider: { identifier: 'pollwise', interFileDependencies: true, workspaceDiagnostics: true },
-  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite] },
   codeLensProvider: {},
   hoverProvider: true,
   executeCommandProvider: { commands: [showBudgetCommand] },
