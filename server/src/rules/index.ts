@@ -1,7 +1,7 @@
 import { blockingCall } from './blocking-call';
 import { commitRules } from './commits';
 import { failureRules } from './failures';
-import { flowRules } from './flow';
+import { flowRules, groupRules } from './flow';
 import { invalidDirective } from './invalid-directive';
 import { missingIdempotency } from './missing-idempotency';
 import { pollBudget } from './poll-budget';
@@ -17,7 +17,7 @@ export const consumerRules: readonly Rule[] = [
   ...flowRules,
 ];
 
-export const rules: readonly RulePage[] = [...consumerRules, ...settingRules, invalidDirective];
+export const rules: readonly RulePage[] = [...consumerRules, ...groupRules, ...settingRules, invalidDirective];
 
 /** Names kept for rules that this version lacks. They are no mistake, so that one project can serve mixed versions. */
 export const RESERVED_NAMES = [
@@ -26,4 +26,4 @@ export const RESERVED_NAMES = [
   ...['unbounded-retry', 'unbounded-buffer', 'pause-without-resume', 'consumer-thread-safety', 'consume-loop'],
   ...['group-conflict', 'invalid-config', 'ignored-config', 'heartbeat-ratio', 'inflated-poll-interval'],
   ...['shutdown-budget', 'eager-rebalance'],
-];
+].filter((reserved) => !rules.some(({ name }) => name === reserved));

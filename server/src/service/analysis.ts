@@ -1,0 +1,137 @@
+import { clients } from '../clients';
+import type { Consumer, Project } from '../clients/consumer';
+import { type ProjectSettings, readProjectSettings } from '../config/project-settings';
+import { languagesWith } from '../languages';
+import { Grammars, TooDeep } from '../languages/syntax';
+import type { Unit } from '../program/form';
+import { Program } from '../program/program';
+import { RESERVED_NAMES, rules } from '../rules';
+import { invalidDirective } from '../rules/invalid-directive';
+import { messageOf } from '../text/errors';
+import type { Mistake, Source } from '../text/source';
+import type { Host } from '../workspace/host';
+import { sameItems, tracked, trackedValue } from '../workspace/memo';
+import { isGenerated, Workspace } from '../workspace/workspace';
+import { check, type Checked } from './check';
+import { isWanted } from './files';
+import type { Finding, SkippedFile } from './report';
+
+export interface ServiceOptions {
+  root: string;
+  host: Host;
+  /** The folder that holds the WebAssembly runtime and grammars. */
+  grammarFolder: string;
+  /** Overrides `profiles` in pollwise.yaml. */
+  profiles?: string[];
+}
+
+export interface FileResult {
+  checked: Checked[];
+  variants: Consumer[];
+  mistakes: Finding[];
+  failure?: SkippedFile;
+}
+
+const RULE_NAMES = [...rules.map(({ name }) => name), ...RESERVED_NAMES];
+const CODE = { extensions: [...new Set(clients.flatMap(({ extensions }) => extensions))] };
+
+/** The one pass over every source file, which finds the few that are worth parsing. */
+function interestOf(text: string): string[] {
+  const holdsConsumer = clients.some((client) => client.mayHold(text));
+  const holdsNotes = text.includes('pollwise') && /pollwise\s*[:：]|pollwise-ignore/.test(text);
+  if (!(holdsConsumer || holdsNotes) || isGenerated(text)) return [];
+  return holdsNotes ? ['parse', 'notes'] : ['parse'];
+}
+
+export function consumersIn(unit: Unit, project: Project): Consumer[][] {
+  const { path, text } = unit.source;
+  return clients
+    .filter((client) => client.extensions.some((extension) => path.endsWith(extension)) && client.mayHold(text))
+    .flatMap((client) => client.find(unit, project));
+}
+
+export function failureOf(path: string, error: unknown): SkippedFile {
+  if (error instanceof TooDeep) return { path, reason: error.message };
+  if (error instanceof RangeError && error.message.includes('call stack'))
+    return { path, reason: 'its code, or code that it calls, is nested too deeply to follow' };
+  return { path, reason: `Pollwise failed on it: ${messageOf(error)}`, internal: true };
+}
+
+/** One folder's files, and the consumers in each. An edit redoes only those whose look-ups now have other answers. */
+export class Analysis {
+  readonly workspace: Workspace;
+  readonly program: Program;
+  #grammars: Grammars | undefined;
+
+  constructor(private readonly options: ServiceOptions) {
+    this.workspace = new Workspace(options.root, options.host, {
+      wanted: isWanted,
+      excluded: () => this.settings().exclude,
+    });
+    const grammars = (): Grammars => {
+      if (!this.#grammars) throw new Error('The parser has not been started.');
+      return this.#grammars;
+    };
+    this.program = new Program(this.workspace, languagesWith(grammars), RULE_NAMES);
+  }
+
+  /** Starts the parser, if there is code to parse. */
+  async prepare(): Promise<void> {
+    if (this.candidates().length > 0) this.#grammars ??= await Grammars.start(this.options.grammarFolder);
+  }
+
+  settingsFile(): Source | undefined {
+    return ['yaml', 'yml'].flatMap((end) => this.workspace.source(`${this.workspace.root}/pollwise.${end}`) ?? [])[0];
+  }
+
+  readonly settings: () => ProjectSettings = trackedValue(() => readProjectSettings(this.settingsFile(), RULE_NAMES));
+
+  readonly project = trackedValue((): Project => {
+    const settings = this.settings();
+    const profiles = [this.options.profiles, settings.profiles].find((chosen) => chosen && chosen.length > 0);
+    return { program: this.program, settings, profiles, hasNotes: this.#hasNotes() };
+  });
+
+  readonly #hasNotes = trackedValue(() => this.workspace.index(CODE, interestOf)('notes').length > 0);
+
+  /** The source files that may hold a consumer or a `pollwise` comment. */
+  readonly candidates = trackedValue(() => this.workspace.index(CODE, interestOf)('parse'), sameItems);
+
+  readonly checked = (): Checked[] => this.candidates().flatMap((path) => this.file(path).checked);
+
+  /** Every consumer, under each of its profiles. */
+  readonly consumers = (): Consumer[] => this.candidates().flatMap((path) => this.file(path).variants);
+
+  asFindings(mistakes: readonly Mistake[]): Finding[] {
+    const level = this.settings().rules.get(invalidDirective.name) ?? 'warning';
+    if (level === 'off') return [];
+    return mistakes.map(({ site, message }) => ({
+      rule: invalidDirective.name,
+      severity: level,
+      message,
+      site,
+      consumers: [],
+      related: [],
+      alsoAt: [],
+      fixes: () => [],
+    }));
+  }
+
+  readonly file: (path: string) => FileResult = tracked((path: string): FileResult => {
+    const project = this.project();
+    const unit = this.program.unit(path);
+    if (!unit) return { checked: [], variants: [], mistakes: [] };
+    const mistakes = this.asFindings(this.program.notes(unit).mistakes);
+    try {
+      const found = consumersIn(unit, project);
+      const checked = found.flatMap((variants) => check(variants, project, this.consumers));
+      return {
+        checked: checked.toSorted((a, b) => a.consumer.site.start - b.consumer.site.start),
+        variants: found.flat(),
+        mistakes,
+      };
+    } catch (error) {
+      return { checked: [], variants: [], mistakes, failure: failureOf(path, error) };
+    }
+  });
+}
