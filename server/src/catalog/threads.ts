@@ -31,7 +31,6 @@ export const UNBOUNDED_CLASSES: readonly { type: string | RegExp; grows: Growth;
     grows: 'queue',
   },
   { type: /^java\.util\.concurrent\.(ScheduledThreadPoolExecutor|ForkJoinPool)$/, grows: 'queue' },
-  { type: 'java.lang.Thread', grows: 'threads' },
   {
     type: /^org\.springframework\.scheduling\.concurrent\.ThreadPoolTaskExecutor$/,
     grows: 'queue',

@@ -127,6 +127,10 @@ export const callsNamed = (unit: Unit, name: string): CallExpr[] =>
 export const referencesNamed = (unit: Unit, name: string): ExprOf<'reference'>[] =>
   nodesOfUnit(unit).filter((node): node is ExprOf<'reference'> => node.kind === 'reference' && node.name === name);
 
+/** Each place that spells a name, as a variable, a member or a method reference. */
+export const mentionsIn = (unit: Unit, name: string): Expr[] =>
+  nodesOfUnit(unit).filter((node): node is Expr => !isStatement(node) && nameOf(node) === name);
+
 export const statementsOf = (unit: Unit): Stmt[] => nodesOfUnit(unit).filter(isStatement);
 
 const STATEMENTS = new Set(['declare', 'evaluate', 'block', 'if', 'switch', 'loop', 'each', 'try', 'exit']);

@@ -1,4 +1,4 @@
-import type { FunctionDecl, TypeDecl, TypeRef, Variable } from '../../program/form';
+import type { Annotation, FunctionDecl, TypeDecl, TypeRef, Variable } from '../../program/form';
 import { invoke } from '../../program/interpreter/calls';
 import type { Application, Framework, Run } from '../../program/interpreter/run';
 import type { Scope } from '../../program/interpreter/scope';
@@ -7,6 +7,7 @@ import { injected } from '../../program/objects/instances';
 import { isContainer, typed } from '../../program/objects/typed';
 import { ancestryOf, typeScope } from '../../program/objects/types';
 import {
+  type CallSite,
   type Constant,
   constantOf,
   defer,
@@ -25,6 +26,7 @@ import { beanNamed, beansOfType, narrow, STEREOTYPES, valueOfBean } from './bean
 import { bind, bindEntries, boundPrefixes, convert, prefixOf } from './binding';
 import { bootContainerFactory, callOnContainer, FACTORY_TYPES } from './container';
 import type { Environment } from './environment';
+import { executorFor } from './executors';
 import { evaluateSpel } from './expressions';
 import { bootConsumerFactory, callOnFactory } from './factories';
 
@@ -137,6 +139,10 @@ export class SpringFramework implements Framework {
 
   call(call: LibraryCall): Value | undefined {
     return callOnFactory(call, this.environment) ?? callOnContainer(call);
+  }
+
+  executor(wanted: Variable | Annotation, at: CallSite): Value | undefined {
+    return executorFor(wanted, this.environment, at);
   }
 
   setting(key: string): Constant | undefined {

@@ -2,10 +2,10 @@ import type { Latency } from '../../config/project-settings';
 import type { Edit } from '../../text/edit';
 import type { Mistake, Site } from '../../text/source';
 import type { Module } from '../../workspace/modules';
-import type { Expr, FunctionDecl, TypeDecl, Variable } from '../form';
+import type { Annotation, Expr, FunctionDecl, TypeDecl, Variable } from '../form';
 import type { Program } from '../program';
 import type { Step } from '../steps';
-import type { Constant, Instance, LibraryCall, Value } from '../values';
+import type { CallSite, Constant, Instance, LibraryCall, Value } from '../values';
 import { Allowance } from './allowance';
 import { Heap } from './heap';
 import type { Frame, Scope } from './scope';
@@ -24,6 +24,8 @@ export interface Framework {
   finish(run: Run, fn: FunctionDecl, result: Value): void;
   /** The result of a call to the framework itself, where it models one. */
   call(call: LibraryCall): Value | undefined;
+  /** The executor that it injects under a name, or that runs an annotated method, where that is known. */
+  executor(wanted: Variable | Annotation, at: CallSite): Value | undefined;
   setting(key: string): Constant | undefined;
   addSetting(path: readonly string[], value: string): Edit[] | undefined;
   /** What could not be read in its config files. */

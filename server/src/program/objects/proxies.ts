@@ -60,12 +60,19 @@ const proxyAnnotationsOf = perRun((run, fn: FunctionDecl) =>
       }),
 );
 
+/** A call that an annotation sends to another thread. */
+export interface ProxiedCall extends CallSite {
+  annotation: Annotation;
+}
+
 /** Does what a method's annotations make the framework's proxy do around it. */
 export function wrapInAnnotations(fn: FunctionDecl, at: CallSite, action: () => Value): Value {
   const { run } = at.scope;
   const wrapped = proxyAnnotationsOf(run, fn).reduce((inner, { entry: { retry, runs }, annotation }): (() => Value) => {
     if (retry) return () => retrying(run, policyOf(run, retry, annotation), annotation, inner);
-    return runs ? (): Value => spawnCall(at, inner) : (): Value => run.with({ inTransaction: true }, inner);
+    return runs
+      ? (): Value => spawnCall({ ...at, annotation } as ProxiedCall, inner)
+      : (): Value => run.with({ inTransaction: true }, inner);
   }, action);
   return wrapped();
 }
