@@ -20,23 +20,23 @@ a call with no timeout.
 
 ## Example
 
-\`\`\`java
+\`\`\`java faulty
 private final RestTemplate http = new RestTemplateBuilder().build();
 
-@KafkaListener(topics = "billing", groupId = "billing")
-void on(String event) {
-  http.postForObject("http://ledger/entries", event, String.class);
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order) {
+  http.postForObject("http://ledger/entries", order, String.class);
 }
 \`\`\`
 
 One answer that never comes stops the consumer. With a timeout, it fails and can be handled:
 
-\`\`\`java
-private final RestTemplate http = new RestTemplateBuilder().readTimeout(Duration.ofMillis(500)).build();
+\`\`\`java mended
+private final RestTemplate http = new RestTemplateBuilder().readTimeout(Duration.ofSeconds(5)).build();
 
-@KafkaListener(topics = "billing", groupId = "billing")
-void on(String event) {
-  http.postForObject("http://ledger/entries", event, String.class);
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order) {
+  http.postForObject("http://ledger/entries", order, String.class);
 }
 \`\`\`
 

@@ -7,17 +7,17 @@ The rest of the file still applies.
 
 ## Example
 
-\`\`\`java
+\`\`\`java faulty
 // pollwise: p99=200
-@KafkaListener(topics = "billing", groupId = "billing")
+@KafkaListener(topics = "orders", groupId = "billing")
 void on(String event) {}
 \`\`\`
 
 A time needs its unit:
 
-\`\`\`java
+\`\`\`java mended
 // pollwise: p99=200ms
-@KafkaListener(topics = "billing", groupId = "billing")
+@KafkaListener(topics = "orders", groupId = "billing")
 void on(String event) {}
 \`\`\`
 `;

@@ -22,23 +22,31 @@ A row that comes whole from the record, or from code that cannot be followed, is
 
 ## Example
 
-\`\`\`java
+\`\`\`sql faulty
+CREATE TABLE entries (order_id VARCHAR(64) NOT NULL);
+\`\`\`
+
+\`\`\`java faulty
 @Autowired JdbcTemplate jdbc;
 
-@KafkaListener(topics = "billing", groupId = "billing")
+@KafkaListener(topics = "orders", groupId = "billing")
 void on(ConsumerRecord<String, String> record) {
-  jdbc.update("INSERT INTO entries (biz_id) VALUES (?)", record.key());
+  jdbc.update("INSERT INTO entries (order_id) VALUES (?)", record.key());
 }
 \`\`\`
 
 A redelivery books the entry twice. With a unique index on the business key, the second insert does nothing:
 
-\`\`\`java
+\`\`\`sql mended
+CREATE UNIQUE INDEX entries_order_id_key ON entries (order_id);
+\`\`\`
+
+\`\`\`java mended
 @Autowired JdbcTemplate jdbc;
 
-@KafkaListener(topics = "billing", groupId = "billing")
+@KafkaListener(topics = "orders", groupId = "billing")
 void on(ConsumerRecord<String, String> record) {
-  jdbc.update("INSERT INTO entries (biz_id) VALUES (?) ON CONFLICT (biz_id) DO NOTHING", record.key());
+  jdbc.update("INSERT INTO entries (order_id) VALUES (?) ON CONFLICT (order_id) DO NOTHING", record.key());
 }
 \`\`\`
 

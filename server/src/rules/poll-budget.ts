@@ -33,18 +33,18 @@ placeholder's fallback, is at most a warning.
 
 ## Example
 
-\`\`\`java
+\`\`\`java faulty
 // pollwise: p99=1.85s
-@KafkaListener(topics = "billing", groupId = "billing")
-void on(String event) {}
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order) {
+  handle(order);
+}
 \`\`\`
 
 500 records × 1.85 s is 925 s, against 300 s. With a smaller batch it fits:
 
-\`\`\`java
-// pollwise: p99=1.85s
-@KafkaListener(topics = "billing", groupId = "billing", properties = "max.poll.records=81")
-void on(String event) {}
+\`\`\`properties mended
+spring.kafka.consumer.max-poll-records=81
 \`\`\`
 
 ## Fixes
