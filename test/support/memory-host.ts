@@ -15,6 +15,10 @@ export class MemoryHost implements Host {
     return this.files.has(path) && relative !== undefined && !isToolPath(relative);
   }
 
+  hasMark(path: string): boolean {
+    return this.files.get(path)?.startsWith('\uFEFF') ?? false;
+  }
+
   read(path: string): string {
     const text = this.files.get(path);
     if (text === undefined) throw new Error('it does not exist');

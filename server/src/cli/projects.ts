@@ -47,11 +47,11 @@ export function projectsOf(paths: readonly string[]): Project[] {
 
 /** A file that is named is read, whatever an ignore file says. */
 const listingToo = (files: string[]): Host => ({
+  ...diskHost,
   list: (root, wanted) => [
     ...new Set([...diskHost.list(root, wanted), ...files.filter((file) => wanted(baseName(file)))]),
   ],
   lists: (root, path) => files.includes(path) || diskHost.lists(root, path),
-  read: (path) => diskHost.read(path),
 });
 
 function targetOf(given: string): Target {

@@ -1,19 +1,27 @@
 import type { Assessment } from '../analysis/assessment';
 import { allowanceMs } from '../budget/budget';
 import type { Consumer } from '../clients/consumer';
+import { readConfig } from '../config/entries';
+import { takesComments } from '../config/ignores';
 import { isStatement, nodesAround } from '../program/walk';
 import { type Edit, insertLinesAbove } from '../text/edit';
-import type { Site } from '../text/source';
+import { contains, type Site } from '../text/source';
 import { type Fix, fixOf } from './fix';
 
 const REASON = 'say why this is safe';
 
 function commentAbove(
-  { run: { program } }: Consumer,
+  { run: { program } }: Pick<Consumer, 'run'>,
   site: Site,
   text: string,
   placeholder?: string,
 ): Edit[] | undefined {
+  if (takesComments(site.source.path)) {
+    const entries = readConfig(site.source).documents.flatMap((document) => document.entries);
+    // A value may be continued over several lines.
+    const around = entries.find((entry) => contains(entry.site, site))?.keySite;
+    return [{ ...insertLinesAbove(around ?? site, [`# ${text}`]), placeholder }];
+  }
   const unit = program.unitAt(site);
   const writer = program.languageOf(site.source.path)?.writer;
   if (!unit || !writer) return undefined;
@@ -27,10 +35,15 @@ function commentAbove(
   return [{ ...insertLinesAbove(anchor, [writer.comment(text)]), placeholder }];
 }
 
-export const ignoreComment = (consumer: Consumer, site: Site, rule: string, reason?: string): Edit[] | undefined =>
+export const ignoreComment = (
+  consumer: Pick<Consumer, 'run'>,
+  site: Site,
+  rule: string,
+  reason?: string,
+): Edit[] | undefined =>
   commentAbove(consumer, site, `pollwise-ignore ${rule}: ${reason ?? REASON}`, reason ? undefined : REASON);
 
-export const ignoreHere = (consumer: Consumer, site: Site, rule: string): Fix[] =>
+export const ignoreHere = (consumer: Pick<Consumer, 'run'>, site: Site, rule: string): Fix[] =>
   fixOf(`Ignore ${rule} here, with a reason`, ignoreComment(consumer, site, rule));
 
 export const latencyComment = (consumer: Consumer, time: string, placeholder?: string): Edit[] | undefined =>

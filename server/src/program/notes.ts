@@ -73,6 +73,6 @@ function endOfCall(stmt: Stmt): number {
 
 export function isIgnored(program: Program, rule: string, site: Site): boolean {
   const unit = program.unitAt(site);
-  const ignores = unit ? program.notes(unit).ignores : [];
+  const { ignores } = unit ? program.notes(unit) : program.configNotes(site.source);
   return ignores.some(({ rules, span }) => rules.includes(rule) && span.start <= site.start && site.start <= span.end);
 }

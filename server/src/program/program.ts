@@ -1,3 +1,4 @@
+import { type ConfigIgnores, readIgnores } from '../config/ignores';
 import { perNode } from '../text/once';
 import type { Site, Source } from '../text/source';
 import { tracked } from '../workspace/memo';
@@ -12,6 +13,7 @@ export class Program {
   readonly #units = new WeakMap<Source, Unit | Error>();
   readonly #refused = new Set<string>();
   readonly notes: (unit: Unit) => Notes;
+  readonly configNotes: (source: Source) => ConfigIgnores;
 
   constructor(
     readonly workspace: Workspace,
@@ -19,6 +21,7 @@ export class Program {
     ruleNames: readonly string[],
   ) {
     this.notes = perNode((unit: Unit) => readNotes(unit, ruleNames));
+    this.configNotes = perNode((source: Source) => readIgnores(source, ruleNames));
   }
 
   languageOf(path: string): Language | undefined {

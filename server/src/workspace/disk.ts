@@ -60,6 +60,14 @@ export const diskHost: Host = {
       throw new Error(READ_FAILURES[code] ?? message, { cause });
     }
   },
+
+  hasMark(path) {
+    try {
+      return Buffer.from('\uFEFF').equals(readBytes(path).subarray(0, 3));
+    } catch {
+      return false;
+    }
+  },
 };
 
 function readBytes(path: string): Uint8Array {

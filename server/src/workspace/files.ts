@@ -71,6 +71,11 @@ export class Files {
     return this.#load(path, entry);
   });
 
+  readonly hasMark = tracked((path: string) => {
+    this.revision();
+    return this.#host.hasMark(path);
+  });
+
   /** Grows whenever a read fails, which no signal can tell: it happens in the middle of a computation. */
   get failuresMet(): number {
     return this.#failuresMet;

@@ -6,4 +6,6 @@ export interface Host {
   lists(root: string, path: string): boolean;
   /** The file's text. Throws an Error whose message says, for the user, why it cannot be had. */
   read(path: string): string;
+  /** Whether the file begins with UTF-8's byte-order mark, which `read` leaves out. */
+  hasMark(path: string): boolean;
 }

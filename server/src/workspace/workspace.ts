@@ -60,6 +60,11 @@ export class Workspace {
     return this.#files.source(path);
   }
 
+  /** Whether the saved file begins with a byte-order mark, which its `Source` lacks. */
+  hasMark(path: string): boolean {
+    return this.#files.hasMark(path);
+  }
+
   exists(path: string): boolean {
     return this.#files.exists(path);
   }

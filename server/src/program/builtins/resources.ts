@@ -1,5 +1,5 @@
 import { addEntry } from '../../config/config-edits';
-import { type Entry, readConfig } from '../../config/entries';
+import { type Entry, formatOf, readConfig } from '../../config/entries';
 import type { Edit } from '../../text/edit';
 import type { Site, Source } from '../../text/source';
 import type { Literal } from '../form';
@@ -57,9 +57,20 @@ export function loadResource({ run }: Scope, map: MapValue, stream: Value, site:
   // A file that is not packed with the code may be another where it runs.
   const assumed = name.assumed ?? (bundled ? undefined : `the deployed ${String(name.value)}`);
   if (assumed) open(run, map, site);
+  loadEntries(run, map, source, assumed);
+}
+
+export const BYTE_ORDER_MARK = '\uFEFF';
+
+/** Puts a file's entries into a map as `Properties.load` does, which takes a byte-order mark for part of the first key. */
+export function loadEntries(run: Run, map: MapValue, source: Source, assumed?: string): void {
+  const keyOf = ({ key, keySite }: Entry): string =>
+    formatOf(source.path) === 'properties' && keySite.start === 0 && run.program.workspace.hasMark(source.path)
+      ? BYTE_ORDER_MARK + key
+      : key;
   for (const document of readConfig(source).documents) {
     for (const entry of document.entries)
-      setWritten(run, map, entry.key, assume(entryValue(entry), assumed), entry.keySite);
+      setWritten(run, map, keyOf(entry), assume(entryValue(entry), assumed), entry.keySite);
     map.holder = source.path;
     map.configure = (key, value): Edit[] | undefined => addEntry(document, [key], value);
   }
