@@ -73,7 +73,7 @@ export class Files {
 
   readonly hasMark = tracked((path: string) => {
     this.revision();
-    return this.#host.hasMark(path);
+    return this.#host.hasMark?.(path) ?? false;
   });
 
   /** Grows whenever a read fails, which no signal can tell: it happens in the middle of a computation. */

@@ -7,5 +7,5 @@ export interface Host {
   /** The file's text. Throws an Error whose message says, for the user, why it cannot be had. */
   read(path: string): string;
   /** Whether the file begins with UTF-8's byte-order mark, which `read` leaves out. */
-  hasMark(path: string): boolean;
+  hasMark?(path: string): boolean;
 }
