@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
+import { snippets } from './patterns.mjs';
 import { root } from './run.mjs';
 
 const dist = path.join(root, 'dist');
@@ -45,6 +46,7 @@ const grammarFiles = Object.entries(grammars).flatMap(([name, files]) =>
   files.map((file) => `node_modules/${name}/${file}`),
 );
 for (const file of grammarFiles) copyFileSync(path.join(root, file), path.join(dist, path.basename(file)));
+writeFileSync(path.join(dist, 'patterns.code-snippets'), JSON.stringify(snippets()));
 
 const bundle = (options) =>
   build({
@@ -75,6 +77,7 @@ const forNode = bundle({
   format: 'cjs',
   target: 'node20',
   external: ['vscode'],
+  loader: { '.java': 'text' },
   // The `main` of jsonc-parser is a UMD file, whose requires a bundler cannot follow.
   mainFields: ['module', 'main'],
   // Its ES module needs import.meta.url, which CommonJS lacks.

@@ -105,7 +105,7 @@ export function limitIn(map: MapValue, { name, fallback, library, add }: LimitSo
 const MAX_PAIRS = 10;
 
 /** Adds a key to a map of a JVM client's properties: in the file that feeds it, or after its last `put`. */
-function addProperty(run: Run, map: MapValue, key: string, value: number): Edit[] | undefined {
+export function addProperty(run: Run, map: MapValue, key: string, value: number | string): Edit[] | undefined {
   const configured = map.configure?.(key, String(value));
   const call = map.lastPut;
   if (configured ?? !call) return configured;

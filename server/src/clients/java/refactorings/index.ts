@@ -1,7 +1,13 @@
 import type { Remedy } from '../../consumer';
 import type { Loop } from '../loop';
+import { shapeOf } from './shape';
+import { stopByWakeup } from './wakeup';
+import { addWatchdog } from './watchdog';
+import { handToWorkerPool } from './worker-pool';
 
-const REFACTORINGS: ((loop: Loop, deadlineMs: number | undefined) => Remedy | undefined)[] = [];
-
-export const refactoringsOf = (loop: Loop, deadlineMs: number | undefined): Remedy[] =>
-  REFACTORINGS.flatMap((refactoring) => refactoring(loop, deadlineMs) ?? []);
+/** The patterns that a poll loop can be rewritten to. */
+export function refactoringsOf(loop: Loop, deadlineMs: number | undefined): Remedy[] {
+  const shape = shapeOf(loop);
+  if (!shape) return [];
+  return [handToWorkerPool(shape), stopByWakeup(shape), addWatchdog(shape, deadlineMs)].flatMap((each) => each ?? []);
+}
