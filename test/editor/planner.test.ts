@@ -66,6 +66,8 @@ test("from the example's finding: 50 records and 240 s are written, undone, and 
 
   // The calculator hides it.
   await planner.field('max.poll.records').fill('70');
+  await tab('application.yml').click();
+  await inFile('application.yml');
   await window.command('Pollwise: Open Budget Planner');
   await page.locator('.quick-input-list .monaco-list-row', { hasText: 'Blank calculator' }).click();
   await eventually(planner.title).toBe('Poll budget');
@@ -90,6 +92,7 @@ test('a P99 is saved to a new pollwise.yaml, and an edit of two files is one ste
   const { window, page, tab, inFile, planner } = await open(root);
   await window.openFile('Listener.java');
   await page.locator('.codelens-decoration a', { hasText: 'Plan…' }).click();
+  await planner.frame.getByText('no eviction, as batches do not fill').waitFor();
   await planner.field('max.poll.records').fill('50');
   await planner.button('Apply…').click();
   await eventually(() => planner.preview.innerText()).toContain('pollwise-ignore blocking-call');
@@ -97,7 +100,7 @@ test('a P99 is saved to a new pollwise.yaml, and an edit of two files is one ste
   await inFile('application.yml');
   await eventually(() => tab('', '.dirty').count()).toBe(2);
   await page.keyboard.press('ControlOrMeta+z');
-  await page.getByRole('button', { name: 'Undo in 2 Files' }).click();
+
   await eventually(() => tab('', '.dirty').count()).toBe(0);
   await eventually(planner.headline).toContain('400 s against 300 s');
 

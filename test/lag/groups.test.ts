@@ -54,14 +54,16 @@ describe.concurrent.for(Object.entries(protocols))('under the %s protocol', ([pr
   test('an eviction is diagnosed, and ends with a smaller batch', async (context) => {
     const name = `evicted-${protocol}`;
     await seed(name, [300]);
-    const consume = (records: number, recordMs: number) =>
+    const consume = (records: number, recordMs: number, commits = true) =>
       java.consume(name, [name], {
         recordMs,
+        commits,
         settings: { ...settings, 'client.id': 'billing-1', 'max.poll.interval.ms': 3000, 'max.poll.records': records },
       });
     const { now, alerts } = watch(context, name);
-    // A client of the consumer protocol may take 5 s to notice that it has overrun.
-    const slow = await consume(protocol === 'classic' ? 60 : 90, 100);
+    // A client of the consumer protocol may take 5 s to notice that it has overrun. Its late commit fails
+    // only beside other members, so here it makes none.
+    const slow = await (protocol === 'classic' ? consume(60, 100) : consume(90, 100, false));
     await eventually(now, context).toMatchObject({
       status: 'rebalancing repeatedly',
       lag: 300,

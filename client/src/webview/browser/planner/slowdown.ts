@@ -42,6 +42,10 @@ function gist(): string {
   const run = all.find(({ title }) => title === 'Proposed');
   const [first] = all;
   if (!first) return '';
+  const { spell, outcome } = run ?? first;
+  // Beside a verdict of eviction, it would otherwise read as a denial.
+  if (outcome.evictions === 0 && outcome.recoveryMs === 0 && verdictOf(spell.budget) === 'violated')
+    return `no eviction, as batches do not fill at ${spell.arrivalRate} records a second`;
   return run
     ? `${outcomeText(run.outcome)} (today: ${counted(first.outcome.evictions, 'eviction')})`
     : outcomeText(first.outcome);
