@@ -18,7 +18,7 @@ construction cannot be seen, on a pause once a poll while idle or failing, and o
 counts towards \`poll-budget\`. A sleep that breaks the budget is reported there, not here. A declared P99 does not excuse
 a call with no timeout.
 
-## Example
+## Examples
 
 \`\`\`java faulty
 private final RestTemplate http = new RestTemplateBuilder().build();
@@ -38,6 +38,24 @@ private final RestTemplate http = new RestTemplateBuilder().readTimeout(Duration
 void on(String order) {
   http.postForObject("http://ledger/entries", order, String.class);
 }
+\`\`\`
+
+KafkaJS sends no heartbeat while a handler waits, and \`fetch\` gives up only after 300 s, ten times the session:
+
+\`\`\`ts faulty
+await consumer.run({
+  eachMessage: async ({ message }) => {
+    await fetch('http://ledger/entries', { method: 'POST', body: message.value });
+  },
+});
+\`\`\`
+
+\`\`\`ts mended
+await consumer.run({
+  eachMessage: async ({ message }) => {
+    await fetch('http://ledger/entries', { method: 'POST', body: message.value, signal: AbortSignal.timeout(5000) });
+  },
+});
 \`\`\`
 
 ## Fixes

@@ -31,7 +31,7 @@ A P99 above a handler is its time a record, in a batch handler too; for a call m
 P99 × batch describes a sustained slowdown, not a typical batch. A finding that rests on an assumed value, such as a
 placeholder's fallback, is at most a warning.
 
-## Example
+## Examples
 
 \`\`\`java faulty
 // pollwise: p99=1.85s
@@ -45,6 +45,31 @@ void on(String order) {
 
 \`\`\`properties mended
 spring.kafka.consumer.max-poll-records=81
+\`\`\`
+
+KafkaJS sends no heartbeat while \`eachBatch\` runs, so 17 of these messages outlast its session of 30 s:
+
+\`\`\`ts faulty
+await consumer.run({
+  // pollwise: p99=1.85s
+  eachBatch: async ({ batch }) => {
+    for (const message of batch.messages) {
+      await handle(message);
+    }
+  },
+});
+\`\`\`
+
+\`\`\`ts mended
+await consumer.run({
+  // pollwise: p99=1.85s
+  eachBatch: async ({ batch, heartbeat }) => {
+    for (const message of batch.messages) {
+      await handle(message);
+      await heartbeat();
+    }
+  },
+});
 \`\`\`
 
 ## Fixes

@@ -3,7 +3,9 @@ package proof;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -12,6 +14,8 @@ import org.apache.kafka.common.config.AbstractConfig;
 /** Called from inside kafka-clients (see Weave): lays the proof's settings over the example's, and tells what happens. */
 public final class Probe {
   private static final AtomicInteger consumers = new AtomicInteger();
+  private static final ThreadLocal<Boolean> hadCallback = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<Set<?>> assignment = ThreadLocal.withInitial(Set::of);
 
   public static Map<Object, Object> overlay(Object config, Map<?, ?> written) {
     Map<Object, Object> settings = new HashMap<>(written);
@@ -51,11 +55,17 @@ public final class Probe {
     if (config instanceof ConsumerConfig) Link.emit("config", Map.of("values", config.values()));
   }
 
-  public static void polled(ConsumerRecords<?, ?> records) {
+  public static void polled(Consumer<?, ?> consumer, ConsumerRecords<?, ?> records) {
+    // No callback runs after assign(), nor under the consumer protocol unless the example has a listener.
+    if (!hadCallback.get() && !consumer.assignment().equals(assignment.get())) {
+      assignment.set(consumer.assignment());
+      Link.emit("assigned", Map.of("partitions", assignment.get()));
+    }
     Link.emit("poll", Map.of("count", records.count()));
   }
 
   public static void rebalanced(String kind, Collection<?> partitions) {
+    hadCallback.set(true);
     Link.emit(kind, Map.of("partitions", partitions));
   }
 

@@ -26,7 +26,7 @@ class Weave {
     CtClass consumer = pool.get(CONSUMER + "KafkaConsumer");
     for (var method : consumer.getDeclaredMethods()) {
       if (WATCHED.contains(method.getName())) method.insertBefore("proof.Probe.called(\"" + method.getName() + "\");");
-      if (method.getName().equals("poll") && method.getParameterTypes().length == 1) method.insertAfter("proof.Probe.polled($_);");
+      if (method.getName().equals("poll") && method.getParameterTypes().length == 1) method.insertAfter("proof.Probe.polled($0, $_);");
     }
 
     // Before 3.7, the coordinator called rebalance listeners itself.
