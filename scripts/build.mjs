@@ -2,18 +2,13 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { grammarFiles } from './grammars.mjs';
 import { notices } from './notices.mjs';
 import { snippets } from './patterns.mjs';
 import { root } from './run.mjs';
 
 const dist = path.join(root, 'dist');
 const require = createRequire(import.meta.url);
-
-const grammars = {
-  'web-tree-sitter': ['web-tree-sitter.wasm'],
-  'tree-sitter-java': ['tree-sitter-java.wasm'],
-  'tree-sitter-typescript': ['tree-sitter-typescript.wasm', 'tree-sitter-tsx.wasm'],
-};
 
 /** cli.js only reads the arguments, and loads a command's bundle when there is work to do: `--help` parses none. */
 const commandsApart = {
@@ -42,9 +37,6 @@ const connectionPartsApart = {
 };
 
 mkdirSync(dist, { recursive: true });
-const grammarFiles = Object.entries(grammars).flatMap(([name, files]) =>
-  files.map((file) => `node_modules/${name}/${file}`),
-);
 for (const file of grammarFiles) copyFileSync(path.join(root, file), path.join(dist, path.basename(file)));
 writeFileSync(path.join(dist, 'patterns.code-snippets'), JSON.stringify(snippets()));
 
