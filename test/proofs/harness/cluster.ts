@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 
 /** A record to send: its value, or more. */
@@ -11,6 +12,18 @@ export interface Stored {
   key: string | null;
   partition: number;
   headers: Record<string, string>;
+}
+
+/** A new broker's coordinator, or a new topic's leader, takes a moment to answer. KafkaJS does not always retry. */
+async function retried<T>(request: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await request();
+    } catch (error) {
+      if (attempt === 100 || !(error.retriable || /coordinator/i.test(error.message))) throw error;
+      await sleep(200);
+    }
+  }
 }
 
 /** One proof's share of the broker: the topics and groups under a prefix, named here without it. */
@@ -64,19 +77,19 @@ export async function connect(broker: string, prefix: string) {
     async read(name: string): Promise<Stored[]> {
       const topic = prefix + name;
       if (!(await admin.listTopics()).includes(topic)) return [];
-      const ends = (await admin.fetchTopicOffsets(topic)).sort((a, b) => a.partition - b.partition);
+      const ends = (await retried(() => admin.fetchTopicOffsets(topic))).sort((a, b) => a.partition - b.partition);
       return (await Promise.all(ends.map(({ partition, high }) => readPartition(topic, partition, +high)))).flat();
     },
 
     async committed(group: string, name: string, partition: number): Promise<number | null> {
-      const topics = await admin.fetchOffsets({ groupId: prefix + group });
+      const topics = await retried(() => admin.fetchOffsets({ groupId: prefix + group }));
       const found = topics.find(({ topic }) => topic === prefix + name)?.partitions;
       const offset = Number(found?.find((each) => each.partition === partition)?.offset ?? -1);
       return offset < 0 ? null : offset;
     },
 
     async members(group: string) {
-      const { groups } = await admin.describeGroups([prefix + group]);
+      const { groups } = await retried(() => admin.describeGroups([prefix + group]));
       return groups[0].members;
     },
 
