@@ -1,8 +1,19 @@
 import { ACKNOWLEDGMENT, JAVA_CONSUMER_TYPES } from './kafka';
 import type { SignalEntry } from './model';
+import { KAFKA_TEMPLATES, PRODUCERS } from './producers';
 
-export const FAILURE_SIGNALS: readonly SignalEntry<'seek' | 'nack'>[] = [
+export const FAILURE_SIGNALS: readonly SignalEntry<'seek' | 'nack' | 'flush' | 'decode'>[] = [
   { signal: 'seek', types: JAVA_CONSUMER_TYPES, methods: ['seek', 'seekToBeginning', 'seekToEnd'] },
   { signal: 'seek', types: ['kafkajs'], via: ['consumer', 'Consumer'], methods: ['seek'] },
   { signal: 'nack', types: [ACKNOWLEDGMENT], methods: ['nack'] },
+  // Each waits for all that a producer has been given.
+  { signal: 'flush', types: [PRODUCERS, KAFKA_TEMPLATES], methods: ['flush', 'close', 'commitTransaction'] },
+  { signal: 'decode', types: ['global'], via: ['JSON'], methods: ['parse'] },
+  { signal: 'decode', types: [/^(com\.fasterxml|tools)\.jackson\.databind\./], methods: ['readValue', 'readTree'] },
+  { signal: 'decode', types: [/^com\.google\.gson\./], methods: ['fromJson', 'parseString'] },
+  { signal: 'decode', types: [/^com\.alibaba\.fastjson2?\.JSON/], methods: ['parse', 'parseObject', 'parseArray'] },
+  { signal: 'decode', types: ['org.json.JSONObject'], methods: ['new'] },
+  { signal: 'decode', types: ['java.io.ObjectInputStream'], methods: ['readObject'] },
+  { signal: 'decode', types: ['@kafkajs/confluent-schema-registry'], methods: ['decode'] },
+  { signal: 'decode', types: ['avsc', 'avro-js'], methods: ['fromBuffer'] },
 ];

@@ -10,6 +10,7 @@ import { NODE_DATA } from './node-data';
 import { NODE_REMOTE } from './node-remote';
 import { NODE_WAITS } from './node-waits';
 import { PAYMENTS } from './payments';
+import { SENDS } from './producers';
 import { SIGNALS } from './signals';
 
 /** How a value descends from a named type or module. */
@@ -22,6 +23,7 @@ const EFFECTS = [
   ...CONSUMER_CALLS,
   ...JVM_WAITS,
   ...JVM_REMOTE,
+  ...SENDS,
   ...JVM_DATA,
   ...NODE_WAITS,
   ...NODE_REMOTE,

@@ -226,20 +226,4 @@ export const JVM_REMOTE: readonly EffectEntry[] = [
     methods: AWS_OPERATIONS,
     timeout: BOUNDED,
   },
-  {
-    kind: 'remote',
-    library: 'KafkaProducer',
-    types: [/^org\.apache\.kafka\.clients\.producer\.(Kafka)?Producer$/],
-    methods: ['send'],
-    async: true,
-    timeout: BOUNDED,
-  },
-  {
-    kind: 'remote',
-    library: 'KafkaTemplate',
-    types: [/^org\.springframework\.kafka\.(core|requestreply)\.\w*Kafka(Template|Operations)$/],
-    methods: ['send', 'sendDefault', 'sendAndReceive'],
-    async: true,
-    timeout: BOUNDED,
-  },
 ];

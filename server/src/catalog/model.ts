@@ -26,6 +26,8 @@ export interface EffectEntry extends CallPattern {
   library: string;
   /** Returns a promise or future at once, and takes time only for whoever waits on that. */
   async?: true;
+  /** Sends a record to Kafka. */
+  sends?: true;
   /** Stops an event loop while it runs. */
   blocksLoop?: true;
   /** For a sleep, the argument that gives its length, and that argument's unit if it is not milliseconds. */

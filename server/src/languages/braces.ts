@@ -1,3 +1,4 @@
+import type { Catch } from '../program/form';
 import type { CodeWriter } from '../program/language';
 import { type Edit, insert, replace } from '../text/edit';
 import { type Site, type Source, textOf } from '../text/source';
@@ -25,7 +26,7 @@ const withoutComments = (code: string): string =>
   code.replace(STRING_OR_COMMENT, (text) => (text.startsWith('/') ? ' '.repeat(text.length) : text));
 
 /** Whether a statement is all the body of an `if`, a loop or a case, so that it cannot become two, or an `if`. */
-function lacksBraces({ source, start }: Site): boolean {
+export function lacksBraces({ source, start }: Site): boolean {
   const code = source.text.slice(0, start).replace(STRING_OR_COMMENT, '').trimEnd();
   let head = code.length;
   if (code.endsWith(')')) {
@@ -56,7 +57,21 @@ export function appendItem(brackets: Site, last: Site | undefined, item: string,
   );
 }
 
-export const braceWriter: Omit<CodeWriter, 'string' | 'addImports' | 'addToAnnotation'> = {
+/** Makes a statement the last of a catch, in place of `exit` if it has one. */
+export function endCatch(clause: Catch, exit: Site | undefined, statement: string): Edit {
+  const { source } = clause;
+  const line = statement + semicolonIn(source);
+  if (exit) return replace(exit, line);
+  const outer = source.indentAt(clause.start);
+  const before = textOf(clause).slice(0, -1).trimEnd();
+  const gap = { source, start: clause.start + before.length, end: clause.end - 1 };
+  if (clause.body.length > 0 && !/[\r\n]/.test(textOf(clause)))
+    return replace(gap, `${/[;}]$/.test(before) ? '' : ';'} ${line} `);
+  const inner = clause.body[0] ? source.indentAt(clause.body[0].start) : outer + indentUnit(source);
+  return replace(gap, `\n${inner}${line}\n${outer}`);
+}
+
+export const braceWriter: Omit<CodeWriter, 'string' | 'addImports' | 'addToAnnotation' | 'rethrow' | 'waitFor'> = {
   comment: (text) => `// ${text}`,
   indent,
   addEntry: (object, entry) => appendItem(object, object.entries.at(-1), entry, ' '),

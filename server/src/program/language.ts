@@ -1,7 +1,7 @@
 import type { Edit } from '../text/edit';
 import type { Site, Source } from '../text/source';
 import type { Ecosystem } from '../workspace/modules';
-import type { Annotation, CallExpr, ExprOf, TypeDecl, Unit } from './form';
+import type { Annotation, CallExpr, Catch, ExprOf, FunctionDecl, StmtOf, TypeDecl, Unit } from './form';
 import type { Program } from './program';
 import type { CallSite, Known, Library, Value } from './values';
 
@@ -54,4 +54,8 @@ export interface CodeWriter {
   statementAfter(statement: Site, expression: string): Edit;
   /** Runs a statement only if `test` holds. */
   guard(statement: Site, test: string): Edit;
+  /** Ends a catch of a function by passing its failure on, in place of the `exit` that ends it now. */
+  rethrow(fn: FunctionDecl, clause: Catch, exit: Site | undefined): Edit | undefined;
+  /** Waits for the future that a statement drops. A `plain` one has only the least of a future's methods. */
+  waitFor(unit: Unit, fn: FunctionDecl, statement: StmtOf<'evaluate'>, plain: boolean): Edit[] | undefined;
 }

@@ -117,6 +117,7 @@ export const matters = (steps: Step[]): boolean =>
     if (step.kind === 'loop' && step.times === 'records') return true;
     if (step.kind === 'branch' && step.arms.some(({ unseen }) => unseen)) return true;
     if (step.kind === 'try' && step.catches.some(({ duplicates }) => duplicates)) return true;
+    if (step.kind === 'try' && step.catches.length > 0 && workIn(step.body).length > 0) return true;
     return ['branch', 'loop', 'again', 'try', 'landing', 'exit', 'work'].includes(step.kind)
       ? bodiesOf(step).some(matters)
       : true;

@@ -41,6 +41,9 @@ export interface Container {
   filter?: Value;
   /** The topics or partitions that its code names. */
   sources: Value[];
+  /** The calls that set it up, and those that made its consumer factory. */
+  setUp: LibraryCall[];
+  consumerFactory: LibraryCall[];
 }
 
 type Behaviour = Pick<
@@ -149,7 +152,8 @@ export function containerOf(run: Run, environment: Environment, value: Value, si
   const wiring = wiringOf(run, parts ?? object);
   const given = (...names: string[]): Value | undefined => built.find(names)?.[0];
 
-  const properties = propertiesOfFactory(run, given('setConsumerFactory') ?? wiring.consumerFactory, site);
+  const factory = given('setConsumerFactory') ?? wiring.consumerFactory;
+  const properties = propertiesOfFactory(run, factory, site);
   for (const overrides of [given('setKafkaConsumerProperties'), wiring.overrides, wiringOf(run, object).overrides])
     if (overrides) mergeInto(run, properties, overrides, site);
 
@@ -169,6 +173,8 @@ export function containerOf(run: Run, environment: Environment, value: Value, si
     byBoot: base.byBoot,
     filter: given('setRecordFilterStrategy') ?? base.filter,
     sources: built.find(['ContainerProperties', 'createContainer']) ?? [],
+    setUp: built.calls,
+    consumerFactory: new Construction(() => false).add(factory && libraryPartOf(factory)).calls,
   };
 }
 

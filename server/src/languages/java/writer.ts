@@ -1,9 +1,9 @@
-import type { Import, Unit } from '../../program/form';
+import type { FunctionDecl, Import, TypeRef, Unit } from '../../program/form';
 import type { CodeWriter } from '../../program/language';
 import { type Edit, insert, replace } from '../../text/edit';
 import { simpleName } from '../../text/names';
 import { textOf } from '../../text/source';
-import { appendItem, braceWriter, STRING_OR_COMMENT } from '../braces';
+import { appendItem, braceWriter, endCatch, lacksBraces, STRING_OR_COMMENT } from '../braces';
 
 const qualified = ({ from, name }: Import): string => `${from}.${name}`;
 
@@ -29,9 +29,45 @@ function importAmong(imports: readonly Import[], last: Import, name: string): Ed
     : insert(source, source.lineAt((peers.at(-1) ?? last).end).end, `\nimport ${name};`);
 }
 
+const UNCHECKED = /^(Runtime|DataAccess|RestClient|Kafka|Feign|Persistence)Exception$/;
+
+/** Whether a function declares that it throws any `Exception`, which a caught `Throwable` need not be. */
+const throwsAnything = (fn: FunctionDecl, caught: readonly TypeRef[]): boolean =>
+  fn.throws.some(
+    ({ name }) => name === 'Throwable' || (name === 'Exception' && !caught.some((type) => type.name === 'Throwable')),
+  );
+
 export const javaWriter: CodeWriter = {
   ...braceWriter,
   string: (_, text) => JSON.stringify(text),
+
+  rethrow(fn, clause, exit): Edit {
+    const isUnchecked = clause.types.every(({ name }) => UNCHECKED.test(name));
+    const failure =
+      isUnchecked || throwsAnything(fn, clause.types) ? clause.name : `new IllegalStateException(${clause.name})`;
+    return endCatch(clause, exit, `throw ${failure}`);
+  },
+
+  waitFor(unit, fn, statement, plain): Edit[] | undefined {
+    const { source, value } = statement;
+    if (!plain || throwsAnything(fn, [])) return [insert(source, value.end, plain ? '.get()' : '.join()')];
+    const imports = javaWriter.addImports(unit, ['java.util.concurrent.ExecutionException']);
+    if (!imports || lacksBraces(statement) || /\bfailure\b/.test(textOf(fn))) return undefined;
+    const margin = source.indentAt(statement.start);
+    const lines = braceWriter.indent(source, [
+      'try {',
+      ...`${textOf(value)}.get();`
+        .split(/\r\n|\r|\n/)
+        .map((line) => `\t${line.replace(margin, (found, at) => (at === 0 ? '' : found))}`),
+      '} catch (InterruptedException failure) {',
+      '\tThread.currentThread().interrupt();',
+      '\tthrow new IllegalStateException(failure);',
+      '} catch (ExecutionException failure) {',
+      '\tthrow new IllegalStateException(failure);',
+      '}',
+    ]);
+    return [...imports, replace(statement, lines.join(`\n${margin}`))];
+  },
 
   addImports(unit, names): Edit[] | undefined {
     const { source, imports } = unit;

@@ -89,6 +89,10 @@ function block(pending: Pending, name: string, args: Value[], at: CallSite): Val
   return waitFor(at.scope.run, pending);
 }
 
+const caught = ({ work }: Pending, steps: Step[], { site }: CallSite): Step[] => [
+  { kind: 'try', body: work, catches: [{ site, types: [], steps, duplicates: false }], finally: [] },
+];
+
 export function callOnPending(pending: Pending, name: string, args: Value[], at: CallSite): Value {
   const { run, language } = at.scope;
   if (language.classScoped && (name === 'get' || name === 'join')) return block(pending, name, args, at);
@@ -97,21 +101,12 @@ export function callOnPending(pending: Pending, name: string, args: Value[], at:
   if (name === 'orTimeout') return { ...pending, limit: args };
   if (name === 'completeOnTimeout') return { ...pending, limit: args.slice(1) };
   const fn = args.map(force).find(isCallable);
+  if (!fn && name === 'catch' && args.length > 0) return { ...pending, work: caught(pending, [], at) };
   if (!fn) return /^(is|cancel|getNow)/.test(name) ? unknown(marksOf([pending])) : pending;
   const recovers = /^(catch|exceptionally|finally)/.test(name);
   const next = spawnCall(at, () => callValue(fn, [recovers ? unknown() : pending.result, unknown()], at), {
     after: pending.work,
   });
-  const work: Step[] =
-    recovers && name !== 'finally'
-      ? [
-          {
-            kind: 'try',
-            body: pending.work,
-            catches: [{ site: at.site, types: [], steps: next.work, duplicates: false }],
-            finally: [],
-          },
-        ]
-      : [...pending.work, ...next.work];
+  const work = recovers && name !== 'finally' ? caught(pending, next.work, at) : [...pending.work, ...next.work];
   return { ...pending, work, result: recovers ? pending.result : next.result, waitsBefore: run.waits };
 }

@@ -19,6 +19,7 @@ import {
   type Value,
   writtenCall,
 } from '../values';
+import { noteCallee } from './callees';
 import { inTurn } from './forks';
 import { latencyOf, underLatency } from './latencies';
 import { isWorthRunning } from './quiet';
@@ -91,6 +92,7 @@ export function invoke(target: FunctionValue, args: Value[], at: CallSite): Valu
     return unknown();
   }
   if (!run.steps && !isWorthRunning(target, args, at)) return passOver(target, args, at);
+  if (run.steps) noteCallee(run, at.site, fn);
   const name = qualifiedName(fn);
   const summary = summarise(run, target, args);
   if (summary === 'over the limit') run.emit({ kind: 'unresolved', site: at.site, name });

@@ -1,0 +1,65 @@
+import { isForwardName } from '../../catalog/failures';
+import type { Consumer } from '../../clients/consumer';
+import { marksOf } from '../../program/marks';
+import { writtenCall } from '../../program/values';
+import type { Site } from '../../text/source';
+import { successFlow } from '../flow';
+import { redelivers } from './catches';
+import { movesOn } from './moving-on';
+import { outwards, type Place, placesOf, sequelOf, type StepOf } from './places';
+import { callbackOnlyReports } from './reports';
+import { isIgnored } from './results';
+import { type Send, sendsIn } from './sends';
+import { workIn } from './work';
+
+/** A record passed on to be handled later, by a send that nothing waits for. */
+export interface Unconfirmed extends Send {
+  /** The call whose future is dropped: the send, or an asynchronous function round it. */
+  dropped: Site;
+  spawn: Place<StepOf<'spawn'>>;
+}
+
+export const isRepublished = ({ topics }: Consumer, { topic, toSource, inCatch }: Send): boolean =>
+  inCatch !== undefined && (toSource || (topic !== undefined && topics.includes(topic)));
+
+function isForward(consumer: Consumer, send: Send): boolean {
+  const { hint, inCatch, place } = send;
+  const { args } = place.step.effect.call;
+  const carriesRecord = marksOf(args).record === true;
+  if (isRepublished(consumer, send)) return true;
+  return inCatch
+    ? isForwardName(hint) || (carriesRecord && /err|fail|invalid|reject/i.test(hint))
+    : isForwardName(hint) && carriesRecord;
+}
+
+/** A callback given to the send itself may store its failure, or commit. */
+function hasCallbackThatActs({ run }: Consumer, { place }: Send): boolean {
+  const { entry, call } = place.step.effect;
+  const callback = entry.library === 'KafkaProducer' ? writtenCall(call.site)?.args[1] : undefined;
+  return callback !== undefined && !callbackOnlyReports(run, callback);
+}
+
+function unconfirmed(consumer: Consumer, send: Send): Unconfirmed | undefined {
+  const { run, offsets } = consumer;
+  const spawns = outwards(send.place).filter((place): place is Place<StepOf<'spawn'>> => place.step.kind === 'spawn');
+  const [spawn, outermost] = [spawns[0], spawns.at(-1)];
+  // Where the record's other work is handed off with it, that is the fault.
+  if (!spawn || !outermost || workIn(outermost.step.body).some(({ dependency }) => dependency !== 'kafka'))
+    return undefined;
+  if (outermost !== spawn && send.inCatch && outwards(send.inCatch).includes(outermost)) return undefined;
+  const { site } = spawn.step.by;
+  const byClient = offsets.awaitsResult === true || consumer.language.eventLoop;
+  if (hasCallbackThatActs(consumer, send) || !isIgnored(run, spawn, { site, settled: false, byClient }))
+    return undefined;
+  const { steps, goesOn } = sequelOf(outermost);
+  const holdsBack = !goesOn || redelivers(steps) || successFlow.of(steps).may.has('throw');
+  return !holdsBack && movesOn(consumer, outermost, steps) ? { ...send, dropped: site, spawn } : undefined;
+}
+
+export function unconfirmedIn(consumer: Consumer): Unconfirmed[] {
+  const { cycle, failures } = consumer;
+  const forwards = sendsIn(cycle).filter((send) => isForward(consumer, send));
+  if (forwards.length === 0 || placesOf(cycle, 'signal').some(({ step }) => step.signal === 'flush')) return [];
+  const found = forwards.flatMap((send) => unconfirmed(consumer, send) ?? []);
+  return found.length > 0 && failures.isTransactional?.() ? [] : found;
+}

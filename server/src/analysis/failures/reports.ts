@@ -1,0 +1,69 @@
+// Whether code does nothing about a failure but report it. Steps cannot tell: keeping a record in a list leaves none.
+import { isReporter, KEEPS, READS, speaksOfAttempts, TIDIES } from '../../catalog/failures';
+import type { Expr, ExprOf, FunctionDecl, Stmt } from '../../program/form';
+import { callees } from '../../program/interpreter/callees';
+import { perRun, type Run } from '../../program/interpreter/run';
+import { nameOf, type Node, nodesIn } from '../../program/walk';
+import { textOf } from '../../text/source';
+
+/** The names along a chain of calls, without their arguments. */
+function chainOf(expr: Expr): string {
+  if (expr.kind === 'call') return chainOf(expr.callee);
+  return expr.kind === 'member' || expr.kind === 'reference'
+    ? `${chainOf(expr.object)}.${expr.name}`
+    : (nameOf(expr) ?? '');
+}
+
+const isReport = (callee: Expr): boolean =>
+  (callee.kind === 'member' || callee.kind === 'reference') &&
+  isReporter(chainOf(callee.object)) &&
+  !KEEPS.test(callee.name);
+
+export const isRollback = (call: { args: readonly Expr[] }): boolean =>
+  call.args.some((arg) => arg.kind === 'literal' && /^rollback/i.test(String(arg.value)));
+
+function callOnlyReports(run: Run, call: ExprOf<'call'>): boolean {
+  if (isReport(call.callee) || isRollback(call)) return true;
+  const followed = callees(run).get(call);
+  if (followed) return [...followed].every((fn) => functionOnlyReports(run, fn));
+  const name = nameOf(call.callee) ?? '';
+  // A record's own accessors have any name, and are left unevaluated in a log line.
+  return READS.test(name) || TIDIES.test(name);
+}
+
+/** `errors++` */
+const isTally = ({ target, value }: ExprOf<'assign'>): boolean =>
+  value.kind === 'operator' && value.operator === '+' && !speaksOfAttempts(textOf(target));
+
+/** `assigns` says whether an assignment is harmless. Whatever is not known to be harmless is not. */
+export function onlyReports(
+  run: Run,
+  code: readonly Node[],
+  assigns: (assignment: ExprOf<'assign'>) => boolean = isTally,
+): boolean {
+  const nodes = nodesIn(code);
+  // What goes into a log line is read for it.
+  const logged = new Set(
+    nodes.flatMap((node) => (node.kind === 'call' && isReport(node.callee) ? nodesIn(node.args) : [])),
+  );
+  return nodes.every((node) => {
+    if (node.kind === 'exit') return node.how !== 'throw';
+    if (node.kind === 'assign') return assigns(node);
+    return node.kind !== 'call' || logged.has(node) || callOnlyReports(run, node);
+  });
+}
+
+const functionOnlyReports: (run: Run, fn: FunctionDecl) => boolean = perRun(
+  (run: Run, { body }: FunctionDecl) => body !== undefined && onlyReports(run, body),
+  () => false,
+);
+
+/** The same of a function given as an argument: a closure, or such as `console.error`. */
+export const callbackOnlyReports = (run: Run, callback: Expr): boolean =>
+  callback.kind === 'closure' || (callback.kind === 'new' && callback.body)
+    ? onlyReports(run, [callback])
+    : isReport(callback);
+
+/** Whether statements give a value to whoever called their function. */
+export const returnsValue = (body: readonly Stmt[]): boolean =>
+  nodesIn(body, false).some((node) => node.kind === 'exit' && node.how === 'return' && node.value !== undefined);

@@ -1,0 +1,124 @@
+import { isDeadLetterName } from '../../catalog/failures';
+import type { Consumer } from '../../clients/consumer';
+import type { Exit, StmtOf } from '../../program/form';
+import { callees } from '../../program/interpreter/callees';
+import type { Run } from '../../program/interpreter/run';
+import type { Handler, Step } from '../../program/steps';
+import { assignmentsIn, nodesIn } from '../../program/walk';
+import { groupBy } from '../../text/group';
+import { simpleName } from '../../text/names';
+import type { Site } from '../../text/source';
+import type { Hop } from '../cost';
+import { failureFlow, successFlow } from '../flow';
+import { clauseOf, handlerFor, isForControl, reactionOf, redelivers, statementOf } from './catches';
+import { movesOn } from './moving-on';
+import { holding, isOverRecords, isWithin, outwards, type Place, placesOf } from './places';
+import { preludeOf, sequelOf, type StepOf, trailTo } from './places';
+import { returnsValue } from './reports';
+import { isIgnored } from './results';
+import { canFail, chiefOf, failuresOf, type Work, workIn } from './work';
+
+/** A catch that only logs the failure of a record's handling. */
+export interface Swallowed {
+  handler: Handler;
+  /** The head of the catch. */
+  site: Site;
+  place: Place<StepOf<'try'>>;
+  work: Work;
+  /** The `try` stands round a whole batch, so a failure ends that. */
+  wholeBatch: boolean;
+  trail: Hop[];
+}
+
+const isRetryLoop = (step: Step): boolean =>
+  step.kind === 'loop' && !isOverRecords(step) && step.site !== undefined && 'testFirst' in step.site;
+
+/** It runs apart from the record's delivery, is one of several attempts, or is the last resort after another failure. */
+const isAside = (place: Place): boolean =>
+  isWithin(place, (step) => ['spawn', 'again', 'retry'].includes(step.kind) || isRetryLoop(step)) ||
+  outwards(place).some(({ outer, body }) => outer?.step.kind === 'try' && outer.step.body !== body);
+
+const isInTransaction = (run: Run, place: Place): boolean =>
+  outwards(place)
+    .flatMap(({ step }) => (step.kind === 'call' ? [...(callees(run).get(step.site) ?? [])] : []))
+    .flatMap(({ annotations, owner }) => [...annotations, ...(owner?.annotations ?? [])])
+    .some(({ name }) => simpleName(name) === 'Transactional');
+
+/** The code around it learns whether the `try` succeeded, and may act on that. */
+function tellsOutcome({ run }: Consumer, place: Place, { body, catches }: StmtOf<'try'>): boolean {
+  const setsFlag = assignmentsIn(body, false).some(
+    ({ value }) => value.kind === 'literal' && typeof value.value === 'boolean',
+  );
+  const answers = [body, ...catches.map((each) => each.body)].some(returnsValue);
+  return setsFlag || (answers && !isIgnored(run, place, { settled: true, byClient: false }));
+}
+
+/** Without a test of which failure it is, a catch that speaks of duplicates is there for them. */
+const skipsDuplicates = (handler: Handler): boolean =>
+  handler.duplicates && !nodesIn(clauseOf(handler)?.body ?? []).some(({ kind }) => kind === 'if');
+
+const mayWork = holding(({ kind }) => kind === 'unresolved');
+
+/** Whether the record's handling ends with this catch, undone. */
+function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: Work): boolean {
+  const outweighs = (steps: Step[]): boolean => workIn(steps).some(({ lasting }) => lasting || !work.lasting);
+  if (workIn(preludeOf(place)).some(({ lasting }) => lasting)) return false;
+  const { may, always } = failureFlow.of(handler.steps);
+  const exits: (Exit | undefined)[] = always ? [...may] : [...may, undefined];
+  return exits.every((exit) => {
+    const { steps, goesOn } = sequelOf(place, exit);
+    if (!goesOn || outweighs(steps) || (!work.lasting && mayWork(steps))) return false;
+    if (redelivers(steps) || successFlow.of(steps).may.has('throw')) return false;
+    return movesOn(consumer, place, [...handler.steps, ...steps]);
+  });
+}
+
+function headOf(handler: Handler): Site {
+  const { source, start, end } = handler.site;
+  const name = (handler.site as { callee?: { nameSite?: Site } }).callee?.nameSite;
+  const head = /^[^{:\r\n]*[^{:\s]/.exec(source.text.slice(start, end))?.[0] ?? '';
+  return name ?? { source, start, end: start + head.length };
+}
+
+function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed[] {
+  const { run, ownsLoop } = consumer;
+  const { body, catches } = place.step;
+  const perRecord = isWithin(place, isOverRecords);
+  const failures = failuresOf(body).filter(
+    (work) =>
+      !work.retried &&
+      canFail(run, work) &&
+      (perRecord || !ownsLoop || work.ofRecords) &&
+      !(work.joinsTransaction && isInTransaction(run, place)),
+  );
+  return [...groupBy(failures, (work) => handlerFor(work, catches))].flatMap(([handler, caught]) => {
+    const work = chiefOf(caught);
+    if (!handler || !work || skipsDuplicates(handler) || reactionOf(run, handler) !== 'logs') return [];
+    // Where another catch has some failures tried again, the rest are dropped on purpose.
+    const sorts = catches.some(
+      (each) => !isForControl(each) && ['rethrows', 'redelivers'].includes(reactionOf(run, each)),
+    );
+    const statement = statementOf(run, handler);
+    if (sorts || (statement && tellsOutcome(consumer, place, statement))) return [];
+    if (!endsHandling(consumer, place, handler, work)) return [];
+    return { handler, site: headOf(handler), place, work, wholeBatch: !perRecord, trail: trailTo(place) };
+  });
+}
+
+/** A consumer of dead letters has nowhere further to send them. */
+export const readsDeadLetters = ({ topics }: Consumer): boolean => topics.length > 0 && topics.every(isDeadLetterName);
+
+export function swallowedIn(consumer: Consumer): Swallowed[] {
+  if (readsDeadLetters(consumer)) return [];
+  const tries = placesOf(consumer.cycle, 'try').filter(({ step }) => step.catches.length > 0);
+  const aside = tries.filter(isAside);
+  // A hand-written retry's first pass is like any other `try`, but for its later ones.
+  const retried = new Set(aside.flatMap(({ step }) => step.catches.map(({ site }) => site)));
+  return tries
+    .filter(({ step }) => !step.catches.some(({ site }) => retried.has(site)))
+    .flatMap((place) => swallowedAt(consumer, place));
+}
+
+/** The work whose failure reaches the client. */
+export const uncaughtIn = ({ cycle }: Consumer): Work | undefined =>
+  chiefOf(failuresOf(cycle).filter(({ dependency }) => dependency));

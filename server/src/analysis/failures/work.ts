@@ -1,0 +1,121 @@
+import { type Dependency, isCache, isRemoteRead, soundsLikeWork } from '../../catalog/failures';
+import type { FunctionDecl } from '../../program/form';
+import { callees } from '../../program/interpreter/callees';
+import { perRun, type Run } from '../../program/interpreter/run';
+import { marksOf } from '../../program/marks';
+import type { Effect, Step } from '../../program/steps';
+import { nodesIn } from '../../program/walk';
+import { statementOf } from '../../program/writes/sql';
+import { calledName } from '../../program/written';
+import { simpleName } from '../../text/names';
+import { perNode } from '../../text/once';
+import { contains, type Site } from '../../text/source';
+import { failureFlow } from '../flow';
+import { handlerFor } from './catches';
+import { isOverRecords, type StepOf, waitedFor } from './places';
+import { isSend } from './sends';
+
+/** Something that a record is handled for, and that can fail. */
+export interface Work {
+  name: string;
+  site: Site;
+  /** Absent where the call is out of sight. */
+  dependency?: Dependency;
+  library: string;
+  /** It changes something that lasts. A look-up or a cache's entry does not. */
+  lasting: boolean;
+  ofRecords: boolean;
+  /** It is tried several times before it fails. */
+  retried?: boolean;
+  /** Its failure dooms the transaction that it joins, whoever catches that. */
+  joinsTransaction?: boolean;
+}
+
+function changesStore({ entry: { write }, call }: Effect): boolean {
+  if (write?.kind !== 'sql') return write !== undefined;
+  const kind = statementOf(write, call)?.statement.kind;
+  return kind ? kind !== 'select' : !/^(query|find|select|get|count|exists|executeQuery)/.test(call.name);
+}
+
+function workAt(step: Step): Work | undefined {
+  if ((step.kind === 'unresolved' || step.kind === 'work') && soundsLikeWork(simpleName(step.name)))
+    return { name: step.name, site: step.site, library: '', lasting: true, ofRecords: false };
+  if (step.kind !== 'effect') return undefined;
+  const { entry, call, name, inTransaction } = step.effect;
+  const { kind, library } = entry;
+  if (kind !== 'remote' && !(kind === 'database' && changesStore(step.effect))) return undefined;
+  return {
+    name,
+    site: call.site,
+    dependency: isSend(step) ? 'kafka' : kind,
+    library,
+    lasting: kind === 'remote' ? !isRemoteRead(call.name) : !isCache(library),
+    ofRecords: marksOf(call.args).record === true,
+    joinsTransaction: kind === 'database' && inTransaction && call.receiver.owner !== undefined,
+  };
+}
+
+/** The first of each kind, so that the lists stay short. */
+function oneOfEach(all: Work[]): Work[] {
+  const kinds = new Map<string, Work>();
+  for (const work of all) {
+    const kind = [work.library, work.lasting, work.ofRecords, work.retried, work.joinsTransaction].join();
+    if (!kinds.has(kind)) kinds.set(kind, work);
+  }
+  return [...kinds.values()];
+}
+
+/** A wait with a timeout follows the work's start, and is no join. */
+const isWaitedFor = (step: Step, next: Step | undefined): step is StepOf<'spawn'> =>
+  step.kind === 'spawn' &&
+  next?.kind === 'effect' &&
+  next.effect.entry.kind === 'wait' &&
+  contains(next.effect.call.site, step.by.site);
+
+function fold(within: (step: Step, of: (steps: Step[]) => Work[]) => Work[]): (steps: Step[]) => Work[] {
+  const of = perNode((steps: Step[]): Work[] =>
+    oneOfEach(
+      steps.flatMap((step, i) => {
+        const inner = workAt(step) ?? (isWaitedFor(step, steps[i + 1]) ? of(step.body) : within(step, of));
+        if (!Array.isArray(inner)) return inner;
+        if (isOverRecords(step)) return inner.map((work) => ({ ...work, ofRecords: true }));
+        return step.kind === 'retry' ? inner.map((work) => ({ ...work, retried: true })) : inner;
+      }),
+    ),
+  );
+  return of;
+}
+
+/** All that steps do or start while nothing fails. */
+export const workIn = fold((step, of) =>
+  (step.kind === 'spawn' ? [step.body] : step.kind === 'try' ? [step.body, step.finally] : waitedFor(step)).flatMap(of),
+);
+
+/** The work whose failure comes out of steps. */
+export const failuresOf = fold((step, of) => {
+  if (step.kind !== 'try') return waitedFor(step).flatMap(of);
+  return of(step.body).filter((work) => {
+    const handler = handlerFor(work, step.catches);
+    return !handler || failureFlow.of(handler.steps).may.has('throw');
+  });
+});
+
+const mayFail: (run: Run, fn: FunctionDecl) => boolean = perRun(
+  (run: Run, fn: FunctionDecl) =>
+    fn.throws.length > 0 ||
+    nodesIn(fn.body ?? []).some((node) => {
+      const followed = callees(run).get(node);
+      return followed ? [...followed].some((each) => mayFail(run, each)) : soundsLikeWork(calledName(node));
+    }),
+  () => false,
+);
+
+/** Work that is not in the catalog counts where it is out of sight, or leads out of sight. One that only prints does not. */
+export function canFail(run: Run, { dependency, site }: Work): boolean {
+  const followed = dependency ? undefined : callees(run).get(site);
+  return !followed || [...followed].some((fn) => mayFail(run, fn));
+}
+
+/** The one that best stands for them in a message. */
+export const chiefOf = (all: readonly Work[]): Work | undefined =>
+  all.find(({ lasting, dependency }) => lasting && dependency) ?? all.find(({ lasting }) => lasting) ?? all[0];

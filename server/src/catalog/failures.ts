@@ -1,0 +1,82 @@
+/** What the names of exceptions, topics and calls say about failures. */
+
+/** What can fail: a store, a call to another service, or a send to Kafka. */
+export type Dependency = 'database' | 'remote' | 'kafka';
+
+const EVERYTHING = /^(Base)?Exception$|^(Throwable|RuntimeException)$/;
+const OF_A_FUTURE = /^(Execution|Completion|Timeout)Exception$/;
+
+/** The exceptions by which a dependency says that it is down, and not that it refuses this one record. */
+const OUTAGES: Record<Dependency, RegExp> = {
+  database: /^(SQL|(Transient)?DataAccess|Persistence|Hibernate|Mongo|Jedis|Redis)Exception$/,
+  remote:
+    /^(RestClient|ResourceAccess|HttpServerError|WebClient(Re(quest|sponse))?|Feign|StatusRuntime|Mail|Messaging|Stripe|Sdk(Client)?|Connect|SocketTimeout)Exception$/,
+  kafka: /^Kafka(Producer)?Exception$/,
+};
+
+/** Beside any other library, a catch of `IOException` is there for a parser. */
+const THROWS_IO = /^(HttpClient|OkHttp|URL(Connection)?|Retrofit|Elasticsearch|SendGrid)$/;
+
+export const catchesEverything = (types: readonly string[]): boolean =>
+  types.length === 0 || types.some((type) => EVERYTHING.test(type));
+
+export const catchesOutage = (types: readonly string[], dependency: Dependency, library: string): boolean =>
+  types.some(
+    (type) =>
+      OUTAGES[dependency].test(type) || OF_A_FUTURE.test(type) || (type === 'IOException' && THROWS_IO.test(library)),
+  );
+
+/** Whether an exception asks a thread to stop or to join its group again, and so says nothing of a record. */
+export const isControlException = (type: string): boolean =>
+  /^(Interrupt(ed)?|Wakeup|Cancellation|CommitFailed|RebalanceInProgress)Exception$/.test(type);
+
+export const isDecodingException = (type: string): boolean =>
+  /Json|JSON|Jackson|Pars|erializ|Mapping|MismatchedInput|InvalidProtocolBuffer|^(IO|Kafka)Exception$/.test(type);
+
+const words = (name: string): string => name.replace(/(?<=[a-z\d])(?=[A-Z])|[^a-zA-Z]+/g, ' ').toLowerCase();
+
+export const isDeadLetterName = (name: string): boolean =>
+  /\b(dl[qt]|dead ?letters?|parking|parked|quarantined?|poison)\b/.test(words(name));
+
+/** Whether a topic's name, or that of the variable which holds it, says that records wait there to be handled. */
+export const isForwardName = (name: string): boolean =>
+  isDeadLetterName(name) || /\b(retry|retries|spill(over)?|overflow)\b/.test(words(name));
+
+/** Whether code speaks of how often, or for how long, something has been tried. */
+export const speaksOfAttempts = (code: string): boolean =>
+  /\b(attempts?|tries|retries|retried|retry|redeliver\w*|deliveries|hops?|ttl|deadline|expire\w*|elapsed|exhausted|headers?)\b/.test(
+    words(code),
+  );
+
+/** Whether the text of a call's receiver names a logger, a metric or a tracer. */
+export const isReporter = (receiver: string): boolean =>
+  /\b(log|logger|logging|console|system (out|err)|std(out|err)|sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc)\b/.test(
+    words(receiver),
+  );
+
+/** Calls that keep what they are given, even on something named like a log. */
+export const KEEPS = /^(save|insert|persist|store|create|push|offer|enqueue|send|publish|emit|add$)/;
+
+/** Calls that only read, format, print or wait. */
+export const READS =
+  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|sleep|delay|setTimeout|debug|log(Error|Warn\w*)?)$/;
+
+/** Calls that move the offset on or tidy up, and so save no record. */
+export const TIDIES = /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release)$/;
+
+/** Whether the name of a call that is out of sight says that it stores, sends or handles what it is given. */
+export const soundsLikeWork = (name: string): boolean =>
+  /^(save|insert|update|upsert|persist|store|write|index|delete|send|publish|post|charge|pay|book|process|handle|dispatch)/.test(
+    name,
+  );
+
+/** Whether a remote call's name says that it changes nothing. */
+export const isRemoteRead = (name: string): boolean => /^(get|find|list|search|query|head|lookup|load)/.test(name);
+
+export const isCache = (library: string): boolean => /Redis|Jedis|Lettuce/.test(library);
+
+/** Libraries' deserializers of structured formats, which throw on a record of another shape. */
+export const isStrictDeserializer = (name: string): boolean =>
+  /^((Jackson)?Json|Kafka(Avro|Json(Schema)?|Protobuf)|(Specific|Generic|Reflection)Avro|(Avro|Protobuf|JsonSchema)Kafka|ObjectMapper|Jsonb)Deserializer$/.test(
+    name,
+  );

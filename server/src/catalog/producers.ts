@@ -1,0 +1,19 @@
+import type { EffectEntry } from './model';
+
+export const PRODUCERS = /^org\.apache\.kafka\.clients\.producer\.(Kafka)?Producer$/;
+export const KAFKA_TEMPLATES = /^org\.springframework\.kafka\.(core|requestreply)\.\w*Kafka(Template|Operations)$/;
+
+const SEND = { kind: 'remote', async: true, sends: true, timeout: { perCall: true, defaultMs: 'bounded' } } as const;
+
+/** Calls that send a record to Kafka. */
+export const SENDS: readonly EffectEntry[] = [
+  { ...SEND, library: 'KafkaProducer', types: [PRODUCERS], methods: ['send'] },
+  { ...SEND, library: 'KafkaTemplate', types: [KAFKA_TEMPLATES], methods: ['send', 'sendDefault', 'sendAndReceive'] },
+  {
+    ...SEND,
+    library: 'producer',
+    types: ['kafkajs'],
+    via: ['producer', 'Producer', 'Transaction'],
+    methods: ['send', 'sendBatch'],
+  },
+];

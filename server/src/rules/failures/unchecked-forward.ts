@@ -1,0 +1,137 @@
+import type { Assessment } from '../../analysis/assessment';
+import { unconfirmedIn } from '../../analysis/failures/forwards';
+import { trailTo } from '../../analysis/failures/places';
+import { confirm } from '../../fixes/failures/confirm';
+import { type Problem, type Rule, shortened, trailFrom } from '../rule';
+
+const page = `# unchecked-forward
+
+A record is passed to a spill, retry or dead-letter topic, and its offset is committed without waiting for that send.
+If the send fails, or the process ends while it is in the producer's buffer, the record is in neither place.
+
+A send counts where the name of its topic, or of the variable that holds it, says so, and where a catch sends the record
+to an error topic or back to its own. A callback that only logs confirms nothing.
+
+It stays silent where the future is waited for, kept or returned to the container, where a callback does more than log,
+where the producer is flushed or transactional, and on sends to any other topic.
+
+## Example
+
+\`\`\`java faulty
+props.put("enable.auto.commit", "false");
+var consumer = new KafkaConsumer<String, String>(props);
+consumer.subscribe(List.of("orders"));
+while (true) {
+  for (var record : consumer.poll(Duration.ofMillis(100))) {
+    try {
+      handle(record);
+    } catch (RuntimeException e) {
+      producer.send(new ProducerRecord<>("orders-dlt", record.key(), record.value()));
+    }
+  }
+  consumer.commitSync();
+}
+\`\`\`
+
+Waited for, a failed send throws before the commit:
+
+\`\`\`java mended
+props.put("enable.auto.commit", "false");
+var consumer = new KafkaConsumer<String, String>(props);
+consumer.subscribe(List.of("orders"));
+while (true) {
+  for (var record : consumer.poll(Duration.ofMillis(100))) {
+    try {
+      handle(record);
+    } catch (RuntimeException e) {
+      producer.send(new ProducerRecord<>("orders-dlt", record.key(), record.value())).get();
+    }
+  }
+  consumer.commitSync();
+}
+\`\`\`
+
+## In Spring
+
+\`\`\`java faulty
+@Autowired KafkaTemplate<String, String> template;
+
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order) {
+  try {
+    handle(order);
+  } catch (RuntimeException e) {
+    template.send("orders-retry", order);
+  }
+}
+\`\`\`
+
+\`\`\`java mended
+@Autowired KafkaTemplate<String, String> template;
+
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order) {
+  try {
+    handle(order);
+  } catch (RuntimeException e) {
+    template.send("orders-retry", order).join();
+  }
+}
+\`\`\`
+
+## In KafkaJS
+
+\`\`\`js faulty
+await consumer.run({
+  eachMessage: async ({ message }) => {
+    try {
+      await handle(message);
+    } catch {
+      producer.send({ topic: 'orders-dlt', messages: [{ value: message.value }] });
+    }
+  },
+});
+\`\`\`
+
+\`\`\`js mended
+await consumer.run({
+  eachMessage: async ({ message }) => {
+    try {
+      await handle(message);
+    } catch {
+      await producer.send({ topic: 'orders-dlt', messages: [{ value: message.value }] });
+    }
+  },
+});
+\`\`\`
+
+## Fixes
+
+**Wait for the send.** Its failure then reaches the client, and the fix says what becomes of the record. It is not offered
+where another catch would take that failure, or in a poll loop under auto-commit, where closing the consumer commits the
+record all the same.
+`;
+
+const check = ({ consumer }: Assessment): Problem[] =>
+  unconfirmedIn(consumer).map((forward) => {
+    const { topic, dropped, place, spawn } = forward;
+    const site = shortened(dropped);
+    return {
+      severity: 'warning',
+      message: `Nothing waits for this send${topic === undefined ? '' : ` to "${topic}"`} before the offset is committed. If it fails, or the process ends first, the record is lost. Wait for the send.`,
+      site,
+      trail: trailFrom(consumer, trailTo(spawn)),
+      explains: [site, shortened(place.step.effect.call.site)].map((each) => ({
+        rule: 'auto-commit-loss',
+        site: each,
+      })),
+      fixes: () => confirm(consumer, forward),
+    };
+  });
+
+export const uncheckedForward: Rule = {
+  name: 'unchecked-forward',
+  summary: 'A send to a retry or dead-letter topic is not confirmed before the commit.',
+  page,
+  check,
+};
