@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { runQuietly } from '../../scripts/cache.mjs';
 import { compile } from '../fixes/compile';
+import { classpathOf } from '../fixes/libraries';
+import { scratch } from '../lsp/client';
+import { writeFiles } from '../lsp/projects';
 import { checkAll, type Files } from '../support/check';
 import { javaFile, pom, springListener } from '../support/projects';
 import { CREATE, FILE, FOR_EACH, loopWith, MANUAL, plainLoop, SETTINGS, SUBSCRIBE } from './loops';
@@ -54,6 +58,16 @@ describe('the worker pool', () => {
     ['a long poll', { loop: loopWith().replace('ofMillis(100)', 'ofHours(1)') }, 'poll(Duration.ofMillis(100))'],
     ['a name that is taken', { subscribe: `int pool = 1;\n        ${SUBSCRIBE}` }, 'pool2.submit('],
     ['a comment', { loop: loopWith(`// 处理\n${FOR_EACH}`) }, '// 处理'],
+    [
+      'comments above the subscription and the loop',
+      { subscribe: `\n        // Join\n        ${SUBSCRIBE}\n`, loop: `// Read\n        ${loopWith()}` },
+      `// Join\n            consumer.subscribe(List.of("t"), pool);\n            // Read\n            while`,
+    ],
+    [
+      'a commit at the end',
+      { loop: within('try', ' finally {\nconsumer.commitSync();\nconsumer.close();\n}') },
+      'finally {\n// The pool has committed what was finished.\nconsumer.close();',
+    ],
     ['a flag', { loop: loopWith(undefined, 'running'), members: RUNNING }, 'while (running)'],
     ['a try', { loop: within('try', ' finally {\n consumer.close();\n }') }, 'subscribe(List.of("t"), pool)'],
     [
@@ -71,7 +85,7 @@ describe('the worker pool', () => {
 
   test.each([
     ['a commit for each record', { loop: each('handle(record);\nconsumer.commitSync();') }],
-    ['a commit at the end', { loop: within('try', ' finally { consumer.commitSync(); }') }],
+    ['a commit that cannot be taken out', { loop: within('try', ' finally { consumer.commitSync(); }') }],
     ['a commit that comes first', { loop: loopWith(`consumer.commitSync();\n${FOR_EACH}`) }],
     ['work after the batch', { loop: loopWith(`${FOR_EACH}\nSystem.out.flush();`) }],
     ['a break', { loop: each('if (record.value() == null) break;') }],
@@ -115,6 +129,7 @@ describe('the worker pool', () => {
     const { [path]: added } = await refactored(plainLoop(), 'pool');
     await expectSound({ ...plainLoop(), [path]: added }, 'pool');
     expect(await refactored({ ...plainLoop(), [path]: 'package app; class WorkerPool {}' }, 'pool')).toBeUndefined();
+    expect(await refactored({ ...plainLoop(), 'src/main/java/app/Other.java': added }, 'pool')).toBeUndefined();
   });
 });
 
@@ -234,6 +249,10 @@ describe('the stop by wakeup', () => {
   });
 });
 
+test('no stop by wakeup is offered inside a pool, which must close before its consumer', async () => {
+  expect(await refactored(await refactored(plainLoop(), 'pool'), 'wakeup')).toBeUndefined();
+});
+
 describe('the watchdog', () => {
   test('watches each pass and each record', async () => {
     expect(method(await expectSound(plainLoop(), 'watchdog'))).toMatchInlineSnapshot(`
@@ -302,7 +321,7 @@ describe('retry tiers', () => {
 
   test('annotates the listener, as its version of Spring spells it', async () => {
     expect(await expectSound(listener(), 'retry', LISTENER)).toContain(
-      '  @RetryableTopic(attempts = "4", backoff = @Backoff(delay = 1_000, multiplier = 5))\n  @KafkaListener',
+      '  @RetryableTopic(attempts = "4", backoff = @Backoff(delay = 1_000, multiplier = 3))\n  @KafkaListener',
     );
     expect((await refactored(listener('4.1.0'), 'retry'))[LISTENER]).toContain('backOff = @BackOff(');
   });
@@ -337,4 +356,14 @@ describe('retry tiers', () => {
   ])('is not offered with %s', async (_, files) => {
     expect(await refactored(files, 'retry')).toBeUndefined();
   });
+});
+
+test('what the refactorings add compiles on Java 8', async () => {
+  const oldStyle = plainLoop({ subscribe: 'consumer.subscribe(Arrays.asList("t"));' });
+  const stoppable = await refactored(await refactored(oldStyle, 'wakeup'), 'watchdog');
+  const files = { ...(await refactored(oldStyle, 'pool')), ...stoppable };
+  const sources = Object.keys(files).filter((path) => path.endsWith('.java'));
+  const options = ['--release', '8', '-proc:none', '-cp', classpathOf('3.5.0')];
+  expect(sources).toHaveLength(3);
+  expect(() => runQuietly('javac', [...options, ...sources], writeFiles(scratch(), files))).not.toThrow();
 });

@@ -22,6 +22,8 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 class DedupConsumer {
     /** The header in which the producer names the event. A resend must carry the same one. */
     private static final String ID_HEADER = "event-id";
+    /** For PostgreSQL and SQLite. MySQL says INSERT IGNORE. */
+    private static final String CLAIM = "INSERT INTO handled_events (id) VALUES (?) ON CONFLICT DO NOTHING";
 
     private volatile boolean running = true;
 
@@ -58,14 +60,9 @@ class DedupConsumer {
 
     /** Of two members that claim one id, the second waits for the first's transaction. */
     private static boolean claim(String id, Connection transaction) throws SQLException {
-        try (PreparedStatement insert = transaction.prepareStatement("INSERT INTO handled_events (id) VALUES (?)")) {
+        try (PreparedStatement insert = transaction.prepareStatement(CLAIM)) {
             insert.setString(1, id);
-            insert.executeUpdate();
-            return true;
-        } catch (SQLException e) {
-            // 23505 is the standard state for a duplicate key; MySQL, Oracle and SQL Server give 23000.
-            if ("23505".equals(e.getSQLState()) || "23000".equals(e.getSQLState())) return false;
-            throw e;
+            return insert.executeUpdate() == 1;
         }
     }
 

@@ -20,7 +20,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 /** A record that fails moves on to TOPIC-retry-1, TOPIC-retry-2 and so on, and at last to TOPIC-dlt. */
 class RetryingConsumer {
     /** The wait in each retry topic. It may exceed max.poll.interval.ms. */
-    private static final long[] DELAYS_MS = {1_000, 5_000, 25_000};
+    private static final long[] DELAYS_MS = {1_000, 3_000, 9_000};
 
     private final Map<TopicPartition, Long> resumeAt = new HashMap<>();
     private volatile boolean running = true;

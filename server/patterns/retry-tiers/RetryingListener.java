@@ -8,7 +8,7 @@ import org.springframework.stereotype.Component;
 class RetryingListener {
     private static final String TOPIC = "${app.topic}";
 
-    @RetryableTopic(attempts = "4", backOff = @BackOff(delay = 1_000, multiplier = 5))
+    @RetryableTopic(attempts = "4", backOff = @BackOff(delay = 1_000, multiplier = 3))
     @KafkaListener(topics = TOPIC)
     void handle(ConsumerRecord<String, String> record) throws Exception {
         // Your work

@@ -1,7 +1,7 @@
 import type { Consumer, KafkaMessage, Producer } from 'kafkajs';
 
 /** The wait in each retry topic. It may exceed the session timeout. */
-const DELAYS_MS = [1_000, 5_000, 25_000];
+const DELAYS_MS = [1_000, 3_000, 9_000];
 
 /** A message that fails moves on to TOPIC-retry-1, TOPIC-retry-2 and so on, and at last to TOPIC-dlt. */
 export async function consumeWithRetries(

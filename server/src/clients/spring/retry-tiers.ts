@@ -1,3 +1,4 @@
+import RETRYING_LISTENER from '../../../patterns/retry-tiers/RetryingListener.java?raw';
 import { scopeAt } from '../../program/interpreter/modules';
 import { insertLinesAbove } from '../../text/edit';
 import { atLeast } from '../../workspace/versions';
@@ -41,8 +42,8 @@ export function retryTiers(listening: Listening): Remedy[] {
   const { unit, language } = scopeAt(run, site);
   const backOff = springSince(run, { kafka: '4.0', boot: '4.0' }) ? BACK_OFF.own : BACK_OFF.springRetry;
   const imports = language.writer.addImports(unit, [RETRYABLE_TOPIC, backOff.type]);
-  const annotation = `@RetryableTopic(attempts = "4", ${backOff.written}(delay = 1_000, multiplier = 5))`;
-  if (!imports) return [];
+  const annotation = /@RetryableTopic.*\)/.exec(RETRYING_LISTENER)?.[0].replace(BACK_OFF.own.written, backOff.written);
+  if (!imports || !annotation) return [];
   return [
     {
       title: 'Retry failures through retry topics, then a dead-letter topic (retried records lose their order)',

@@ -1,12 +1,12 @@
 import WORKER_POOL from '../../../../patterns/worker-pool/WorkerPool.java?raw';
-import type { Expr, StmtOf, Variable } from '../../../program/form';
+import type { Expr, Stmt, StmtOf, Variable } from '../../../program/form';
 import { declaredLibrary } from '../../../program/interpreter/run';
 import { effectsIn } from '../../../program/steps';
 import { constantOf } from '../../../program/values';
 import { callsNamed, functionAround, nodesAround, nodesIn } from '../../../program/walk';
 import { type Edit, replace } from '../../../text/edit';
 import { simpleName } from '../../../text/names';
-import { contains, textOf } from '../../../text/source';
+import { contains, type Site, textOf } from '../../../text/source';
 import { atLeast } from '../../../workspace/versions';
 import type { Remedy } from '../../consumer';
 import { addProperty, entryOf } from '../../settings';
@@ -14,7 +14,7 @@ import { pollsIn } from '../polls';
 import { batchOf, commitsBatch, handlerIn, statementsFor } from './batch';
 import { calls, exitsFrom, handsOff, isReassignedLocal, otherUses, type Shape, standsAlone } from './shape';
 import { canRunOnWorkers } from './sharing';
-import { freeName, indented, linesAt, rewrite, withClass } from './writing';
+import { freeName, indented, linesAt, remove, rewrite, withClass, withComments } from './writing';
 
 const AUTO_COMMIT = 'enable.auto.commit';
 /** The first kafka-clients with `onPartitionsLost`. */
@@ -25,6 +25,12 @@ const LONGEST_POLL_MS = 1000;
 const STILL_CAUGHT = /^(Throwable|(Runtime|Kafka|Wakeup|CommitFailed)?Exception)$/;
 
 type Handler = StmtOf<'each'> | Expr;
+
+/** The commits after the loop, each on a line of its own in a `catch` or `finally`. The pool's `close` does their work. */
+const lastCommits = (shape: Shape): Stmt[] =>
+  shape.tries
+    .flatMap((each) => [...each.catches.flatMap(({ body }) => body), ...each.finally])
+    .filter((each) => commitsBatch(shape, each) && textOf(each.source.lineAt(each.start)).trim() === textOf(each));
 
 /** The handler of a loop that does nothing but poll, handle each record, and perhaps commit. */
 function plainHandler(shape: Shape): Handler | undefined {
@@ -41,7 +47,7 @@ function plainHandler(shape: Shape): Handler | undefined {
   ];
   const isPlain =
     !usesBatch &&
-    commits.every((commit) => rest.some((each) => contains(each, commit))) &&
+    commits.every((commit) => [...rest, ...lastCommits(shape)].some((each) => contains(each, commit))) &&
     exitsFrom(code).every((exit) => /^continue\s*;/.test(textOf(exit)));
   return isPlain && canRunOnWorkers(shape, handler) ? handler : undefined;
 }
@@ -118,21 +124,32 @@ export function handToWorkerPool(shape: Shape): Remedy | undefined {
   const comments = unit.comments.filter(
     (each) => contains(loop, each) && !contains(handler, each) && !contains(call, each),
   );
+  const [subscribing, whole] = [withComments(shape, subscription.statement), withComments(shape, loop)];
+  const above = (site: Site, statement: Site): string[] => linesAt({ ...site, end: statement.start }).slice(0, -1);
   const pooled = [
     `WorkerPool.Handler${types} ${work} = ${functionFor(handler).join('\n')};`,
     `try (WorkerPool${types} ${pool} = new WorkerPool<>(${textOf(consumer)}, 8, 1000, ${work})) {`,
+    ...indented(above(subscribing, subscription.statement)),
     `\t${textOf(consumer)}.subscribe(${linesAt(subscription.topics).join('\n\t')}, ${pool});`,
+    ...indented(above(whole, loop)),
     `\twhile (${linesAt(loop.test).join('\n\t')}) {`,
     ...indented(indented([...comments.flatMap((each) => linesAt(each)), ...`${pool}.submit(${poll});`.split('\n')])),
     '\t}',
     '}',
   ];
-  const { source, start, end } = subscription.statement;
-  const rest = /^[ \t]*(\r\n|\r|\n)?/.exec(source.text.slice(end));
-  const moved = { source, start: rest?.[1] ? source.lineAt(start).start : start, end: end + (rest?.[0].length ?? 0) };
+  const dropped = lastCommits(shape).map((commit) =>
+    replace(withComments(shape, commit), writer.comment('The pool has committed what was finished.')),
+  );
   return {
     title: 'Hand the records to a bounded worker pool (their handler must be thread-safe)',
     keepsBehaviour: false,
-    edits: [...imports, ...settings, replace(moved, ''), rewrite(shape, loop, pooled.join('\n').split('\n')), ...added],
+    edits: [
+      ...imports,
+      ...settings,
+      ...dropped,
+      remove(subscribing),
+      rewrite(shape, whole, pooled.join('\n').split('\n')),
+      ...added,
+    ],
   };
 }

@@ -1,6 +1,7 @@
 import { functionsOf, nodesIn } from '../../../program/walk';
 import { applyEdits, createFile, type Edit, replace } from '../../../text/edit';
 import { contains, type Site, textOf } from '../../../text/source';
+import { folderOf } from '../../../workspace/paths';
 import type { Shape } from './shape';
 
 /** Code is put together as lines that a tab a level indents, and then takes on the file's style. */
@@ -33,7 +34,8 @@ export function withClass({ run, unit, writer }: Shape, name: string, text: stri
   const existing = run.program.workspace.source(path);
   const squeezed = (code: string): string => code.slice(code.indexOf(`class ${name}`)).replace(/\s/g, '');
   if (existing) return squeezed(existing.text) === squeezed(text) ? [] : undefined;
-  if (new RegExp(`\\b${name}\\b`).test(unit.source.text)) return undefined;
+  const mentions = run.program.workspace.mentioning(name, { extensions: ['.java'], modules: run.application.modules });
+  if (mentions.some((each) => folderOf(each) === folderOf(path))) return undefined;
   const lines = [...(unit.namespace ? [`package ${unit.namespace};`, ''] : []), ...patternLines(text)];
   return [{ ...createFile(path, ''), text: writer.indent(unit.source, lines).join(unit.source.lineEnd) }];
 }
@@ -62,4 +64,13 @@ export function withComments({ unit }: Shape, { source, start, end }: Site): Sit
       start = comment.start;
   }
   return { source, start, end };
+}
+
+/** Removes code that begins its line, with the line if that is all of it, and leaves no two blank lines together. */
+export function remove({ source, start, end }: Site): Edit {
+  const line = source.lineAt(start);
+  const followsBlank = textOf(source.lineAt(line.start - 1)).trim() === '';
+  const lineEnds = followsBlank ? /^([ \t]*(\r\n|\r|\n))+/ : /^[ \t]*(\r\n|\r|\n)/;
+  const rest = lineEnds.exec(source.text.slice(end))?.[0];
+  return replace(rest ? { source, start: line.start, end: end + rest.length } : { source, start, end }, '');
 }
