@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Launcher } from './launch';
 
 /** Something that an instance told of. docs/proofs.md lists the kinds. */
@@ -143,6 +144,12 @@ export class Instance {
     this.child.kill('SIGKILL');
     await this.closed;
     if (expire) await this.director.expire(this);
+  }
+
+  /** Stops the whole process, as a long garbage collection does: for so many milliseconds, or until a promise settles. */
+  async freeze(length: number | Promise<unknown>) {
+    this.child.kill('SIGSTOP');
+    await (typeof length === 'number' ? sleep(length) : length).finally(() => this.child.kill('SIGCONT'));
   }
 
   /** For the message of a failed proof. */
