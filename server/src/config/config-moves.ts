@@ -94,3 +94,14 @@ export function moveEntry(document: ConfigDocument, entry: Entry, path: string[]
   const nth = readConfig(source).documents.indexOf(document);
   return [renamed(entry, path, value), reinserted(entry, nth, path, value)].find(isRight);
 }
+
+/** Takes out the entry whose key is at a site, if it has its lines to itself in a config file. */
+export function removeEntry(keySite: Site): Edit | undefined {
+  const { source } = keySite;
+  const entry = entryAt(keySite)?.entry;
+  if (!entry) return undefined;
+  const [{ start }, { end }] = [source.lineAt(keySite.start), source.lineAt(entry.site.end)];
+  const edit = replace({ source, start, end: Math.min(end + source.lineEnd.length, source.text.length) }, '');
+  const count = (each: Source): number => readConfig(each).documents.flatMap(({ entries }) => entries).length;
+  return count(edited(source, [edit])) === count(source) - 1 ? edit : undefined;
+}

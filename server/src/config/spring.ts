@@ -62,6 +62,11 @@ export class SpringConfig {
     this.remote = loaded.unread ?? this.#configServer();
   }
 
+  /** The documents that are loaded, of which the last wins. */
+  get documents(): ConfigDocument[] {
+    return this.#layers.map(({ document }) => document);
+  }
+
   /** The value that wins, by relaxed name. A list reads as its items joined by commas. */
   get(key: string): Resolved | undefined {
     return this.#properties.get(key);

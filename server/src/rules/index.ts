@@ -15,9 +15,10 @@ export const consumerRules: readonly Rule[] = [
   ...commitRules,
   ...failureRules,
   ...flowRules,
+  ...settingRules,
 ];
 
-export const rules: readonly RulePage[] = [...consumerRules, ...groupRules, ...settingRules, invalidDirective];
+export const rules: readonly RulePage[] = [...consumerRules, ...groupRules, invalidDirective];
 
 /** Names kept for rules that this version lacks. They are no mistake, so that one project can serve mixed versions. */
 export const RESERVED_NAMES = [

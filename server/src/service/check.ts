@@ -1,5 +1,6 @@
 import { assess, type Assessment } from '../analysis/assessment';
 import type { Consumer, Project } from '../clients/consumer';
+import { takesComments } from '../config/ignores';
 import { ignoreHere } from '../fixes/comments';
 import { isIgnored } from '../program/notes';
 import { consumerRules } from '../rules';
@@ -31,6 +32,9 @@ export interface Found {
   consumer: Consumer;
 }
 
+/** Problems with one key are one finding. */
+export const keyOf = (rule: string, { site, variant = '' }: Problem): string => `${rule} ${siteKey(site)} ${variant}`;
+
 /** What the rules find, less what another problem explains. */
 function problemsOf(assessment: Assessment, { settings }: Project): Found[] {
   const { consumer } = assessment;
@@ -53,9 +57,12 @@ export function findingsOf(
 ): Checked['findings'] {
   const found = new Map<string, Found & { profiles: string[] }>();
   for (const { rule, problem, consumer } of problems) {
-    const places = [problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)];
+    const places = [
+      ...[problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)],
+      ...(problem.alsoAt ?? []).filter(({ source }) => takesComments(source.path)),
+    ];
     if (places.some((site) => isIgnored(project.program, rule, site))) continue;
-    const key = `${rule} ${siteKey(problem.site)} ${problem.variant ?? ''}`;
+    const key = keyOf(rule, problem);
     const known = found.get(key);
     const profiles = consumer.profile === undefined ? [] : [consumer.profile];
     if (!known) found.set(key, { rule, problem, consumer, profiles });

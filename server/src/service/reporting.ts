@@ -1,6 +1,7 @@
 import { trackedValue } from '../workspace/memo';
 import { type Analysis, consumersIn, failureOf } from './analysis';
 import type { Checked } from './check';
+import { configFiles } from './config-files';
 import { groupFindings } from './groups';
 import type { Finding, Report, SkippedFile } from './report';
 
@@ -35,16 +36,20 @@ function brokenConfigFiles(checked: readonly Checked[]): SkippedFile[] {
 /** Gives the folder's report, which keeps its identity until something in it changes. */
 export function reporting(analysis: Analysis): () => Report {
   const ofGroups = groupFindings(analysis.checked, analysis.project, consumersIn);
+  const ofConfigFiles = configFiles(analysis);
   const ofSettings = trackedValue(() => analysis.asFindings(analysis.settings().mistakes));
   return trackedValue((): Report => {
     const files = analysis.candidates().map(analysis.file);
     const checked = files.flatMap((file) => file.checked);
-    const findings = merged([...checked.flatMap((each) => each.findings), ...ofGroups()]);
+    const configs = ofConfigFiles();
+    const findings = merged([...[...checked, ...configs].flatMap((each) => each.findings), ...ofGroups()]);
     return {
       consumers: checked.map(({ report }) => report),
-      findings: [...findings, ...files.flatMap((file) => file.mistakes), ...ofSettings()].sort(byPlace),
+      findings: [...findings, ...[...files, ...configs].flatMap((file) => file.mistakes), ...ofSettings()].sort(
+        byPlace,
+      ),
       skipped: [
-        ...files.flatMap((file) => file.failure ?? []),
+        ...[...files, ...configs].flatMap((file) => file.failure ?? []),
         ...brokenConfigFiles(checked),
         ...analysis.program.refusals().map(({ path, error }) => failureOf(path, error)),
         ...analysis.workspace.skipped(),

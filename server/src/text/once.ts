@@ -1,3 +1,9 @@
+/** A value that is worked out when it is first asked for. */
+export function lazily<V>(compute: () => V): () => V {
+  let known: { value: V } | undefined;
+  return () => (known ??= { value: compute() }).value;
+}
+
 /** Memoises a function of an object that never changes, such as one version of a file or a piece of the common form. */
 export function perNode<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();

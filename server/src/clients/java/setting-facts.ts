@@ -1,7 +1,32 @@
+import { isOfType } from '../../catalog';
+import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
+import { Construction } from '../../program/libraries/construction';
+import { writtenCall } from '../../program/values';
+import { lazily } from '../../text/once';
+import type { Use } from '../config/combinations';
+import { javaConfiguration } from '../config/java-configuration';
 import { javaSettings } from '../config/java-settings';
 import type { SettingFacts } from '../facts/setting-facts';
 import type { Loop } from './loop';
 
-export const settingFacts = ({ run, properties }: Loop): SettingFacts => ({
-  settings: () => javaSettings(run, properties),
-});
+function useOf({ client, call: { source } }: Loop): Use {
+  const { calls } = new Construction(() => false).add(client);
+  const made = calls.find(({ name, receiver }) => name === 'new' && isOfType(receiver.routes, JAVA_CONSUMER_TYPES));
+  const written = made && writtenCall(made.site);
+  const construction = written?.kind === 'new' ? written : undefined;
+  const does = (method: string): boolean => client.uses.some(({ name }) => name === method);
+  return {
+    // The call may be in a method that is not on the way to the poll.
+    joins:
+      does('subscribe') ||
+      (!does('assign') && source.text.includes('.subscribe(') && !source.text.includes('.assign(')),
+    namesDeserializers: construction?.args.length === 1,
+    madeAt: construction,
+  };
+}
+
+export function settingFacts(loop: Loop): SettingFacts {
+  const { run, properties } = loop;
+  const settings = lazily(() => javaSettings(run, properties));
+  return { settings, configuration: lazily(() => javaConfiguration(run, properties, settings(), useOf(loop))) };
+}

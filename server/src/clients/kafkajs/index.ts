@@ -1,8 +1,9 @@
 import { KAFKAJS_DEFAULTS, MAX_SESSION_MS } from '../../catalog/kafka';
+import { MIN_SESSION_MS } from '../../catalog/settings/mistakes';
 
 import { copyOf } from '../../program/builtins/maps';
 import { waitFor } from '../../program/builtins/pending';
-import type { CallExpr, ExprOf } from '../../program/form';
+import type { CallExpr } from '../../program/form';
 import { evaluateArguments } from '../../program/interpreter/call-expressions';
 import { callValue, enter } from '../../program/interpreter/calls';
 import { evaluate } from '../../program/interpreter/expressions';
@@ -13,9 +14,8 @@ import { Construction } from '../../program/libraries/construction';
 
 import { definite } from '../../program/marks';
 import { objectOf } from '../../program/objects/typed';
-import { force, isNull, type Known, type Library, type MapValue, numberOf, unknown } from '../../program/values';
+import { force, isNull, type Known, type Library, numberOf, unknown } from '../../program/values';
 import { callsNamed, functionAround, nodesAround } from '../../program/walk';
-import type { Edit } from '../../text/edit';
 import { contains } from '../../text/source';
 import { applicationAround } from '../applications';
 import type { Client, Consumer, Limit, Project } from '../consumer';
@@ -24,6 +24,7 @@ import { commitFacts } from './commit-facts';
 import { failureFacts } from './failure-facts';
 import { flowFacts } from './flow-facts';
 import { heartbeatRemedies } from './heartbeat';
+import { addOption } from './options';
 import { payloadOf } from './payload';
 import type { Running } from './running';
 import { settingFacts } from './setting-facts';
@@ -60,17 +61,6 @@ function topicsOf(receiver: Library, scope: Scope): string[] {
   return [...new Set(topics)];
 }
 
-function addOption({ run }: Scope, { site }: MapValue, entry: string): Edit[] | undefined {
-  const unit = run.program.unitAt(site);
-  const literal =
-    unit && nodesAround(unit, site).find((node): node is ExprOf<'object'> => node === site && node.kind === 'object');
-  const writer = run.program.languageOf(site.source.path)?.writer;
-  return literal && writer && [writer.addEntry(literal, entry)];
-}
-
-/** The broker's default `group.min.session.timeout.ms`. */
-const MIN_SESSION_MS = 6000;
-
 const leastSession = (heartbeatMs: number): Limit['least'] =>
   heartbeatMs < MIN_SESSION_MS
     ? { value: MIN_SESSION_MS, reason: 'by default a broker refuses less' }
@@ -104,7 +94,7 @@ function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | 
     name: 'sessionTimeout',
     fallback: KAFKAJS_DEFAULTS.sessionTimeout,
     library: 'KafkaJS',
-    add: (ms) => addOption(scope, config, `sessionTimeout: ${ms}`),
+    add: (ms) => addOption(run, config, `sessionTimeout: ${ms}`),
   });
   const option = (name: keyof typeof KAFKAJS_DEFAULTS): number =>
     numberOf(entryOf(config, name)) ?? KAFKAJS_DEFAULTS[name];

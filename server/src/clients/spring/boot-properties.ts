@@ -1,5 +1,5 @@
 import { BOOT_DEFAULT_SERVERS, BOOTSTRAP_SERVERS } from '../../catalog/kafka';
-import { BOOT_SETTINGS } from '../../catalog/settings/boot';
+import { BOOT_PREFIX, BOOT_SETTINGS } from '../../catalog/settings/boot';
 import type { SettingSpec } from '../../catalog/settings/model';
 import { mapOf, open, setWritten } from '../../program/builtins/maps';
 import type { Run } from '../../program/interpreter/run';
@@ -77,3 +77,6 @@ export function consumerProperties(
   };
   return map;
 }
+
+/** Whether a map holds what Boot builds from `spring.kafka`. */
+export const isFromBoot = ({ holder }: MapValue): boolean => holder?.startsWith(`${BOOT_PREFIX} `) === true;

@@ -1,0 +1,47 @@
+import type { ExprOf } from '../../program/form';
+import type { Run } from '../../program/interpreter/run';
+import type { MapValue } from '../../program/values';
+import { nodesAround } from '../../program/walk';
+import { type Edit, replace } from '../../text/edit';
+import { contains, type Site, textOf } from '../../text/source';
+
+/** Edits to the object literals that KafkaJS takes. */
+
+const literalsAround = ({ program }: Run, site: Site): ExprOf<'object'>[] => {
+  const unit = program.unitAt(site);
+  return unit ? nodesAround(unit, site).filter((node) => node.kind === 'object') : [];
+};
+
+export function addOption(run: Run, { site }: MapValue, entry: string): Edit[] | undefined {
+  const literal = literalsAround(run, site).find((node) => node === site);
+  const writer = run.program.languageOf(site.source.path)?.writer;
+  return literal && writer && [writer.addEntry(literal, entry)];
+}
+
+/** An option of an object literal. */
+export interface WrittenOption {
+  /** Its value's text, if that means the same anywhere. */
+  literalValue?: string;
+  rename(name: string): Edit;
+  remove(): Edit;
+}
+
+export function optionAt(run: Run, keySite: Site): WrittenOption | undefined {
+  const { entries = [] } = literalsAround(run, keySite).at(-1) ?? {};
+  const entry = entries.find(({ key }) => key && contains(key, keySite));
+  if (!entry?.key) return undefined;
+  const { key, value, source } = entry;
+  return {
+    literalValue: value.kind === 'literal' ? textOf(value) : undefined,
+    rename: (name) => replace(key, textOf(entry) === textOf(key) ? `${name}: ${textOf(key)}` : name),
+    remove(): Edit {
+      const line = source.lineAt(entry.start);
+      const rest = source.text.slice(entry.end, line.end);
+      if (line.start + source.indentAt(entry.start).length === entry.start && /^,?\s*(\/\/.*)?$/.test(rest))
+        return replace({ ...line, end: line.end + source.lineEnd.length }, '');
+      const after = /^\s*,[ \t]*/.exec(rest)?.[0].length ?? 0;
+      const before = after > 0 ? 0 : (/,[ \t]*$/.exec(source.text.slice(line.start, entry.start))?.[0].length ?? 0);
+      return replace({ source, start: entry.start - before, end: entry.end + after }, '');
+    },
+  };
+}

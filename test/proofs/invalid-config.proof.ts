@@ -1,0 +1,40 @@
+import { expect } from 'vitest';
+import { prove, type Stage } from './harness';
+
+/** The example's own settings, and no quicker ones. */
+const AS_WRITTEN = { quick: false };
+
+const refusal = (reason: RegExp) => async (stage: Stage) => {
+  const app = await stage.start(AS_WRITTEN);
+  const error = await app.failure();
+  expect(error).toMatch(reason);
+  expect(app.seen('assigned')).toEqual([]);
+  return `refused at start: ${reason.exec(error)[0]}`;
+};
+
+const start = (key: string, value: unknown) => async (stage: Stage) => {
+  const app = await stage.start(AS_WRITTEN);
+  await app.joined();
+  expect(String((await app.config())[key])).toBe(String(value));
+  return `joined its group, with ${key} at ${value}`;
+};
+
+prove('invalid-config', 'comment', {
+  faulty: refusal(/Invalid value 100 # was 500 for configuration max.poll.records/),
+  mended: start('max.poll.records', 100),
+});
+
+prove('invalid-config', 'spring', {
+  faulty: refusal(/Invalid value 10m for configuration max.poll.interval.ms/),
+  mended: start('max.poll.interval.ms', 600_000),
+});
+
+prove('invalid-config', 'protocol', {
+  faulty: refusal(/session.timeout.ms cannot be set when group.protocol=CONSUMER/),
+  mended: start('group.protocol', 'consumer'),
+});
+
+prove('invalid-config', 'kafkajs', {
+  faulty: refusal(/heartbeatInterval \(9000\) must be lower than sessionTimeout/),
+  mended: start('heartbeatInterval', 3000),
+});
