@@ -217,6 +217,7 @@ describe('a catch in a KafkaJS handler', () => {
     `try { await producer.send({ topic: 'out', messages: [message] }); } catch (e) { console.error(e); } ${MARK}`,
     `try { await ${WRITE}; } catch (e) { if (e.code === '23505') return; console.error(e); } ${MARK}`,
     `try { await ${WRITE}; } catch (e) { await pool.query('ROLLBACK'); console.error(e); } ${MARK}`,
+    `try { await ${WRITE}; } catch (e) { consumer.pause([{ topic }]); setTimeout(() => consumer.resume([{ topic }]), 99); } ${MARK}`,
     `try { await ${WRITE}; } catch (e) { if (e.code !== '23505') throw e; }`,
     `try { await ${WRITE}; } catch (e) { await producer.send({ topic: 't-dlq', messages: [message] }); }`,
     `try { await ${WRITE}; } catch (e) { consumer.seek({ topic, partition, offset: message.offset }); }`,

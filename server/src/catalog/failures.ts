@@ -42,6 +42,9 @@ export const isDeadLetterName = (name: string): boolean =>
 export const isForwardName = (name: string): boolean =>
   isDeadLetterName(name) || /\b(retry|retries|spill(over)?|overflow)\b/.test(words(name));
 
+/** The same, of a topic that a catch sends the record to. */
+export const isErrorName = (name: string): boolean => /err|fail|invalid|reject|backup|fallback/i.test(name);
+
 /** Whether code speaks of how often, or for how long, something has been tried. */
 export const speaksOfAttempts = (code: string): boolean =>
   /\b(attempts?|tries|retries|retried|retry|redeliver\w*|deliveries|hops?|ttl|deadline|expire\w*|elapsed|exhausted|headers?)\b/.test(
@@ -50,7 +53,7 @@ export const speaksOfAttempts = (code: string): boolean =>
 
 /** Whether the text of a call's receiver names a logger, a metric or a tracer. */
 export const isReporter = (receiver: string): boolean =>
-  /\b(log|logger|logging|console|system (out|err)|std(out|err)|sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc)\b/.test(
+  /\b(log|logger|logging|console|system (out|err)|std(out|err)|sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc|string builder)\b/.test(
     words(receiver),
   );
 
@@ -61,12 +64,13 @@ export const KEEPS = /^(save|insert|persist|store|create|push|offer|enqueue|send
 export const READS =
   /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|sleep|delay|setTimeout|debug|log(Error|Warn\w*)?)$/;
 
-/** Calls that move the offset on or tidy up, and so save no record. */
-export const TIDIES = /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release)$/;
+/** Calls that move the offset on, hold back later records or tidy up, and so save no record. */
+export const TIDIES =
+  /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release|pause|resume)$/;
 
 /** Whether the name of a call that is out of sight says that it stores, sends or handles what it is given. */
 export const soundsLikeWork = (name: string): boolean =>
-  /^(save|insert|update|upsert|persist|store|write|index|delete|send|publish|post|charge|pay|book|process|handle|dispatch)/.test(
+  /^(save|insert|update|upsert|persist|store|write|index|delete|send|publish|post|charge|pay|book|process|handle|dispatch)(?![a-z]|Of|ValueAs|To[A-Z])/.test(
     name,
   );
 

@@ -46,17 +46,17 @@ function classNamed(run: Run, name: string): TypeDecl | undefined {
 
 /** The project's class, or the simple name of a library's. */
 function classOf(run: Run, value: Known, expr: Expr | undefined): TypeDecl | string | undefined {
+  const written = expr && /^([\w.]+)\.class\.get(Canonical)?Name\(\)$/.exec(textOf(expr))?.[1];
+  if (written)
+    return classOf(run, resolveType({ ref: { name: written, args: [] }, scope: scopeAt(run, expr) }), undefined);
   if (value.kind === 'type' || value.kind === 'instance') return value.type;
   if (value.kind === 'library') return value.opaque ? undefined : simpleName(value.routes[0]?.type ?? '');
   const name = stringOf(value)?.trim();
-  if (name !== undefined)
-    return /^(org\.(apache\.kafka|springframework)|io\.confluent)\./.test(name)
-      ? simpleName(name)
-      : (classNamed(run, name) ?? simpleName(name));
-  const written = expr && /^([\w.]+)\.class\.get(Canonical)?Name\(\)$/.exec(textOf(expr))?.[1];
-  return written
-    ? classOf(run, resolveType({ ref: { name: written, args: [] }, scope: scopeAt(run, expr) }), undefined)
-    : undefined;
+  return (
+    name &&
+    ((/^(org\.(apache\.kafka|springframework)|io\.confluent)\./.test(name) ? undefined : classNamed(run, name)) ??
+      simpleName(name))
+  );
 }
 
 function describe(run: Run, value: Known, expr: Expr | undefined): Pick<Chosen, 'name' | 'steps'> | undefined {

@@ -1,4 +1,4 @@
-import { isForwardName } from '../../catalog/failures';
+import { isErrorName, isForwardName } from '../../catalog/failures';
 import type { Consumer } from '../../clients/consumer';
 import { marksOf } from '../../program/marks';
 import { writtenCall } from '../../program/values';
@@ -27,9 +27,7 @@ function isForward(consumer: Consumer, send: Send): boolean {
   const { args } = place.step.effect.call;
   const carriesRecord = marksOf(args).record === true;
   if (isRepublished(consumer, send)) return true;
-  return inCatch
-    ? isForwardName(hint) || (carriesRecord && /err|fail|invalid|reject/i.test(hint))
-    : isForwardName(hint) && carriesRecord;
+  return inCatch ? isForwardName(hint) || (carriesRecord && isErrorName(hint)) : isForwardName(hint) && carriesRecord;
 }
 
 /** A callback given to the send itself may store its failure, or commit. */

@@ -109,5 +109,9 @@ export function sequelOf(place: Place, how?: Exit): Sequel {
 export function preludeOf(place: Place): Step[] {
   const levels = outwards(place);
   const last = levels.findIndex(({ outer }) => outer && isOverRecords(outer.step));
-  return levels.slice(0, last < 0 ? undefined : last + 1).flatMap(({ body, index }) => body.slice(0, index));
+  return levels.slice(0, last < 0 ? undefined : last + 1).flatMap(({ step, body, index }) => {
+    const before = body.slice(0, index);
+    // The spawns just before a wait start the very work that it waits for.
+    return step.kind === 'join' ? before.slice(0, before.findLastIndex((each) => !isSpawn(each)) + 1) : before;
+  });
 }

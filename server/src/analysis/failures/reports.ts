@@ -8,7 +8,7 @@ import { textOf } from '../../text/source';
 
 /** The names along a chain of calls, without their arguments. */
 function chainOf(expr: Expr): string {
-  if (expr.kind === 'call') return chainOf(expr.callee);
+  if (expr.kind === 'call' || expr.kind === 'new') return chainOf(expr.callee);
   return expr.kind === 'member' || expr.kind === 'reference'
     ? `${chainOf(expr.object)}.${expr.name}`
     : (nameOf(expr) ?? '');

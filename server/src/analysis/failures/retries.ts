@@ -1,5 +1,6 @@
 import { speaksOfAttempts } from '../../catalog/failures';
 import type { Consumer } from '../../clients/consumer';
+import { comparesOrder } from '../../program/comparisons';
 import type { Expr, FunctionDecl, StmtOf } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
@@ -25,13 +26,12 @@ export type EndlessRetry = { site: Site; trail: Hop[] } & (
 const testsIn = (code: readonly Node[]): Expr[] =>
   nodesIn(code).flatMap((node) => (node.kind === 'if' || node.kind === 'conditional' ? node.test : []));
 
-const orders = (test: Expr): boolean =>
-  nodesIn([test]).some((node) => node.kind === 'operator' && /^[<>]=?$/.test(node.operator));
-
 /** Whether a function may decide something by a count of attempts. */
 const weighsAttempts = perNode((fn: FunctionDecl): boolean => {
   const tests = testsIn(fn.body ?? []);
-  return tests.some((test) => speaksOfAttempts(textOf(test))) || (tests.some(orders) && speaksOfAttempts(textOf(fn)));
+  return (
+    tests.some((test) => speaksOfAttempts(textOf(test))) || (tests.some(comparesOrder) && speaksOfAttempts(textOf(fn)))
+  );
 });
 
 const countsAttempts = (run: Run): boolean => [...callees(run).values()].some((fns) => [...fns].some(weighsAttempts));
@@ -74,8 +74,8 @@ function endsOnlyOnSuccess(run: Run, loop: StmtOf<'loop'>, attempt: StmtOf<'try'
   const asks = tested.some(
     (node) => node.kind === 'call' && !/^(get|is[A-Z]\w*|currentThread)$/.test(nameOf(node.callee) ?? ''),
   );
-  if (loop.test && (asks || orders(loop.test) || speaksOfAttempts(textOf(loop.test)))) return false;
-  if (testsIn(attempt.body).some((test) => orders(test) || speaksOfAttempts(textOf(test)))) return false;
+  if (loop.test && (asks || comparesOrder(loop.test) || speaksOfAttempts(textOf(loop.test)))) return false;
+  if (testsIn(attempt.body).some((test) => comparesOrder(test) || speaksOfAttempts(textOf(test)))) return false;
   const rest = [
     ...loop.body.filter((stmt) => stmt !== attempt),
     ...(clauseOf(handler)?.body ?? []),
@@ -83,7 +83,9 @@ function endsOnlyOnSuccess(run: Run, loop: StmtOf<'loop'>, attempt: StmtOf<'try'
   ];
   const nested = nodesIn(rest).flatMap((node) => (node.kind === 'try' ? node.catches : []));
   // What a sleep's own catch does about an interrupt is no limit.
-  const own = nodesIn(rest).filter((node) => node.kind !== 'try' && !nested.some((each) => contains(each, node)));
+  const own = nodesIn(rest, false).filter(
+    (node) => node.kind !== 'try' && !nested.some((each) => contains(each, node)),
+  );
   const statements = own.filter(({ kind }) => ['evaluate', 'declare', 'exit'].includes(kind));
   return (
     !own.some((node) => node.kind === 'exit' && (node.how === 'break' || node.how === 'return')) &&

@@ -1,6 +1,6 @@
 import { isDeadLetterName } from '../../catalog/failures';
 import type { Consumer } from '../../clients/consumer';
-import type { Exit, StmtOf } from '../../program/form';
+import type { Exit } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import type { Handler, Step } from '../../program/steps';
@@ -45,7 +45,10 @@ const isInTransaction = (run: Run, place: Place): boolean =>
     .some(({ name }) => simpleName(name) === 'Transactional');
 
 /** The code around it learns whether the `try` succeeded, and may act on that. */
-function tellsOutcome({ run }: Consumer, place: Place, { body, catches }: StmtOf<'try'>): boolean {
+function tellsOutcome({ run }: Consumer, place: Place, handler: Handler): boolean {
+  const statement = statementOf(run, handler);
+  if (!statement) return !isIgnored(run, place, { site: handler.site, settled: true, byClient: false });
+  const { body, catches } = statement;
   const setsFlag = assignmentsIn(body, false).some(
     ({ value }) => value.kind === 'literal' && typeof value.value === 'boolean',
   );
@@ -57,12 +60,16 @@ function tellsOutcome({ run }: Consumer, place: Place, { body, catches }: StmtOf
 const skipsDuplicates = (handler: Handler): boolean =>
   handler.duplicates && !nodesIn(clauseOf(handler)?.body ?? []).some(({ kind }) => kind === 'if');
 
+const pauses = holding((step) => step.kind === 'signal' && step.signal === 'pause');
+
 const mayWork = holding(({ kind }) => kind === 'unresolved');
 
 /** Whether the record's handling ends with this catch, undone. */
 function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: Work): boolean {
   const outweighs = (steps: Step[]): boolean => workIn(steps).some(({ lasting }) => lasting || !work.lasting);
   if (workIn(preludeOf(place)).some(({ lasting }) => lasting)) return false;
+  // Paused, it may never make the commit that would pass the record.
+  if (consumer.offsets.advance?.on === 'call' && pauses(handler.steps)) return false;
   const { may, always } = failureFlow.of(handler.steps);
   const exits: (Exit | undefined)[] = always ? [...may] : [...may, undefined];
   return exits.every((exit) => {
@@ -98,8 +105,7 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     const sorts = catches.some(
       (each) => !isForControl(each) && ['rethrows', 'redelivers'].includes(reactionOf(run, each)),
     );
-    const statement = statementOf(run, handler);
-    if (sorts || (statement && tellsOutcome(consumer, place, statement))) return [];
+    if (sorts || tellsOutcome(consumer, place, handler)) return [];
     if (!endsHandling(consumer, place, handler, work)) return [];
     return { handler, site: headOf(handler), place, work, wholeBatch: !perRecord, trail: trailTo(place) };
   });

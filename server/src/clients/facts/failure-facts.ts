@@ -17,6 +17,8 @@ export interface Failures {
   deserializers(): Deserializer[];
   /** What follows when a parser in the handler throws; absent where the client gets past that. */
   unparsed?(parse: LibraryCall): Poisoning;
+  /** What follows when a send that the handler waits for fails, as a clause, if not what follows any other failure. */
+  unsent?: string;
   /** Whether the handler's sends and its offset are committed together. */
   isTransactional?(): boolean;
   /** What the handler leaves unmarked when it returns is fetched again. */

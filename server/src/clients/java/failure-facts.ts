@@ -1,8 +1,10 @@
 import { isOfType } from '../../catalog';
 import { catchesEverything, isDecodingException } from '../../catalog/failures';
 import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
+import type { Stmt } from '../../program/form';
 import { Construction } from '../../program/libraries/construction';
 import { writtenCall } from '../../program/values';
+import { comparesOrder } from '../../program/comparisons';
 import { simpleName } from '../../text/names';
 import type { Deserializer, FailureFacts } from '../facts/failure-facts';
 import { deserializerOf, PARTS } from '../jvm-deserializers';
@@ -13,8 +15,12 @@ import { catchAround, seekPast } from './skip-undecodable';
 const MAY_SKIP =
   /RecordDeserializationException|SerializationException[^]*\.seek\(|catch\s*\([^)]*\)\s*\{[^}]*\.seek\(/;
 
-/** A poll that stands in no loop is a tool's or a wrapper's, whose caller is told of a failure. */
-const isLooped = ({ polling }: Loop): boolean => polling.poll.within.some(({ kind }) => kind === 'loop');
+/** A poll in no loop, or in one that counts up to an end, is a tool's or a wrapper's, whose caller hears of a failure. */
+const isLooped = ({ polling }: Loop): boolean =>
+  polling.poll.within.some((step) => {
+    const loop = step.kind === 'loop' ? (step.site as Stmt | undefined) : undefined;
+    return loop?.kind === 'loop' && !(loop.test && comparesOrder(loop.test));
+  });
 
 /** Whether a `poll` that throws is called again, by a `try` inside its loop. */
 function pollsAgain({ polling: { poll } }: Loop): boolean {

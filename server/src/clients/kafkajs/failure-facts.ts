@@ -11,6 +11,7 @@ export function failureFacts(running: Running): FailureFacts {
     failures: {
       thrown: () => ({ kind: 'handled' }),
       deserializers: () => [],
+      unsent: 'the message stays uncommitted: KafkaJS retries it, or stops if the broker refused the send',
       unparsed: (parse) => ({
         // KafkaJS takes a SyntaxError for a bug, and any other error for an outage.
         outcome: isOfType(parse.receiver.routes, ['global'])

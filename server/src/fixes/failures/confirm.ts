@@ -32,5 +32,5 @@ export function confirm(consumer: Consumer, { dropped, spawn, place }: Unconfirm
   const edits = language.writer.waitFor(unit, functionAround(unit, dropped), statement, isPlain(place.step.effect));
   // Auto-commit passes a record whose failure ends the loop, once the consumer is closed.
   const isLostAnyway = consumer.ownsLoop && consumer.offsets.advance?.on !== 'call';
-  return isLostAnyway ? [] : throwing(consumer, 'Wait for the send', edits);
+  return isLostAnyway ? [] : throwing(consumer, 'Wait for the send', edits, consumer.failures.unsent);
 }

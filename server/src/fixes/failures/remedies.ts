@@ -15,11 +15,16 @@ export function mendPoison(poison: Poison, { others }: FixContext): Fix[] {
 }
 
 /** A fix that makes a failure reach the client, alone and with a dead letter where the client would skip the record. */
-export function throwing(consumer: Consumer, title: string, edits: Fix['edits'] | undefined): Fix[] {
+export function throwing(
+  consumer: Consumer,
+  title: string,
+  edits: Fix['edits'] | undefined,
+  outcome = consumer.failure,
+): Fix[] {
   if (!edits) return [];
   const remedy = consumer.failures.thrown()?.kind === 'skipped' ? consumer.deadLetter?.() : undefined;
   return [
     ...(remedy ? fixOf(`${title}, and ${remedy.title}`, [...edits, ...remedy.edits]) : []),
-    ...fixOf(`${title} (on a failure, ${consumer.failure})`, edits),
+    ...fixOf(`${title} (on a failure, ${outcome})`, edits),
   ];
 }
