@@ -1,14 +1,17 @@
 import { Disposable, type TextDocument, type Uri, workspace } from 'vscode';
+import { suggestsKafka } from '../../server/src/lsp/protocol';
 
 const manifests = '**/{pom.xml,build.gradle,build.gradle.kts,*.versions.toml,package.json}';
 const dependencies = '**/node_modules/**';
 const languages = new Set(['java', 'javascript', 'javascriptreact', 'typescript', 'typescriptreact']);
-const kafka = /kafka/i;
+/** By name, since other extensions give these files language ids of their own. */
+const configFile = /\.(properties|ya?ml)$/;
 
 const isOwnFile = (uri: Uri): boolean => uri.scheme === 'file' && !uri.path.includes('/node_modules/');
-const isSource = (document: TextDocument): boolean => languages.has(document.languageId) && isOwnFile(document.uri);
+const isSource = ({ languageId, uri }: TextDocument): boolean =>
+  (languages.has(languageId) || configFile.test(uri.path)) && isOwnFile(uri);
 
-/** Calls `found` once, as soon as a manifest or an open source file mentions Kafka, now or later. */
+/** Calls `found` once, as soon as a manifest or an open source or config file suggests Kafka, now or later. */
 export function onKafkaEvidence(found: () => void): Disposable {
   let isLooking = true;
 
@@ -17,21 +20,21 @@ export function onKafkaEvidence(found: () => void): Disposable {
     listeners.dispose();
   }
 
-  function examine(text: string): void {
-    if (!isLooking || !kafka.test(text)) return;
+  function examine({ path }: Uri, text: string): void {
+    if (!isLooking || !suggestsKafka(path, text)) return;
     stop();
     found();
   }
 
   function examineDocument(document: TextDocument): void {
-    if (isSource(document)) examine(document.getText());
+    if (isSource(document)) examine(document.uri, document.getText());
   }
 
   async function examineManifest(uri: Uri): Promise<void> {
     if (!isLooking || !isOwnFile(uri)) return;
     // One that is gone or unreadable is no evidence.
     await workspace.fs.readFile(uri).then(
-      (bytes) => examine(new TextDecoder().decode(bytes)),
+      (bytes) => examine(uri, new TextDecoder().decode(bytes)),
       () => undefined,
     );
   }

@@ -26,7 +26,7 @@ function chooseFiles({ consumers, findings }) {
   return choices.sort((a, b) => b.files.length - a.files.length)[0];
 }
 
-async function startServer(cli, folder) {
+export async function startServer(cli, folder) {
   const child = spawn(process.execPath, [cli, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createProtocolConnection(
     new StreamMessageReader(child.stdout),

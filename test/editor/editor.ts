@@ -38,10 +38,11 @@ const browserArguments = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-/** With `workspaceTrust`, a folder opens in Restricted Mode until the user trusts it. */
-export async function startEditor(settings: object = {}, { workspaceTrust = false } = {}) {
+/** With `workspaceTrust`, a folder opens in Restricted Mode until the user trusts it. `files` go in its home folder. */
+export async function startEditor(settings: object = {}, { workspaceTrust = false, files = {} } = {}) {
   const [{ node, entry }, executablePath] = await Promise.all([installCodeServer(), installChromium()]);
   const home = writeFiles(temporaryFolder(), {
+    ...files,
     'config.yaml': 'auth: none\n',
     'data/User/settings.json': JSON.stringify({ ...quietSettings, ...settings }),
   });

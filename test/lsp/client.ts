@@ -89,10 +89,10 @@ export class Client {
     return lsp.Range.create(document.positionAt(at), document.positionAt(at + needle.length));
   }
 
-  open(path: string, text = this.text(path)) {
+  open(path: string, text = this.text(path), languageId = '') {
     this.#documents.set(path, TextDocument.create(uriOf(path), '', 1, text));
     return this.notify('textDocument/didOpen', {
-      textDocument: { uri: uriOf(path), languageId: '', version: 1, text },
+      textDocument: { uri: uriOf(path), languageId, version: 1, text },
     });
   }
 

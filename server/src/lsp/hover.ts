@@ -1,7 +1,9 @@
 import { MarkupKind, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
+import type { Explanation, Place } from '../service/assist/help';
 import type { ConsumerReport, Details } from '../service/report';
 import type { Site } from '../text/source';
+import { settingAt } from './assist';
 import { pathOf, rangeOf } from './documents';
 import { escapeMarkdown, link, table } from '../text/markdown';
 import type { Session } from './session';
@@ -18,6 +20,9 @@ export async function consumersAt({ workspace }: Session, uri: string, { line }:
 
 export function offerHover(session: Session): void {
   session.connection.onHover(async ({ textDocument, position }) => {
+    const setting = await settingAt(session, { textDocument, position });
+    if (setting)
+      return { contents: { kind: MarkupKind.Markdown, value: settingMarkdown(setting) }, range: rangeOf(setting.site) };
     const consumers = await consumersAt(session, textDocument.uri, position);
     if (consumers.length === 0) return null;
     const value = consumers.map((consumer) => budgetMarkdown(consumer.details())).join('\n\n---\n\n');
@@ -29,6 +34,25 @@ function linkTo(text: string, site: Site | undefined): string {
   if (!site) return escapeMarkdown(text);
   const { line, character } = site.source.position(site.start);
   return link(text, `${URI.file(site.source.path).toString()}#L${line + 1},${character + 1}`);
+}
+
+const linksTo = (places: Place[]): string => places.map(({ text, site }) => linkTo(text, site)).join(', ');
+
+function settingMarkdown({ name, meaning, facts, inForce, overrides }: Explanation): string {
+  const blocks = [
+    `**${escapeMarkdown(name)}**${meaning ? `: ${escapeMarkdown(meaning)}` : ''}`,
+    escapeMarkdown(facts.join(' ')),
+    table(
+      ['In force', 'From', 'For'],
+      inForce.map(({ value, origin, overridesThis, readers }) => [
+        escapeMarkdown(value),
+        `${linksTo([origin])}${overridesThis ? ', which overrides this' : ''}`,
+        linksTo(readers),
+      ]),
+    ),
+    overrides.length > 0 && `It overrides ${linksTo(overrides)}.`,
+  ];
+  return blocks.filter(Boolean).join('\n\n');
 }
 
 function budgetMarkdown({ summary, settings, calls }: Details): string {

@@ -1,4 +1,5 @@
 import type { Change } from '../budget/plan';
+import type { Assistant } from '../service/assist/assistant';
 import type { ConsumerReport, NamedCluster, Proposal, Report } from '../service/report';
 import { Service } from '../service/service';
 import { diskHost } from '../workspace/disk';
@@ -17,9 +18,9 @@ export interface ProjectContext {
 const noReport: Report = { consumers: [], findings: [], skipped: [] };
 
 const hostOfOneFile = (file: string): Host => ({
+  ...diskHost,
   list: () => [file],
   lists: (_root, path) => path === file,
-  read: (path) => diskHost.read(path),
 });
 
 /** The analysis of one folder, or of one file that has no project. It starts when first asked for a report. */
@@ -56,6 +57,10 @@ export class Project {
       this.context.onFailure(this.root, error);
       return noReport;
     }
+  }
+
+  assistant(): Assistant {
+    return (this.#service ?? this.#start()).assistant;
   }
 
   /** After a report. */

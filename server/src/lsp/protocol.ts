@@ -3,6 +3,8 @@ import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
 import type { Change, Plan, Preview } from '../budget/plan';
 import { wantedExtensions } from '../service/files';
 
+export { suggestsKafka } from '../service/files';
+
 /** The command behind a consumer's CodeLens. */
 export const showBudgetCommand = 'pollwise.showBudget';
 export type ShowBudgetArguments = [uri: string, position: Position];

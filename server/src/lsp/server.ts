@@ -9,6 +9,7 @@ import {
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import { offerQuickFixes } from './actions';
+import { Hints, offerSettings } from './assist';
 import { ConsumerList } from './consumers';
 import { Diagnostics } from './diagnostics';
 import { Documents, pathOf } from './documents';
@@ -31,6 +32,10 @@ const capabilities: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite] },
   codeLensProvider: {},
   hoverProvider: true,
+  completionProvider: { triggerCharacters: ['.', '=', '"', '['] },
+  inlayHintProvider: true,
+  definitionProvider: true,
+  referencesProvider: true,
   executeCommandProvider: { commands: [showBudgetCommand] },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
@@ -59,11 +64,12 @@ function startSession(connection: Connection, params: InitializeParams, grammarF
   });
   const ruleFolder = join(grammarFolder, '../docs/rules');
   const session: Session = { connection, capabilities: params.capabilities, documents, workspace, ruleFolder };
-  const announcers = [new Diagnostics(session), new Lenses(session)];
+  const announcers = [new Diagnostics(session), new Lenses(session), new Hints(session)];
   const consumers = new ConsumerList(session);
   offerQuickFixes(session);
   offerHover(session);
   offerPlans(session);
+  offerSettings(session);
 
   const logFailure = (error: unknown): void => connection.console.error(String(error));
   const announce = async (): Promise<void> => {

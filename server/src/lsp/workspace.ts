@@ -1,5 +1,7 @@
 import { Emitter } from 'vscode-languageserver';
 import type { Change } from '../budget/plan';
+import type { Assistant } from '../service/assist/assistant';
+import { suggestsKafka } from '../service/files';
 import type { ConsumerReport, Finding, NamedCluster, Proposal, Report } from '../service/report';
 import { siteKey } from '../text/source';
 import { Project, type ProjectContext } from './project';
@@ -60,6 +62,22 @@ export class Workspace {
     return [...this.#projects.values()].flatMap((project) => project.propose(consumer, change, profile) ?? [])[0];
   }
 
+  /** That of the innermost project around a file. */
+  assistantFor(path: string): Assistant | undefined {
+    const [root] = [...this.#roots()].filter((each) => isWithin(each, path)).sort((a, b) => b.length - a.length);
+    return root === undefined ? undefined : this.#projectAt(root).assistant();
+  }
+
+  #roots(): Set<string> {
+    return new Set([...this.#folders, ...this.#loneRoots.values()]);
+  }
+
+  #projectAt(root: string): Project {
+    const project = this.#projects.get(root) ?? new Project(root, this.context);
+    this.#projects.set(root, project);
+    return project;
+  }
+
   #latest(): Promise<Report> {
     if (this.#isStale) this.#report = this.#report.then(() => this.#analyse());
     this.#isStale = false;
@@ -71,7 +89,7 @@ export class Workspace {
     const isInFolder = [...this.#folders].some((folder) => isWithin(folder, path));
     const isLone = text !== undefined && !isInFolder && !path.includes('/node_modules/');
     if (!isLone) this.#loneRoots.delete(path);
-    else if (!this.#loneRoots.has(path) && /kafka/i.test(text)) this.#loneRoots.set(path, loneRoot(path));
+    else if (!this.#loneRoots.has(path) && suggestsKafka(path, text)) this.#loneRoots.set(path, loneRoot(path));
   }
 
   #tell(news: (project: Project) => void): void {
@@ -85,14 +103,10 @@ export class Workspace {
   }
 
   async #analyse(): Promise<Report> {
-    const roots = new Set([...this.#folders, ...this.#loneRoots.values()]);
+    const roots = this.#roots();
     for (const root of this.#projects.keys()) if (!roots.has(root)) this.#projects.delete(root);
     const reports = new Map<string, Report>();
-    for (const root of roots) {
-      const project = this.#projects.get(root) ?? new Project(root, this.context);
-      this.#projects.set(root, project);
-      reports.set(root, await project.report());
-    }
+    for (const root of roots) reports.set(root, await this.#projectAt(root).report());
     return merge(reports);
   }
 }

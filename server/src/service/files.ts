@@ -4,3 +4,15 @@ export const wantedExtensions: readonly string[] = [
 ];
 
 export const isWanted = (name: string): boolean => wantedExtensions.includes(name.slice(name.lastIndexOf('.')));
+
+const CONSUMER_KEYS =
+  /^[ \t]*(bootstrap\.servers|max\.poll\.|auto\.offset\.reset|enable\.auto\.commit|(key|value)\.deserializer|session\.timeout\.ms)/m;
+
+/** Whether an open file is reason enough to start an analysis. A consumer's own .properties may never name Kafka. */
+export function suggestsKafka(path: string, text: string): boolean {
+  const namesKafka = /kafka/i.test(text);
+  if (/\.ya?ml$/.test(path)) return namesKafka && /^["']?spring\b/m.test(text);
+  if (!path.endsWith('.properties')) return namesKafka;
+  const isBegun = /(consumer|kafka)[^/]*$/i.test(path) && !/^[ \t]*[\w.-]+[ \t]*[=:][ \t]*\S/m.test(text);
+  return namesKafka || isBegun || CONSUMER_KEYS.test(text);
+}

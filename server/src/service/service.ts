@@ -5,6 +5,7 @@ import { springIn } from '../clients/spring/files';
 import { CannotChange, type TrialState } from '../fixes/trial';
 import { Source } from '../text/source';
 import { Analysis, consumersIn, type ServiceOptions } from './analysis';
+import { Assistant } from './assist/assistant';
 import { othersOf } from './check';
 import type { ConsumerReport, NamedCluster, Proposal, Report } from './report';
 import { reporting } from './reporting';
@@ -26,12 +27,14 @@ function clustersOf(variants: Consumer[]): NamedCluster[] {
 
 /** One folder's report, kept up to date, and the questions that adapters ask about it. */
 export class Service {
+  readonly assistant: Assistant;
   readonly #analysis: Analysis;
   readonly #report: () => Report;
   readonly #unsaved = new Map<string, string>();
 
   constructor(options: ServiceOptions) {
     this.#analysis = new Analysis(options);
+    this.assistant = new Assistant(this.#analysis);
     this.#report = reporting(this.#analysis);
   }
 

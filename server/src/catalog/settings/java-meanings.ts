@@ -19,7 +19,7 @@ export const JAVA_MEANINGS: Readonly<Record<string, string>> = {
   'partition.assignment.strategy':
     'The assignors that this member offers, the preferred one first. Rebalances are cooperative only if every one listed is; otherwise all members stop for each.',
   'enable.auto.commit':
-    'Whether poll and close commit all that poll has returned. That is safe if every record is finished before the next poll or close, and loses records that were handed to other threads.',
+    'Whether poll and close commit all that poll has returned. That is safe if every record is finished before the next poll or close, and loses records that were handed to other threads. Unless set, it is off without a group.id.',
   'auto.commit.interval.ms':
     'The least time between automatic commits. No timer runs: the first poll after this time makes the commit.',
   'auto.offset.reset':
@@ -42,6 +42,14 @@ export const JAVA_MEANINGS: Readonly<Record<string, string>> = {
   'exclude.internal.topics': "Whether a subscription by pattern leaves out Kafka's own topics.",
   'check.crcs': 'Whether the checksum of each fetched batch is verified.',
   'bootstrap.servers': 'The brokers to ask first, as host:port between commas. The client learns the rest from them.',
+  'bootstrap.resolve.timeout.ms':
+    'How long the client keeps trying to resolve the host names in bootstrap.servers. With 0 it tries once, as it is made.',
+  'metadata.cluster.check.enable':
+    'Whether the client names the cluster and node that it means to reach, so that a broker can refuse a misrouted connection.',
+  'auto.include.jmx.reporter': 'Whether metrics go to JMX even if metric.reporters does not list it.',
+  'share.acknowledgement.mode':
+    'For share consumers alone: whether the next poll accepts every record, or each must be acknowledged.',
+  'share.acquire.mode': 'For share consumers alone: whether max.poll.records is a strict limit.',
   'client.id': "The client's name in the broker's logs, metrics and quotas. It plays no part in grouping.",
   'client.rack': "The client's rack or zone, so that a broker can send it to a replica nearby.",
   'client.dns.lookup': "How a broker's host name is turned into the addresses to try.",
@@ -85,39 +93,3 @@ export const JAVA_FAMILY_MEANINGS: readonly [prefix: string, meaning: string][] 
   ['sasl.oauthbearer.', 'Tunes signing in with a token, which is sasl.mechanism=OAUTHBEARER.'],
   ['sasl.', 'Tunes signing in. It applies when security.protocol is SASL_PLAINTEXT or SASL_SSL.'],
 ];
-
-/** By key, then by value in lower case; for a class, by its simple name. */
-export const VALUE_MEANINGS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
-  'auto.offset.reset': {
-    earliest: 'Start at the oldest record that is kept.',
-    latest: 'Start at the end, passing over all that is already there.',
-    none: 'Throw from poll.',
-  },
-  'isolation.level': {
-    read_committed: 'Leave out aborted transactions, and wait for open ones.',
-    read_uncommitted: 'Return every record, those of aborted transactions too.',
-  },
-  'group.protocol': {
-    classic: 'A member assigns partitions, eagerly or cooperatively as its assignors allow.',
-    consumer: 'The broker assigns partitions, and only those that move are stopped.',
-  },
-  'partition.assignment.strategy': {
-    cooperativestickyassignor: 'Cooperative: only the partitions that move are stopped.',
-    rangeassignor: "Eager. Each member gets a run of each topic's partitions.",
-    roundrobinassignor: 'Eager. The partitions of all topics are dealt out in turn.',
-    stickyassignor: 'Eager, although it gives most partitions back to their owners.',
-  },
-  'ack-mode': {
-    batch: "Commit after all of a poll's records.",
-    record: 'Commit after each record. The whole poll must still fit max.poll.interval.ms.',
-    time: 'Commit after a poll, once ack-time has passed.',
-    count: 'Commit after a poll, once ack-count records are done.',
-    count_time: 'Commit after a poll, once ack-count or ack-time is reached.',
-    manual: "Commit what the listener acknowledged, after the poll's records.",
-    manual_immediate: "Commit as the listener acknowledges: at once on the consumer's thread, and otherwise queued.",
-  },
-  type: {
-    single: 'Call the listener with each record.',
-    batch: 'Call the listener with all the records of a poll.',
-  },
-};
