@@ -19,7 +19,7 @@ const ACTS =
 export const acts = (name: string): boolean => ACTS.test(name);
 
 const PREPARES =
-  /^(get|set|is|has|to|as|of|from|with|add|put|push|append|remove|parse|read|decode|deserialize|convert|map|format|build|extract|validate|check|require|verify|ensure|copy|assign|fill|mark|track|remember|increment|inc|count|record|observe|offer|sort|clear|resolve|reject)(?![a-z])/;
+  /^(get|set|is|has|to|as|of|from|with|add|put|push|append|remove|parse|read|decode|deserialize|convert|map|format|build|extract|validate|check|require|verify|ensure|copy|assign|fill|mark|track|remember|increment|inc|count|record|observe|offer|sort|clear|resolve|reject|acquire|release|lock|unlock|close|reset|register|complete)(?![a-z])/;
 
 /** Whether a name says that the call only reads, checks or keeps books. */
 export const prepares = (name: string): boolean => PREPARES.test(name);

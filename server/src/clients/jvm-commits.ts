@@ -3,17 +3,32 @@ import { JAVA_CONSUMER_TYPES } from '../catalog/kafka';
 import { allValues, UNSEEN } from '../program/builtins/maps';
 import { definite } from '../program/marks';
 import type { Step } from '../program/steps';
-import { force, isNull, type Known, type MapValue, type Value, writtenCall } from '../program/values';
+import {
+  force,
+  isNull,
+  type Known,
+  type LibraryCall,
+  type MapValue,
+  unknown,
+  type Value,
+  writtenCall,
+} from '../program/values';
 import { nodesIn } from '../program/walk';
 import type { Setting } from './consumer';
 import type { Advance, Commit, GivenOffset } from './facts/commit-facts';
 import { entryOf, textSetting } from './settings';
+import type { Expr } from '../program/form';
+import { offsetIn } from '../program/records/parts';
+import { type Edit, insert, replace } from '../text/edit';
+import { textOf } from '../text/source';
 
 /** How kafka-clients commits, in a poll loop or under a framework. */
 
+export const JVM_SOURCES = ['.java', '.kt'];
+
 export const AUTO_COMMIT = 'enable.auto.commit';
 
-export const AT_NEXT_POLL: Advance = { on: 'next-poll', how: 'auto-commit covers it at the next poll' };
+export const AT_NEXT_POLL: Advance = { on: 'next-poll', how: 'auto-commit takes it as done at the next poll' };
 
 /** A switch among a client's settings. */
 export function flagIn(map: MapValue, name: string, fallback: boolean, defaultOf: string): Setting<boolean> {
@@ -26,14 +41,30 @@ export function flagIn(map: MapValue, name: string, fallback: boolean, defaultOf
   return { ...text, value: /^(true|false)$/i.test(word ?? '') ? word?.toLowerCase() === 'true' : undefined };
 }
 
+function plusOne(expr: Expr, offset: Value | undefined): Edit[] | undefined {
+  const isTight = ['name', 'member', 'call', 'index'].includes(expr.kind);
+  return isTight && offsetIn(offset)?.plus === 0 ? [insert(expr.source, expr.end, ' + 1')] : undefined;
+}
+
+/** Only where no callback would be lost. */
+function inSync({ site, args }: LibraryCall): Edit[] | undefined {
+  const call = writtenCall(site);
+  const callback = args.at(-1);
+  if (call?.callee.kind !== 'member' || (callback && !isNull(callback))) return undefined;
+  const offsets = args.length > 1 && call.args[0] ? textOf(call.args[0]).replace(/\r\n?/g, '\n') : '';
+  return [replace({ ...call.callee.nameSite, end: call.end }, `commitSync(${offsets})`)];
+}
+
 /** The first argument of each `new OffsetAndMetadata(…)` in a map. */
-function offsetsIn(value: Value): GivenOffset[] {
+function offsetsIn(value: Value, depth = 0): GivenOffset[] {
   const known = definite(value);
-  if (known.kind === 'map') return allValues(known).flatMap((each) => (each === known ? [] : offsetsIn(each)));
-  if (known.kind === 'choice') return known.options.flatMap(offsetsIn);
+  if (known.kind === 'map' && depth === 0) return allValues(known).flatMap((each) => offsetsIn(each, 1));
+  if (known.kind === 'choice')
+    return known.options.filter((option) => !isNull(option)).flatMap((option) => offsetsIn(option, depth));
   const made = known.kind === 'library' && known.madeBy?.name === 'new' ? known.madeBy : undefined;
   const [offset] = made && isOfType(made.receiver.routes, [/\.OffsetAndMetadata$/]) ? made.args : [];
-  return made && offset ? [{ value: offset, site: writtenCall(made.site)?.args[0] }] : [];
+  const site = made && writtenCall(made.site)?.args[0];
+  return [{ value: offset ?? unknown(), site, mend: () => site && plusOne(site, offset) }];
 }
 
 /** Whether an `OffsetCommitCallback` is missing, or never reads its exception. */
@@ -69,5 +100,6 @@ export function consumerCommitAt(step: Step): Commit | undefined {
     wants: 'next',
     kind: isAsync ? 'async' : 'sync',
     blind: isAsync && ignoresFailure(args.at(-1)),
+    inSync: () => (isAsync ? inSync(call) : undefined),
   };
 }

@@ -68,6 +68,9 @@ export function join(values: readonly Value[], cause: Marks = {}): Value {
       ...unknown({ ...marksOf([...all, unknown(cause)]), ...(lookup && { lookup }) }),
       type: unknowns.find((value) => value.type)?.type,
       stored: unknowns.find((value) => value.stored)?.stored,
+      isRecord: unknowns.every((value) => value.isRecord ?? !value.marks.record)
+        ? unknowns.find((value) => value.isRecord)?.isRecord
+        : undefined,
       part: commonPart(all),
     };
   }

@@ -60,6 +60,8 @@ export interface Unknown {
   countsRecords?: true;
   /** It was read from this member of a stored thing, and `stepped` if something was then added to it. */
   stored?: { name: string; stepped?: true };
+  /** It is a record as its client gives it, not something made from one. */
+  isRecord?: true;
   part?: RecordPart;
   /** The object that stands for it, once a member has been used. */
   standIn?: Value;
@@ -70,6 +72,8 @@ export interface RecordPart {
   name: 'offset' | 'topic' | 'partition';
   /** Where it was read. */
   site: Site;
+  /** It was read from a record as its client gives it. */
+  certain?: true;
   /** What has been added to it. */
   plus: number;
   /** It has been converted to a number. */
@@ -216,6 +220,8 @@ export interface LibraryCall extends CallSite {
 }
 
 export const unknown = (marks: Marks = {}): Unknown => ({ kind: 'unknown', marks });
+
+export const record = (): Unknown => ({ ...unknown({ record: true }), isRecord: true });
 
 export const constant = (value: Literal, site: Site): Constant => ({ kind: 'constant', value, site });
 

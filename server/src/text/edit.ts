@@ -42,3 +42,11 @@ export function applyEdits(edits: readonly Edit[]): Map<string, string> {
   }
   return texts;
 }
+
+/** Removes a statement, with its line if nothing else is on it. */
+export function removeStatement({ source, start, end }: Site): Edit {
+  const [first, last] = [source.lineAt(start), source.lineAt(end)];
+  const isAlone = (source.text.slice(first.start, start) + source.text.slice(end, last.end)).trim() === '';
+  const lineEnd = /^(\r\n|\r|\n)?/.exec(source.text.slice(last.end, last.end + 2))?.[0] ?? '';
+  return replace(isAlone ? { source, start: first.start, end: last.end + lineEnd.length } : { source, start, end }, '');
+}

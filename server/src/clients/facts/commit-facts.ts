@@ -1,7 +1,8 @@
 import type { Step } from '../../program/steps';
 import type { LibraryCall, Value } from '../../program/values';
+import type { Edit } from '../../text/edit';
 import type { Site } from '../../text/source';
-import type { Remedy, Setting } from '../consumer';
+import type { Consumer, Remedy, Setting } from '../consumer';
 
 export interface CommitFacts {
   offsets: Offsets;
@@ -19,12 +20,24 @@ export interface Offsets {
   commitAt(step: Step): Commit | undefined;
   /** It has no group, or picks its own partitions, so it may have no use for a group's offsets. */
   standsAlone?: boolean;
+  /** It stands alone, seeks to offsets of its own, or has a new group at each start. This may search files. */
+  keepsOwnPlace(): boolean;
+  /** Whether any code, traced or not, may commit for it. */
+  mentionsCommit(): boolean;
+  /** Whether any code may make a commit that throws when it fails. */
+  mayCommitInSync?(): boolean;
+  /** A commit of the whole poll that is made when the poll loop ends, even by a failure. */
+  closingCommit?(): Site | undefined;
   /** The client waits for the future that the handler returns. */
   awaitsResult?: boolean;
   /** Records may be acknowledged in any order: the client commits none until those before it are done. */
   fillsGaps?: boolean;
   /** The handler and the settings disagree on who commits. */
-  mismatch?: Mismatch;
+  mismatch?(): Mismatch | undefined;
+  /** Makes the client fill gaps. */
+  fillGaps?(): Remedy[];
+  /** Makes only the records that a batch's handler came to count as done. */
+  markEach?(): Remedy[];
 }
 
 export type Advance =
@@ -38,9 +51,9 @@ export type Advance =
 
 /** The calls that a consumer's code must make, for its offsets to move. */
 export interface Duty {
-  /** Any one of these does. */
-  methods: readonly string[];
-  /** Why it must, as a clause: "enable.auto.commit is false". */
+  /** Whether any code, traced or not, may make one. */
+  mayBeDone(): boolean;
+  /** Why it must and that it does not, as a clause. */
   because: string;
   /** What follows if it never does, as a clause. */
   otherwise: string;
@@ -66,17 +79,29 @@ export interface Commit {
   kind: 'sync' | 'async' | 'mark';
   /** An `async` one has no callback, or one that never looks at the failure. */
   blind?: boolean;
+  /** Offsets are text, so that `+` joins them. */
+  takesText?: boolean;
+  /** Makes it `sync`. */
+  inSync?(): Edit[] | undefined;
 }
 
 export interface GivenOffset {
   value: Value;
   /** The expression that gives it. */
   site?: Site;
+  /** Code chose it from among others. */
+  picked?: boolean;
+  /** Turns a record's own offset into the next. */
+  mend?(): Edit[] | undefined;
 }
 
 export interface Mismatch {
   site: Site;
   /** What is wrong and what follows, then the way out, as sentences. */
   message: string;
-  remedies(): Remedy[];
+  /** The mode that would suit the handler as it is. */
+  wants: string;
+  /** Records are handled, but not committed. Otherwise none is handled. */
+  commitsNothing?: true;
+  remedies(others: readonly Consumer[]): Remedy[];
 }

@@ -1,59 +1,139 @@
 import { copyOf } from '../../program/builtins/maps';
-import { definite } from '../../program/marks';
+import { scopeAt } from '../../program/interpreter/modules';
+import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
-import { type Value, writtenCall } from '../../program/values';
-import type { Advance, Commit, CommitFacts, Duty, GivenOffset } from '../facts/commit-facts';
+import { actsIn } from '../../program/threads/placed';
+import { constantOf, type MapValue, writtenCall } from '../../program/values';
+import { mentionsIn, nodesAround, nodesIn } from '../../program/walk';
+import { unitOf } from '../../program/written';
+import { type Edit, replace } from '../../text/edit';
+import { textOf } from '../../text/source';
+import type { Remedy } from '../consumer';
+import type { Advance, Commit, CommitFacts, Duty } from '../facts/commit-facts';
 import { flagIn } from '../jvm-commits';
+import { fileMentions, isThrowaway, textsWith } from '../mentions';
 import { entryOf } from '../settings';
+import { payloadFunction } from './heartbeat';
+import { offsetsIn } from './offsets';
 import type { Running } from './running';
 
-const ON_RETURN: Advance = { on: 'return', how: 'KafkaJS commits it once the handler returns' };
+const ON_RETURN: Advance = { on: 'return', how: 'KafkaJS commits its offset once the handler returns' };
 
-const COMMIT: Duty = {
-  methods: ['commitOffsets', 'commitOffsetsIfNecessary', 'sendOffsets'],
-  because: 'autoCommit is false',
-  otherwise: 'each restart or rebalance starts again from the last commit, or from an end of the topic',
-  advice: 'Turn autoCommit on, or call commitOffsets once the work is done.',
-  remedies: () => [],
-};
+const AUTO_RESOLVE = 'eachBatchAutoResolve';
 
-const RESOLVE: Duty = {
-  methods: ['resolveOffset'],
-  because: 'eachBatchAutoResolve is false',
-  otherwise: 'the same batch is fetched and handled again at once, for ever',
-  advice: 'Call resolveOffset once each message is handled.',
-  remedies: () => [],
-};
-
-/** The offsets in `[{ topic, partition, offset }]`. */
-function offsetsIn(value: Value | undefined): GivenOffset[] {
-  const known = value && definite(value);
-  if (known?.kind === 'list') return known.items.filter((item) => item !== known).flatMap(offsetsIn);
-  const offset = known?.kind === 'map' && entryOf(known, 'offset');
-  return offset ? [{ value: offset }] : [];
-}
-
-function commitAt(step: Step): Commit | undefined {
+function commitAt(run: Run, step: Step): Commit | undefined {
+  const common = { covers: 'offsets', takesText: true } as const;
   if (step.kind === 'signal' && step.signal === 'resolve') {
     const { call } = step;
     const offsets = call.args.slice(0, 1).map((value) => ({ value, site: writtenCall(call.site)?.args[0] }));
-    return { call, name: call.name, covers: 'offsets', offsets, wants: 'handled', kind: 'mark' };
+    return { ...common, call, name: call.name, offsets, wants: 'handled', kind: 'mark' };
   }
   if (step.kind !== 'effect' || step.effect.entry.kind !== 'commit') return undefined;
   const { call } = step.effect;
-  return { call, name: call.name, covers: 'offsets', offsets: offsetsIn(call.args[0]), wants: 'next', kind: 'sync' };
+  return { ...common, call, name: call.name, offsets: offsetsIn(run, call.args[0]), wants: 'next', kind: 'sync' };
 }
 
-export function commitFacts({ scope, call, options, batched }: Running): CommitFacts {
-  const given = options.kind === 'map' ? options : copyOf(scope.run, options, call);
-  const commits = flagIn(given, 'autoCommit', true, 'KafkaJS');
-  const resolves = flagIn(given, 'eachBatchAutoResolve', true, 'KafkaJS');
+/** Whether the application's code has a word, in a way that passes a test. */
+const isWritten = ({ scope: { run, language } }: Running, word: string, test: RegExp): boolean =>
+  textsWith(run, word, language.extensions).some((text) => test.test(text.replace(/^\s*\/\/.*/gm, '')));
+
+function mayCommit(running: Running, options: MapValue): boolean {
+  // Given no offsets, it commits only once an interval or a threshold has passed.
+  const isDue = ['autoCommitInterval', 'autoCommitThreshold'].some((key) => entryOf(options, key));
+  return (
+    actsIn(running.cycle).has('commit') ||
+    isWritten(running, 'commitOffsets', isDue ? /commitOffsets/ : /commitOffsets(\b|IfNecessary\(\s*[^\s)])/) ||
+    isWritten(running, 'sendOffsets', /sendOffsets/)
+  );
+}
+
+function setOption({ scope }: Running, options: MapValue, key: string, value: boolean): Edit[] | undefined {
+  const entry = entryOf(options, key);
+  const set = constantOf(entry);
+  if (entry)
+    return set && !set.derived && set.site.start > options.site.start && set.site.end < options.site.end
+      ? [replace(set.site, String(value))]
+      : undefined;
+  const literal = nodesAround(unitOf(scope.run, options.site), options.site).find((node) => node === options.site);
+  return literal?.kind === 'object' ? [scope.language.writer.addEntry(literal, `${key}: ${value}`)] : undefined;
+}
+
+/** Resolves each message at the end of the handler's one loop over them. */
+function resolveEach({ scope: { run }, fn, cycle }: Running): Edit[] | undefined {
+  if (actsIn(cycle).has('resolve')) return [];
+  const [loop, another] = nodesIn(fn?.body ?? [], false).filter(
+    (node) => node.kind === 'each' && /\bmessages$/.test(textOf(node.iterable)),
+  );
+  const resolve = fn && payloadFunction(fn, 'resolveOffset');
+  if (loop?.kind !== 'each' || another || !resolve || !/^\w+$/.test(textOf(loop.variable))) return undefined;
+  const last = loop.body.at(-1);
+  // A skipped message at the end of a batch would be fetched for ever.
+  const skips = nodesIn(loop.body, false).some((node) => node.kind === 'exit' && node.how === 'continue');
+  if (!last || skips || last.kind === 'exit') return undefined;
+  const call = `${resolve.name}(${loop.variable.name}.offset)`;
+  return [...resolve.edits, scopeAt(run, loop).language.writer.statementAfter(last, call)];
+}
+
+function remedyOf(title: string, ...parts: (Edit[] | undefined)[]): Remedy[] {
+  return parts.every((part) => part !== undefined) ? [{ title, keepsBehaviour: false, edits: parts.flat() }] : [];
+}
+
+const mustCommit = (running: Running, options: MapValue): Duty => ({
+  because: 'autoCommit is false, and nothing calls commitOffsets',
+  otherwise: 'each restart or rebalance starts again from an end of the topic, which repeats or skips messages',
+  advice: 'Turn autoCommit on, or commit once the work is done.',
+  mayBeDone: () => mayCommit(running, options),
+  remedies: () => remedyOf('Turn autoCommit on', setOption(running, options, 'autoCommit', true)),
+});
+
+function mayResolve({ scope: { run }, fn, cycle }: Running): boolean {
+  if (!fn || actsIn(cycle).has('resolve')) return true;
+  const inHandler = nodesIn(fn.body ?? []).filter((node) => node.kind === 'name' && node.start >= fn.bodyStart);
+  const [payload] = fn.params;
+  // The payload may go whole to code that was not followed.
+  const isPassedOn = payload !== undefined && !textOf(payload).startsWith('{');
+  const calls = mentionsIn(unitOf(run, fn), 'resolveOffset').filter((use) => inHandler.includes(use));
+  return (
+    calls.length > 0 || (isPassedOn && textsWith(run, 'resolveOffset', scopeAt(run, fn).language.extensions).length > 0)
+  );
+}
+
+const mustResolve = (running: Running): Duty => ({
+  because: `${AUTO_RESOLVE} is false, and the handler never calls resolveOffset`,
+  otherwise: 'the same batch is fetched and handled again at once, for ever',
+  advice: 'Resolve each message once it is handled.',
+  mayBeDone: () => mayResolve(running),
+  remedies: () => remedyOf('Resolve each message once it is handled', resolveEach(running)),
+});
+
+export function commitFacts(running: Running): CommitFacts {
+  const { scope, call, batched, config, cycle } = running;
+  const { run } = scope;
+  const options = running.options.kind === 'map' ? running.options : copyOf(run, running.options, call);
+  const commits = flagIn(options, 'autoCommit', true, 'KafkaJS');
+  const resolves = flagIn(options, AUTO_RESOLVE, true, 'KafkaJS');
   const settings = batched ? [commits, resolves] : [commits];
   const advanceOf = (): Advance | undefined => {
-    if (batched && resolves.value === false) return { on: 'call', duty: RESOLVE };
-    if (commits.value === false) return { on: 'call', duty: COMMIT };
+    const byHand = batched && resolves.value === false;
+    if (commits.value === false && (!byHand || actsIn(cycle).has('resolve')))
+      return { on: 'call', duty: mustCommit(running, options) };
+    if (byHand) return { on: 'call', duty: mustResolve(running) };
     return settings.every(({ value }) => value) ? ON_RETURN : undefined;
   };
-  const assumed = settings.find((each) => each.assumed)?.assumed;
-  return { offsets: { advance: advanceOf(), settings, assumed, commitAt } };
+  return {
+    offsets: {
+      advance: advanceOf(),
+      settings,
+      assumed: settings.find((each) => each.assumed)?.assumed,
+      commitAt: (step) => commitAt(run, step),
+      keepsOwnPlace: () => isThrowaway(entryOf(config, 'groupId')) || fileMentions(run, call, ['seek']),
+      mentionsCommit: () => mayCommit(running, options),
+      markEach: () =>
+        remedyOf(
+          'Resolve only the messages that were handled',
+          setOption(running, options, AUTO_RESOLVE, false),
+          resolveEach(running),
+        ),
+    },
+  };
 }

@@ -31,26 +31,29 @@ function recordLoopsIn(steps: Step[], seen = new Set<Step[]>()): Site[] {
   );
 }
 
-/** Whether a parameter's type, if it has one, is sure to have `heartbeat`. */
-function mayTakeHeartbeat(payload: Variable): boolean {
+/** Whether a parameter's type, if it has one, is sure to have all of the payload. */
+function takesWholePayload(payload: Variable): boolean {
   const isTyped = /^\w+\s*:|\}\s*:/.test(textOf(payload));
   return !isTyped || /(:\s*any|EachBatchPayload)$/.test(textOf(payload));
 }
 
-/** How the handler can name its payload's `heartbeat`, and the edits that it needs for that. */
-function heartbeatIn({ params: [payload], body = [] }: FunctionDecl): { name: string; edits: Edit[] } | undefined {
+/** How the handler can name one of its payload's functions, and the edits that it needs for that. */
+export function payloadFunction(
+  { params: [payload], body = [] }: FunctionDecl,
+  name: string,
+): { name: string; edits: Edit[] } | undefined {
   if (!payload) return undefined;
   const declared = nodesIn(body, false).flatMap((node) => (node.kind === 'declare' ? node.variable : []));
-  const taken = declared.find(({ init }) => init?.kind === 'member' && init.name === 'heartbeat');
+  const taken = declared.find(({ init }) => init?.kind === 'member' && init.name === name);
   if (taken) return { name: taken.name, edits: [] };
-  if (!mayTakeHeartbeat(payload)) return undefined;
-  if (!textOf(payload).startsWith('{')) return { name: `${payload.name}.heartbeat`, edits: [] };
-  const isHidden = nodesIn(body).some((node) => node.kind === 'name' && node.name === 'heartbeat');
+  if (!takesWholePayload(payload)) return undefined;
+  if (!textOf(payload).startsWith('{')) return { name: `${payload.name}.${name}`, edits: [] };
+  const isHidden = nodesIn(body).some((node) => node.kind === 'name' && node.name === name);
   const first = declared.find((variable) => contains(payload, variable));
   if (isHidden || !first) return undefined;
   const { source, start, end } = first;
   const gap = source.lineAt(start).start > payload.start ? `\n${source.indentAt(start)}` : ' ';
-  return { name: 'heartbeat', edits: [insert(source, end, `,${gap}heartbeat`)] };
+  return { name, edits: [insert(source, end, `,${gap}${name}`)] };
 }
 
 /** Adds a call to each pass of a loop: last, or first where a pass can end early. */
@@ -69,7 +72,7 @@ function inEachPass({ language }: Scope, loop: Stmt, call: string): Edit[] {
 }
 
 function forEachMessage({ scope: { run }, fn, cycle, batched }: Handler): Remedy | undefined {
-  const heartbeat = batched && fn?.async ? heartbeatIn(fn) : undefined;
+  const heartbeat = batched && fn?.async ? payloadFunction(fn, 'heartbeat') : undefined;
   if (!fn || !heartbeat) return undefined;
   const scope = scopeAt(run, fn);
   const waits = (stmt: Stmt): boolean => nodesIn([stmt], false).some(({ kind }) => kind === 'await');

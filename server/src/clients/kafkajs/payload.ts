@@ -4,7 +4,7 @@ import { mapOf } from '../../program/builtins/maps';
 import type { Run } from '../../program/interpreter/run';
 import { callLibrary } from '../../program/libraries/library';
 import { recordPart } from '../../program/records/parts';
-import { constant, library, type MapValue, native, unknown, type Value } from '../../program/values';
+import { constant, library, type MapValue, native, record, type Value } from '../../program/values';
 import type { Site } from '../../text/source';
 
 /** Functions whose calls the catalog describes. */
@@ -16,8 +16,7 @@ const described = (...names: string[]): Record<string, Value> =>
 /** The argument of `eachMessage`, or of `eachBatch`. */
 export function payloadOf(run: Run, site: Site, batched: boolean): MapValue {
   const place = { topic: recordPart('topic', site), partition: recordPart('partition', site) };
-  if (!batched)
-    return mapOf(run, site, { ...place, message: unknown({ record: true }), ...described('heartbeat', 'pause') });
+  if (!batched) return mapOf(run, site, { ...place, message: record(), ...described('heartbeat', 'pause') });
   const always = (answer: boolean): Value => native(() => constant(answer, site));
   const lastOffset = native((_, at) => recordPart('offset', at.site));
   const batch = {

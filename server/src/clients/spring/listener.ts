@@ -6,9 +6,11 @@ import type { Run } from '../../program/interpreter/run';
 import { marksOf } from '../../program/marks';
 import { callMethod } from '../../program/objects/members';
 import { throughProxy } from '../../program/objects/proxies';
+import { recordPart } from '../../program/records/parts';
 import type { Step } from '../../program/steps';
-import { type CallSite, force, stringOf, unknown, type Value } from '../../program/values';
+import { type CallSite, force, record, stringOf, unknown, type Value } from '../../program/values';
 import { simpleName } from '../../text/names';
+import { textOf } from '../../text/source';
 
 import { commitsIn, overrunAfter, REDELIVERED } from '../commits';
 import type { Consumer } from '../consumer';
@@ -48,7 +50,10 @@ function takesBatch({ params }: FunctionDecl, declared: boolean | undefined): bo
 function argumentsFor({ params }: FunctionDecl, batch: boolean): Value[] {
   return params.map((param, i) => {
     if (NOT_DATA.test(typeName(param))) return unknown();
-    return batch && (holdsMany(param) || (!param.type && i === 0)) ? recordBatch() : unknown({ record: true });
+    const header = annotated(param, 'Header');
+    const part = header && !holdsMany(param) && /\b(RECEIVED_TOPIC|OFFSET)\b/.exec(textOf(header))?.[1];
+    if (part) return { ...recordPart(part === 'OFFSET' ? 'offset' : 'topic', param), marks: { record: true } };
+    return batch && (holdsMany(param) || (!param.type && i === 0)) ? recordBatch() : record();
   });
 }
 

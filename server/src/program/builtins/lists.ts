@@ -17,6 +17,7 @@ import {
   list,
   type ListValue,
   numberOf,
+  record,
   unknown,
   type Value,
 } from '../values';
@@ -28,7 +29,7 @@ const MAX_SAMPLES = 64;
 const MAX_TRACED_SAMPLES = 6;
 
 /** The records of one full poll. */
-export const recordBatch = (): ListValue => list([unknown({ record: true })], 'records');
+export const recordBatch = (): ListValue => list([record()], 'records');
 
 export function sampleOf({ items }: ListValue): Value {
   const known = items.map(force);

@@ -39,7 +39,7 @@ function keyOf(run: Run, value: Value | Scope | undefined): string {
   if (!value) return '';
   if ('kind' in value && value.kind === 'constant') return `${typeof value.value} ${value.value} ${value.assumed}`;
   if ('kind' in value && value.kind === 'unknown' && !value.standIn) {
-    const { marks, type, qualifiers, countsRecords, stored, part } = value;
+    const { marks, type, qualifiers, countsRecords, stored, isRecord, part } = value;
     return [
       marks.record,
       marks.fresh,
@@ -49,6 +49,7 @@ function keyOf(run: Run, value: Value | Scope | undefined): string {
       countsRecords,
       stored?.name,
       stored?.stepped,
+      isRecord,
       part && [part.name, part.site.start, part.plus, part.numeric, part.among],
     ].join(' ');
   }

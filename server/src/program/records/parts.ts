@@ -7,7 +7,7 @@ const NAMES = ['offset', 'topic', 'partition'] as const;
 
 export const recordPart = (name: RecordPart['name'], site: Site): Unknown => ({
   ...unknown(name === 'offset' ? { record: true } : {}),
-  part: { name, site, plus: 0 },
+  part: { name, site, plus: 0, certain: true },
 });
 
 /** A member of a record, if it is one of these parts. */
@@ -16,7 +16,7 @@ export function readPart(object: Known, member: string, site: Site): Unknown | u
   if (!name || object.kind !== 'unknown' || !object.marks.record || object.marks.lookup) return undefined;
   return object.standIn && object.standIn.kind !== 'library'
     ? undefined
-    : { ...recordPart(name, site), marks: { ...object.marks } };
+    : { ...unknown({ ...object.marks }), part: { name, site, plus: 0, certain: object.isRecord } };
 }
 
 export function partOf(value: Value | undefined): RecordPart | undefined {

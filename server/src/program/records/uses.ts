@@ -84,7 +84,9 @@ export function useOf(scope: Scope, site: ExprOf<'call'>, { receiver, args, drop
   if (into && callee.kind === 'member') {
     const value = args.find((arg) => holdsRecord([arg]) && !(arg.kind === 'unknown' && arg.part));
     const lasts = value && (into === 'queue' || mayOutlast(scope, callee.object));
-    return lasts ? { kind: 'keep', site, into, name: pathOf(callee.object), value } : undefined;
+    return lasts
+      ? { kind: 'keep', site, into, name: pathOf(callee.object).replace(/\.(get\w*|computeIfAbsent)$/, ''), value }
+      : undefined;
   }
   if (traced || (object && ['list', 'constant', 'text', 'pending'].includes(object.kind))) return undefined;
   if (waits(name)) return { kind: 'work', site, name, waits: true };

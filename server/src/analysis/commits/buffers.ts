@@ -1,0 +1,57 @@
+import type { Run } from '../../program/interpreter/run';
+import type { Step } from '../../program/steps';
+import { functionAround, type Node, nodesAround, nodesIn } from '../../program/walk';
+import { unitOf } from '../../program/written';
+import { contains, type Site } from '../../text/source';
+import { excludes, type Moment } from '../timeline';
+import { callsTo } from './futures';
+import type { Work } from './work';
+
+/** Whether records that go into a collection may still lie there when the cycle ends. */
+
+export type Kept = Moment<Extract<Step, { kind: 'keep' }>>;
+
+/** A test of whether enough has gathered or enough time has passed, not of whether there is anything at all. */
+function isThreshold(node: Node): boolean {
+  if (node.kind !== 'operator' || !['<', '<=', '>', '>=', '=='].includes(node.operator)) return false;
+  const isNone = (operand: Node): boolean => operand.kind === 'literal' && !(Number(operand.value) > 1);
+  const measures = nodesIn([node]).some((each) =>
+    each.kind === 'operator' ? each.operator === '-' : 'name' in each && /size|length|count/i.test(each.name),
+  );
+  return measures && !node.operands.some(isNone);
+}
+
+/** Whether a call stands in an `if` with such a test, or after one that leaves. */
+function waitsForEnough(run: Run, site: Site): boolean {
+  const unit = unitOf(run, site);
+  const fn = functionAround(unit, site);
+  const enclosing = nodesAround(unit, site);
+  const blocks = [
+    fn.body ?? [],
+    ...enclosing.map((node) => ('body' in node && Array.isArray(node.body) ? node.body : [])),
+  ];
+  const earlier = blocks.flat().filter((stmt) => stmt.end <= site.start && contains(fn, stmt));
+  const leaves = (node: Node): boolean => node.kind === 'if' && node.then.at(-1)?.kind === 'exit';
+  return [...enclosing, ...earlier.filter(leaves)].some(
+    (node) => node.kind === 'if' && contains(fn, node) && nodesIn([node.test]).some(isThreshold),
+  );
+}
+
+const TIMER = /@Scheduled\b|@(Cron|Interval)\(|\bset(Interval|Timeout)\(|\.schedule\w*\(/;
+
+/** A list that is never emptied is a store, not a buffer. */
+function isEmptiedByTimer({ step: { site, name } }: Kept): boolean {
+  const own = name.replace(/.*\./, '').replaceAll('$', String.raw`\$`);
+  const empties = new RegExp(String.raw`\b${own}(\.(clear|splice|shift|poll\w*|remove\w*)\(|\.length\s*=\s*0)`);
+  const assignments = site.source.text.match(new RegExp(String.raw`\b${own}\s*(:[^=;]+)?=\s*(\[\]|new )`, 'g')) ?? [];
+  return TIMER.test(site.source.text) && (empties.test(site.source.text) || assignments.length > 1);
+}
+
+/** `work` is what the poll thread itself does. */
+export function outlastsCycle(run: Run, kept: Kept, work: Work[]): boolean {
+  const ownWay = new Set([kept.step.site, ...callsTo(kept)]);
+  const flushes = work.filter(({ moment }) => !excludes(moment, kept) && moment.order > kept.order);
+  const isPutOff = ({ moment, site }: Work): boolean =>
+    [site, ...callsTo(moment)].some((each) => !ownWay.has(each) && waitsForEnough(run, each));
+  return flushes.every(isPutOff) && (flushes.length > 0 || kept.step.into === 'queue' || isEmptiedByTimer(kept));
+}

@@ -1,0 +1,153 @@
+import type { Consumer } from '../../clients/consumer';
+import type { Run } from '../../program/interpreter/run';
+import type { Step } from '../../program/steps';
+import { handlesFailure } from '../../program/threads/placed';
+import { nodesAround, nodesIn } from '../../program/walk';
+import { unitOf } from '../../program/written';
+import { contains, type Site, textOf } from '../../text/source';
+import { failureFlow } from '../flow';
+import { around, encloses, excludes, goesOverPoll, goesWith, isKind, type Moment, workersOf } from '../timeline';
+import { asksFirst, commitsOf, coversRecord, type PlacedCommit, rewinds } from './commits';
+import { callsTo } from './futures';
+import { type HandOff, handOffsOf, unfinished } from './hand-offs';
+import { isSend, type Work, workOf } from './work';
+
+/** A commit that covers records which have not been handled. */
+export type EarlyCommit = { commit: PlacedCommit } & (
+  | { why: 'first'; work: Work; inLoop: boolean }
+  | { why: 'in-loop'; loop: Moment }
+  | { why: 'in-finally'; attempt: Moment }
+  | { why: 'handed-off'; handOff: HandOff }
+);
+
+const isWhole = ({ batch }: Consumer, { covers }: PlacedCommit): boolean => covers === 'poll' && batch?.value !== 1;
+
+/** Offsets that are gathered only later are those of an earlier poll. */
+const isGatheredBefore = ({ keptAt, moment }: PlacedCommit): boolean =>
+  keptAt.every(({ order }) => order < moment.order);
+
+function aheadOfWork({ cycle }: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
+  const { moment } = commit;
+  const all = workOf(cycle).filter((work) => !excludes(work.moment, moment));
+  const isLookUp = ({ effect }: Work): boolean => effect?.entry.kind === 'database' && !effect.entry.write;
+  if (all.some((work) => work.moment.order < moment.order && !isLookUp(work))) return undefined;
+  if (commit.offsets.some(({ picked }) => picked) || !isGatheredBefore(commit)) return undefined;
+  const work = all.find(
+    (each) =>
+      each.ofRecord &&
+      each.moment.order > moment.order &&
+      !handlesFailure(each.moment) &&
+      goesWith(moment, each.moment),
+  );
+  const inLoop = commit.covers === 'poll' && around(moment).some(goesOverPoll);
+  // A callback runs after whatever it was given to, which may be the work.
+  const isCallback = around(moment).some(({ step }) => step.kind === 'spawn' && step.after);
+  return work && !isCallback ? { commit, why: 'first', work, inLoop } : undefined;
+}
+
+/** Whether an `if` around a call may be asking whether this is the poll's last record. */
+function mayBeAtLast(run: Run, site: Site, loop: Moment): boolean {
+  const within = loop.step.kind === 'loop' ? loop.step.site : undefined;
+  return nodesAround(unitOf(run, site), site).some((node) => {
+    if (node.kind !== 'if' || (within && contains(node, within))) return false;
+    const test = textOf(node.test);
+    const matches = nodesIn([node.test]).some(
+      (each) => each.kind === 'operator' && each.operator === '==' && !/%|null|"/.test(textOf(each)),
+    );
+    return matches || /hasNext|last(?!\w*(Commit|Flush|Time))|\.count\(\)|size\(\)\s*-\s*1/i.test(test);
+  });
+}
+
+function inRecordLoop({ run, cycle }: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
+  const { moment, call } = commit;
+  const loop = around(moment).findLast(goesOverPoll);
+  if (!loop || workersOf(moment).length > 0) return undefined;
+  const works = workOf(cycle).some((work) => work.ofRecord && encloses(loop, work.moment));
+  const isLast = (): boolean => [call.site, ...callsTo(moment)].some((site) => mayBeAtLast(run, site, loop));
+  return works && !isLast() ? { commit, why: 'in-loop', loop } : undefined;
+}
+
+/** Whether a catch takes failures for good, which is a fault of another kind. */
+const swallows = ({ catches }: Extract<Step, { kind: 'try' }>): boolean =>
+  catches.some(
+    ({ steps, types }) =>
+      !failureFlow.of(steps).may.has('throw') &&
+      (types.length === 0 || types.some(({ name }) => /^(Throwable|(Runtime)?Exception)$/.test(name))),
+  );
+
+/** Whether a failure at a moment comes as far out as `outer`. */
+export const escapes = (moment: Moment, outer?: Moment): boolean =>
+  !handlesFailure(moment) &&
+  workersOf(moment).every(({ joinedAt }) => joinedAt) &&
+  !around(moment)
+    .filter(isKind('try'))
+    .some((attempt) => (!outer || encloses(outer, attempt)) && swallows(attempt.step));
+
+function inFinally({ cycle }: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
+  const { moment } = commit;
+  const level = [moment, ...around(moment)].find(
+    ({ body, parent }) => parent?.step.kind === 'try' && parent.step.finally === body,
+  );
+  const attempt = level?.parent;
+  if (!attempt || !goesWith(moment, attempt)) return undefined;
+  const fails = workOf(cycle).some(
+    (work) =>
+      work.ofRecord &&
+      encloses(attempt, work.moment) &&
+      work.moment.order < level.order &&
+      escapes(work.moment, attempt),
+  );
+  return fails ? { commit, why: 'in-finally', attempt } : undefined;
+}
+
+function afterHandOff(consumer: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
+  const { moment, keptAt, parts, offsets } = commit;
+  // A tracker picks among the offsets, or has them from the workers.
+  const isPicked =
+    offsets.some(({ picked }) => picked) || (keptAt.length === 0 && parts.some((part) => part?.among === 'others'));
+  if (isPicked || workersOf(moment).length > 0) return undefined;
+  const handOff = handOffsOf(consumer).find(
+    (each) =>
+      each.moment.end < moment.order &&
+      moment.order < each.endsAt &&
+      [moment, ...keptAt].every((step) => workersOf(step).length === 0 && goesWith(step, each.moment)) &&
+      keptAt.every((kept) =>
+        around(kept)
+          .filter(goesOverPoll)
+          .every((loop) => encloses(loop, each.moment)),
+      ),
+  );
+  const isCallback = around(moment).some(({ step }) => step.kind === 'spawn' && step.after);
+  return handOff && !isCallback && !asksFirst(consumer, commit) ? { commit, why: 'handed-off', handOff } : undefined;
+}
+
+/** Where the client commits by itself, work that is handed off is `auto-commit-loss`. */
+export function earlyCommits(consumer: Consumer): EarlyCommit[] {
+  const { advance } = consumer.offsets;
+  const isOwn = !advance || advance.on === 'call' || consumer.offsets.assumed !== undefined;
+  const found = commitsOf(consumer)
+    .filter(coversRecord)
+    .flatMap((commit) => {
+      const ofPoll = isWhole(consumer, commit) && !rewinds(consumer);
+      const early =
+        aheadOfWork(consumer, commit) ??
+        (isOwn ? afterHandOff(consumer, commit) : undefined) ??
+        (ofPoll ? (inFinally(consumer, commit) ?? inRecordLoop(consumer, commit)) : undefined);
+      return early ?? [];
+    });
+  return found.length > 0 && consumer.offsets.standsAlone ? [] : found;
+}
+
+/** A call known to fail at times, whose failure ends the poll loop and so comes to the commit in a `finally` around it. */
+export function failureAtClose(consumer: Consumer): { site: Site; work: Work } | undefined {
+  const site = consumer.offsets.closingCommit?.();
+  if (!site || rewinds(consumer)) return undefined;
+  const work = workOf(consumer.cycle).find(
+    (each) => each.effect && !isSend(each) && each.ofRecord && escapes(each.moment),
+  );
+  return work && { site, work };
+}
+
+/** Whether a commit at the end of the cycle would cover only work that has succeeded. */
+export const endsWithAllDone = (consumer: Consumer): boolean =>
+  unfinished(consumer).length === 0 && workOf(consumer.cycle).every(({ moment }) => escapes(moment));
