@@ -22,7 +22,7 @@ const NEVER_WAIT = ['assignment', 'subscription', 'paused', 'pause', 'resume', '
 const WAITING = /^(position|committed|partitionsFor|listTopics|offsetsForTimes|(beginning|end)Offsets)$/;
 
 /** Whether a wakeup ends the loop, and does so between two batches. */
-function endsAtWakeup(shape: Shape): boolean {
+export function endsAtWakeup(shape: Shape): boolean {
   const { loop, cycle, polling } = shape;
   const swallows = (step: Step): boolean =>
     step.kind === 'try' &&
