@@ -70,6 +70,30 @@ scenario(SUBJECT, 'a failure', projects.pool, async (stage) => {
   return 'the loop ended, with the commit at the failed record';
 });
 
+scenario(SUBJECT, 'a lost session', projects.pool, async (stage) => {
+  const thaw = gate();
+  const options = { settings: { 'session.timeout.ms': 6000 } };
+  stage.onCall = ({ value, attempt }) => value === 'r3' && attempt === 1 && thaw.opened;
+  await stage.produce(records(20));
+  const first = await stage.start(options);
+  await stage.untilCommitted(3);
+  const takeOver = async () => {
+    await stage.produce(records(20, 20));
+    const second = await stage.start(options);
+    await stage.untilCommitted(40);
+    await second.kill();
+    thaw.open();
+  };
+  await first.freeze(takeOver());
+  await first.first('lost');
+  await stage.until('it has rejoined', () => first.seen('assigned').length > 1);
+  await first.polls(5);
+  expect(await stage.committed()).toBe(40);
+  await stage.produce(['last']);
+  await stage.untilCommitted(41);
+  return 'frozen until its partition had moved, it woke, rejoined, and did not commit its stale offset';
+});
+
 const PROTOCOLS = {
   eager: {},
   cooperative: {
