@@ -132,6 +132,13 @@ describe('a poll loop', () => {
 describe('KafkaJS', () => {
   const top = 'function parse(text) { try { return JSON.parse(text); } catch { return undefined; } }';
 
+  test('comes again for ever where a catch throws another error', async () => {
+    const { findings } = await check(
+      script(`try { JSON.parse(message.value); } catch (cause) { throw new Error('bad', { cause }); }`),
+    );
+    expect(findings.map(({ message }) => message)).toEqual([expect.stringContaining('its partition never moves')]);
+  });
+
   test.each([
     `JSON.parse(message.value.toString()); ${MARK}`,
     `const { id } = JSON.parse(message.value?.toString() ?? '{}'); ${MARK}`,

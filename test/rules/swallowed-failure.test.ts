@@ -106,6 +106,16 @@ describe('a catch in a listener', () => {
     ).toEqual([]);
   });
 
+  test.each([
+    ['handle', ':information'],
+    ['save', ''],
+  ])('round an unseen %s goes by its name', (method, severity) =>
+    expectMarked({
+      ...listener(caught(MARK + severity, `orders.${method}(record);`), { members: '@Autowired Orders orders;' }),
+      ...javaFile(`interface Orders { void ${method}(Object record); }`),
+    }),
+  );
+
   test('in another file, counts unless its caller reads the answer', async () => {
     const store = javaFile(
       `@Service class Store { @Autowired JdbcTemplate jdbc;
@@ -140,6 +150,15 @@ describe('a catch in a listener', () => {
     expect(await manual(LOG)).toEqual([expect.stringContaining('the next commit passes it')]);
     expect(await manual('ack.nack(Duration.ofSeconds(1));')).toEqual([]);
     expect(await manual(LOG, 'spring.kafka.listener.async-acks=true')).toEqual([]);
+  });
+
+  test('is found once behind a million ways to it', async () => {
+    const levels = Array.from(
+      { length: 20 },
+      (_, i) => `void step${i}(String id) { if (id.isEmpty()) step${i + 1}(id); else step${i + 1}(id); }`,
+    );
+    const last = `void step20(String id) { ${caught(MARK, 'jdbc.update("DELETE FROM t WHERE id = ?", id);')} }`;
+    await expectMarked(listener('step0(record.key());', { members: [...levels, last].join('\n') }));
   });
 
   test('of a dead-letter topic has nowhere to send the record', () =>
@@ -228,6 +247,13 @@ describe('a catch in a KafkaJS handler', () => {
     `const done = await ${WRITE}.catch(() => null); if (!done) failed.push(message);`,
     `try { ${WRITE}; } catch (e) { console.error(e); }`,
   ])('%s', (body) => expectMarked(script(body, { top: 'const failed = [];' })));
+
+  test('in a task for each message loses that one', async () => {
+    const tasks = `await Promise.all(batch.messages.map(async (message) => { try { await ${WRITE}; } catch (e) { console.error(e); } }));`;
+    expect(await warnings(script(tasks, { batch: true }))).toEqual([
+      expect.stringContaining('the record is lost: KafkaJS'),
+    ]);
+  });
 
   test('round a batch that it resolves itself leaves the rest to be fetched again', async () => {
     const batch = (body: string) => script(body, { batch: true, options: 'eachBatchAutoResolve: false,' });

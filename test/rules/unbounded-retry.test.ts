@@ -29,6 +29,58 @@ describe('a back-off', () => {
   );
 });
 
+test('an endless back-off is meant where the listener lets only chosen failures reach it', () =>
+  expectMarked(
+    listener(`try { ${SAVE} } catch (NotYetException e) { throw e; } catch (Exception e) { log.error("x", e); }`, {
+      members: '@Bean DefaultErrorHandler errors() { return new DefaultErrorHandler(new FixedBackOff()); }',
+    }),
+  ));
+
+describe('a retry library', () => {
+  const RETRY = 'org.springframework.retry';
+
+  test.each([
+    `maxAttempts = Integer.MAX_VALUE) ${MARK}\n`,
+    'maxAttempts = 5)',
+    'maxAttempts = Integer.MAX_VALUE, retryFor = IllegalStateException.class)',
+  ])('@Retryable(%s', (rest) => expectMarked(listener(SAVE, { members: `@${RETRY}.annotation.Retryable(${rest}` })));
+
+  test.each([
+    ['infiniteRetry()', MARK],
+    ['maxAttempts(3)', ''],
+  ])('a template with %s', (limit, mark) =>
+    expectMarked(
+      listener(
+        `${RETRY}.support.RetryTemplate.builder().${limit}.build().execute((context) -> { ${SAVE} return null; }); ${mark}`,
+      ),
+    ),
+  );
+
+  test.each([
+    ['forever: true', MARK],
+    ['retries: Infinity', MARK],
+    ['retries: 4', ''],
+  ])('async-retry with %s', (limit, mark) =>
+    expectMarked(
+      script(`await retry(async () => { await pool.query('DELETE FROM t'); }, { ${limit} }); ${mark}`, {
+        top: `import retry from 'async-retry';`,
+      }),
+    ),
+  );
+});
+
+test.each([
+  [`store(record, n); ${MARK}\n`, ''],
+  ['store(record, n + 1);', 'if (n > Integer.getInteger("most")) return;'],
+  ['if (n == 0) store(record, 1);', ''],
+])('a recursion: %s %s', (again, guard) =>
+  expectMarked(
+    listener('store(record, 0);', {
+      members: `void store(ConsumerRecord<String, String> record, int n) { ${guard} try { ${SAVE} } catch (Exception e) { log.warn("again");\n${again} } }`,
+    }),
+  ),
+);
+
 describe('a loop', () => {
   test.each([
     `while (true) { ${MARK}\ntry { ${SAVE} break; } catch (Exception e) { Thread.sleep(100); } }`,

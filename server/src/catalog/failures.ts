@@ -45,6 +45,22 @@ export const isForwardName = (name: string): boolean =>
 /** The same, of a topic that a catch sends the record to. */
 export const isErrorName = (name: string): boolean => /err|fail|invalid|reject|backup|fallback/i.test(name);
 
+/** The options and calls by which a retry library is told never to give up, and those that narrow what it retries. */
+export const RETRY_OPTIONS = {
+  forever: ['forever', 'infiniteRetry', 'AlwaysRetryPolicy'],
+  narrowing: [
+    'retryFor',
+    'include',
+    'includes',
+    'value',
+    'retryOn',
+    'shouldRetry',
+    'maxRetryTime',
+    'signal',
+    'timeout',
+  ],
+};
+
 /** Whether code speaks of how often, or for how long, something has been tried. */
 export const speaksOfAttempts = (code: string): boolean =>
   /\b(attempts?|tries|retries|retried|retry|redeliver\w*|deliveries|hops?|ttl|deadline|expire\w*|elapsed|exhausted|headers?)\b/.test(
@@ -68,11 +84,15 @@ export const READS =
 export const TIDIES =
   /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release|pause|resume)$/;
 
-/** Whether the name of a call that is out of sight says that it stores, sends or handles what it is given. */
-export const soundsLikeWork = (name: string): boolean =>
-  /^(save|insert|update|upsert|persist|store|write|index|delete|send|publish|post|charge|pay|book|process|handle|dispatch)(?![a-z]|Of|ValueAs|To[A-Z])/.test(
+/** Whether the name of a call that is out of sight says that it stores or sends what it is given. */
+export const soundsLikeWrite = (name: string): boolean =>
+  /^(save|insert|update|upsert|persist|store|write|index|delete|send|publish|post|charge|pay|book)(?![a-z]|Of|ValueAs|To[A-Z])/.test(
     name,
   );
+
+/** The same, or that it handles that in some way. */
+export const soundsLikeWork = (name: string): boolean =>
+  soundsLikeWrite(name) || /^(process|handle|dispatch)(?![a-z])/.test(name);
 
 /** Whether a remote call's name says that it changes nothing. */
 export const isRemoteRead = (name: string): boolean => /^(get|find|list|search|query|head|lookup|load)/.test(name);

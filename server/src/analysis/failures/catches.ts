@@ -28,6 +28,11 @@ export const isForControl = (handler: Handler): boolean =>
 export const handlerFor = ({ dependency, library }: Work, catches: Handler[]): Handler | undefined =>
   catches.find((each) => isBroad(each) || (dependency && catchesOutage(typesOf(each), dependency, library)));
 
+export function alwaysThrows({ steps }: Handler): boolean {
+  const { always, may } = failureFlow.of(steps);
+  return always && may.size === 1 && may.has('throw');
+}
+
 /** Its clause; a promise's has none. */
 export const clauseOf = ({ site }: Handler): Catch | undefined => ('body' in site ? (site as Catch) : undefined);
 

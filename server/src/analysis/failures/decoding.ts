@@ -1,14 +1,14 @@
 import { isDecodingException } from '../../catalog/failures';
 import type { Consumer } from '../../clients/consumer';
 import type { Deserializer, Poisoning } from '../../clients/facts/failure-facts';
-import type { Run } from '../../program/interpreter/run';
+
 import { marksOf } from '../../program/marks';
 import type { Handler, Step } from '../../program/steps';
 import type { LibraryCall } from '../../program/values';
 import { type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
-import { failureFlow } from '../flow';
-import { isBroad, reactionOf, typesOf } from './catches';
+
+import { alwaysThrows, clauseOf, isBroad, redelivers, typesOf } from './catches';
 import { holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf, type StepOf, trailTo } from './places';
 
 /** Where a record that cannot be decoded throws, with nothing to get the consumer past it. */
@@ -31,41 +31,46 @@ const isFromRecord = ({ args, receiver, site }: LibraryCall): boolean =>
 const firstParseIn = (steps: Step[]): Place<StepOf<'signal'>> | undefined =>
   placesOf(steps, 'signal').find(({ step }) => step.signal === 'decode' && isFromRecord(step.call));
 
-function alwaysRethrows(run: Run, handler: Handler): boolean {
-  const { always, may } = failureFlow.of(handler.steps);
-  return always && may.size === 1 && may.has('throw') && reactionOf(run, handler) !== 'redelivers';
-}
-
-/** Whether a parser's failure comes out of all the steps around it. */
-function escapes(run: Run, place: Place): boolean {
-  if (isWithin(place, isSpawn)) return false;
-  return outwards(place).every(({ body, outer }) => {
-    if (outer?.step.kind !== 'try') return true;
-    if (outer.step.body !== body) return false;
+/** The catches that pass a parser's failure on, if it comes out of all the steps around it. */
+function wayOut(place: Place): Handler[] | undefined {
+  if (isWithin(place, isSpawn)) return undefined;
+  const passed = [];
+  for (const { body, outer } of outwards(place)) {
+    if (outer?.step.kind !== 'try') continue;
     const handler = outer.step.catches.find((each) => isBroad(each) || typesOf(each).some(isDecodingException));
-    return !handler || alwaysRethrows(run, handler);
-  });
+    if (outer.step.body !== body || (handler && (!alwaysThrows(handler) || redelivers(handler.steps))))
+      return undefined;
+    if (handler) passed.push(handler);
+  }
+  return passed;
 }
 
-function mayThrow(run: Run, { steps }: Deserializer): boolean {
+function throwsAnother(handler: Handler): boolean {
+  const clause = clauseOf(handler);
+  const last = clause?.body.at(-1);
+  return last?.kind !== 'exit' || last.value?.kind !== 'name' || last.value.name !== clause?.name;
+}
+
+function mayThrow({ steps }: Deserializer): boolean {
   const parse = steps && firstParseIn(steps);
-  return !steps || (parse !== undefined && escapes(run, parse));
+  return !steps || (parse !== undefined && wayOut(parse) !== undefined);
 }
 
 const nameOfParser = ({ site, name }: LibraryCall): string =>
   /^(new \w+|\w+\.\w+)\(/.exec(textOf(site).replace(/^this\./, ''))?.[1] ?? name;
 
-function inHandler({ run, cycle, failures, offsets }: Consumer): Poison[] {
+function inHandler({ cycle, failures, offsets }: Consumer): Poison[] {
   const parse = failures.unparsed && firstParseIn(cycle);
-  if (!parse || !escapes(run, parse)) return [];
+  const passed = parse && wayOut(parse);
+  if (!parse || !passed) return [];
   // A record that is committed first does not come again.
   if (holding((step) => offsets.commitAt(step) !== undefined)(preludeOf(parse))) return [];
   const { call } = parse.step;
-  const poisoning = failures.unparsed?.(call);
+  const poisoning = failures.unparsed?.(call, passed.some(throwsAnother));
   return poisoning ? [{ ...poisoning, name: nameOfParser(call), site: call.site, trail: trailTo(parse) }] : [];
 }
 
 export function poisonIn(consumer: Consumer): Poison[] {
-  const deserializer = consumer.failures.deserializers().find((each) => mayThrow(consumer.run, each));
+  const deserializer = consumer.failures.deserializers().find(mayThrow);
   return deserializer ? [{ ...deserializer, trail: [] }] : inHandler(consumer);
 }

@@ -4,16 +4,29 @@ import { comparesOrder } from '../../program/comparisons';
 import type { Expr, FunctionDecl, StmtOf } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
+import { endlessRetries } from '../../program/libraries/endless';
 import type { Handler } from '../../program/steps';
 import { writtenCall } from '../../program/values';
-import { assignmentsIn, nameOf, type Node, nodesIn } from '../../program/walk';
+import { assignmentsIn, functionAround, nameOf, type Node, nodesIn } from '../../program/walk';
+import { unitOf } from '../../program/written';
 import { perNode } from '../../text/once';
 import { contains, type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 import { failureFlow, successFlow } from '../flow';
-import { clauseOf, handlerFor, isBroad, isForControl, isRedelivery, statementOf } from './catches';
+import { alwaysThrows, clauseOf, handlerFor, isBroad, isForControl, isRedelivery, statementOf } from './catches';
 import { isRepublished } from './forwards';
-import { handlerOf, isSpawn, isWithin, outwards, type Place, placesOf, type StepOf, trailTo } from './places';
+import {
+  handlerOf,
+  isSpawn,
+  isWithin,
+  outwards,
+  type Place,
+  placesOf,
+  preludeOf,
+  sequelOf,
+  type StepOf,
+  trailTo,
+} from './places';
 import { onlyReports } from './reports';
 import { sendsIn } from './sends';
 import { chiefOf, failuresOf, type Work } from './work';
@@ -111,10 +124,50 @@ function loopAround({ run }: Consumer, place: Place<StepOf<'try'>>): EndlessRetr
   return [{ by: 'loop', work, site: loop, trail: trailTo(place) }];
 }
 
+/** A function whose catch always calls it again. */
+function recursion({ run }: Consumer, place: Place<StepOf<'try'>>): EndlessRetry[] {
+  const work = chiefOf(failuresOf(place.step.body));
+  const handler = work && handlerFor(work, place.step.catches);
+  const clause = handler && clauseOf(handler);
+  if (!work || !clause || isWithin(place, isSpawn) || testsIn(clause.body).length > 0) return [];
+  const fn = functionAround(unitOf(run, clause), clause);
+  const again = nodesIn(clause.body, false).find((node) => callees(run).get(node)?.has(fn));
+  if (!again || weighsAttempts(fn) || testsIn(fn.body ?? []).some(comparesOrder)) return [];
+  return onlyReports(
+    run,
+    clause.body.filter((stmt) => !contains(stmt, again)),
+  )
+    ? [{ by: 'loop', work, site: again, trail: trailTo(place) }]
+    : [];
+}
+
+function byLibrary({ run, cycle }: Consumer): EndlessRetry[] {
+  return [...endlessRetries(run)].flatMap(([site, body]) => {
+    const [work, last] = [chiefOf(failuresOf(body)), body.at(-1)];
+    const place = last && placesOf(cycle, last.kind).find(({ step }) => step === last);
+    return work && place && !isWithin(place, isSpawn)
+      ? { by: 'loop', work, site, trail: place.outer ? trailTo(place.outer) : [] }
+      : [];
+  });
+}
+
+/** Whether a catch of everything lets only chosen failures reach the client, to be retried for ever on purpose. */
+export const choosesFailures = ({ cycle }: Consumer): boolean =>
+  placesOf(cycle, 'try').some(
+    (place) =>
+      preludeOf(place).every((step) => failuresOf([step]).length === 0) &&
+      failuresOf(sequelOf(place).steps).length === 0 &&
+      place.step.catches.some((handler) => isBroad(handler) && !alwaysThrows(handler)),
+  );
+
 export function endlessRetriesIn(consumer: Consumer): EndlessRetry[] {
   const acrossDeliveries = [...republishing(consumer), ...redeliveries(consumer)];
   return [
-    ...placesOf(consumer.cycle, 'try').flatMap((place) => loopAround(consumer, place)),
+    ...placesOf(consumer.cycle, 'try').flatMap((place) => [
+      ...loopAround(consumer, place),
+      ...recursion(consumer, place),
+    ]),
+    ...byLibrary(consumer),
     ...(acrossDeliveries.length > 0 && countsAttempts(consumer.run) ? [] : acrossDeliveries),
   ];
 }

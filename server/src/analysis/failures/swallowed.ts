@@ -10,13 +10,14 @@ import { simpleName } from '../../text/names';
 import type { Site } from '../../text/source';
 import type { Hop } from '../cost';
 import { failureFlow, successFlow } from '../flow';
+import { stepsIn } from '../whole';
 import { clauseOf, handlerFor, isForControl, reactionOf, redelivers, statementOf } from './catches';
 import { movesOn } from './moving-on';
 import { holding, isOverRecords, isWithin, outwards, type Place, placesOf } from './places';
 import { preludeOf, sequelOf, type StepOf, trailTo } from './places';
 import { returnsValue } from './reports';
 import { isIgnored } from './results';
-import { canFail, chiefOf, failuresOf, type Work, workIn } from './work';
+import { chiefOf, failuresOf, matters, mayMatter, type Work, workIn } from './work';
 
 /** A catch that only logs the failure of a record's handling. */
 export interface Swallowed {
@@ -25,6 +26,8 @@ export interface Swallowed {
   site: Site;
   place: Place<StepOf<'try'>>;
   work: Work;
+  /** The work is known to be a write, a remote call or a send. */
+  matters: boolean;
   /** The `try` stands round a whole batch, so a failure ends that. */
   wholeBatch: boolean;
   trail: Hop[];
@@ -67,7 +70,9 @@ const mayWork = holding(({ kind }) => kind === 'unresolved');
 /** Whether the record's handling ends with this catch, undone. */
 function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: Work): boolean {
   const outweighs = (steps: Step[]): boolean => workIn(steps).some(({ lasting }) => lasting || !work.lasting);
-  if (workIn(preludeOf(place)).some(({ lasting }) => lasting)) return false;
+  // Tasks that are started in a loop and waited for after it hold this very step.
+  const prelude = preludeOf(place).filter((step) => !stepsIn([step]).includes(place.step));
+  if (workIn(prelude).some(({ lasting }) => lasting)) return false;
   // Paused, it may never make the commit that would pass the record.
   if (consumer.offsets.advance?.on === 'call' && pauses(handler.steps)) return false;
   const { may, always } = failureFlow.of(handler.steps);
@@ -87,19 +92,27 @@ function headOf(handler: Handler): Site {
   return name ?? { source, start, end: start + head.length };
 }
 
+/** It stands in the loop over the records, or in a task that is started there. */
+function isForOneRecord(cycle: Step[], place: Place): boolean {
+  const bodies = outwards(place).map(({ body }) => body);
+  const starts = placesOf(cycle, 'spawn').filter(({ step }) => bodies.includes(step.body));
+  return [place, ...starts].some((each) => isWithin(each, isOverRecords));
+}
+
 function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed[] {
   const { run, ownsLoop } = consumer;
   const { body, catches } = place.step;
-  const perRecord = isWithin(place, isOverRecords);
+  const perRecord = isForOneRecord(consumer.cycle, place);
   const failures = failuresOf(body).filter(
     (work) =>
       !work.retried &&
-      canFail(run, work) &&
+      mayMatter(run, work) &&
       (perRecord || !ownsLoop || work.ofRecords) &&
       !(work.joinsTransaction && isInTransaction(run, place)),
   );
   return [...groupBy(failures, (work) => handlerFor(work, catches))].flatMap(([handler, caught]) => {
-    const work = chiefOf(caught);
+    const known = chiefOf(caught.filter((each) => matters(run, each)));
+    const work = known ?? chiefOf(caught);
     if (!handler || !work || skipsDuplicates(handler) || reactionOf(run, handler) !== 'logs') return [];
     // Where another catch has some failures tried again, the rest are dropped on purpose.
     const sorts = catches.some(
@@ -107,7 +120,15 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     );
     if (sorts || tellsOutcome(consumer, place, handler)) return [];
     if (!endsHandling(consumer, place, handler, work)) return [];
-    return { handler, site: headOf(handler), place, work, wholeBatch: !perRecord, trail: trailTo(place) };
+    return {
+      handler,
+      site: headOf(handler),
+      place,
+      work,
+      matters: known !== undefined,
+      wholeBatch: !perRecord,
+      trail: trailTo(place),
+    };
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Dependency, isCache, isRemoteRead, soundsLikeWork } from '../../catalog/failures';
+import { type Dependency, isCache, isRemoteRead, soundsLikeWork, soundsLikeWrite } from '../../catalog/failures';
 import type { FunctionDecl } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import { perRun, type Run } from '../../program/interpreter/run';
@@ -59,7 +59,13 @@ function workAt(step: Step): Work | undefined {
 function oneOfEach(all: Work[]): Work[] {
   const kinds = new Map<string, Work>();
   for (const work of all) {
-    const kind = [work.library, work.lasting, work.ofRecords, work.retried, work.joinsTransaction].join();
+    const kind = [
+      work.library || soundsLikeWrite(simpleName(work.name)),
+      work.lasting,
+      work.ofRecords,
+      work.retried,
+      work.joinsTransaction,
+    ].join();
     if (!kinds.has(kind)) kinds.set(kind, work);
   }
   return [...kinds.values()];
@@ -100,21 +106,30 @@ export const failuresOf = fold((step, of) => {
   });
 });
 
-const mayFail: (run: Run, fn: FunctionDecl) => boolean = perRun(
-  (run: Run, fn: FunctionDecl) =>
-    fn.throws.length > 0 ||
-    nodesIn(fn.body ?? []).some((node) => {
-      const followed = callees(run).get(node);
-      return followed ? [...followed].some((each) => mayFail(run, each)) : soundsLikeWork(calledName(node));
-    }),
-  () => false,
-);
-
-/** Work that is not in the catalog counts where it is out of sight, or leads out of sight. One that only prints does not. */
-export function canFail(run: Run, { dependency, site }: Work): boolean {
-  const followed = dependency ? undefined : callees(run).get(site);
-  return !followed || [...followed].some((fn) => mayFail(run, fn));
+/** Whether a call, or one that it leads to, is out of sight and has a name that passes `test`. */
+function leadingTo(test: (name: string) => boolean): (run: Run, call: Site, name: string) => boolean {
+  const leads = (run: Run, call: Site, name: string): boolean => {
+    const followed = callees(run).get(call);
+    return followed ? [...followed].some((fn) => holds(run, fn)) : test(name);
+  };
+  const holds: (run: Run, fn: FunctionDecl) => boolean = perRun(
+    (run: Run, fn: FunctionDecl) => nodesIn(fn.body ?? []).some((node) => leads(run, node, calledName(node))),
+    () => false,
+  );
+  return leads;
 }
+
+const [leadsToWrite, leadsToWork] = [leadingTo(soundsLikeWrite), leadingTo(soundsLikeWork)];
+
+/** Whether it is known, or named, to be a write, a remote call or a send. */
+export const matters = (run: Run, { dependency, site, name }: Work): boolean =>
+  dependency !== undefined || leadsToWrite(run, site, simpleName(name));
+
+/** A function that only prints does not, whatever its name, unless it declares that it throws. */
+export const mayMatter = (run: Run, work: Work): boolean =>
+  matters(run, work) ||
+  leadsToWork(run, work.site, simpleName(work.name)) ||
+  [...(callees(run).get(work.site) ?? [])].some(({ throws }) => throws.length > 0);
 
 /** The one that best stands for them in a message. */
 export const chiefOf = (all: readonly Work[]): Work | undefined =>

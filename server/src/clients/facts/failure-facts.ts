@@ -15,8 +15,8 @@ export interface Failures {
   endless?(): Endless | undefined;
   /** The deserializers whose failure nothing in the client gets past. */
   deserializers(): Deserializer[];
-  /** What follows when a parser in the handler throws; absent where the client gets past that. */
-  unparsed?(parse: LibraryCall): Poisoning;
+  /** What follows when a parser in the handler throws; absent where the client gets past that. A `wrapped` failure reaches it as another. */
+  unparsed?(parse: LibraryCall, wrapped: boolean): Poisoning;
   /** What follows when a send that the handler waits for fails, as a clause, if not what follows any other failure. */
   unsent?: string;
   /** Whether the handler's sends and its offset are committed together. */

@@ -12,11 +12,12 @@ export function failureFacts(running: Running): FailureFacts {
       thrown: () => ({ kind: 'handled' }),
       deserializers: () => [],
       unsent: 'the message stays uncommitted: KafkaJS retries it, or stops if the broker refused the send',
-      unparsed: (parse) => ({
+      unparsed: (parse, wrapped) => ({
         // KafkaJS takes a SyntaxError for a bug, and any other error for an outage.
-        outcome: isOfType(parse.receiver.routes, ['global'])
-          ? 'KafkaJS does not retry a SyntaxError: the consumer stops, as it will on the same message after each restart'
-          : 'the message is delivered again at each restart of the consumer, so its partition never moves',
+        outcome:
+          !wrapped && isOfType(parse.receiver.routes, ['global'])
+            ? 'KafkaJS does not retry a SyntaxError: the consumer stops, as it will on the same message after each restart'
+            : 'the message is delivered again at each restart of the consumer, so its partition never moves',
         advice: 'Catch it, and skip or dead-letter the message.',
         remedies: () => skipUndecodable(running, parse),
       }),

@@ -1,8 +1,8 @@
 import { isOfType } from '../../catalog';
 import type { Expr } from '../../program/form';
 import { Construction } from '../../program/libraries/construction';
-import { definite } from '../../program/marks';
-import { type LibraryCall, numberOf, type Value, writtenCall } from '../../program/values';
+import { isUnlimited } from '../../program/libraries/endless';
+import { type LibraryCall, type Value, writtenCall } from '../../program/values';
 import { isStatement, nodesAround } from '../../program/walk';
 import { type Edit, replace } from '../../text/edit';
 import { textOf } from '../../text/source';
@@ -20,12 +20,6 @@ const EXPONENTIAL = 'org.springframework.util.backoff.ExponentialBackOff';
 
 /** With one of these, only chosen failures are retried, which waits out an outage on purpose. */
 const CLASSIFIERS = ['defaultFalse', 'setClassifications', 'setBackOffFunction'];
-
-function isUnlimited(value: Value): boolean {
-  const known = definite(value);
-  if (known.kind !== 'library') return (numberOf(known) ?? 0) >= 2 ** 31 - 1;
-  return !known.madeBy && /^(UNLIMITED_ATTEMPTS|MAX_VALUE)$/.test(known.routes[0]?.path.at(-1) ?? '');
-}
 
 /** Where it is given a limit, as code spells that. */
 function limitsOf(built: Construction, made: LibraryCall): { value: Value; expr?: Expr }[] {

@@ -1,5 +1,7 @@
+import { RETRY_OPTIONS } from '../../catalog/failures';
 import type { CallbackEntry, RetryModel } from '../../catalog/model';
 import { parseSpringDuration } from '../../text/duration';
+import { simpleName } from '../../text/names';
 import type { Site } from '../../text/source';
 import { joinStep, spawnCall } from '../builtins/pending';
 import { callValue } from '../interpreter/calls';
@@ -17,13 +19,11 @@ import {
   type Value,
 } from '../values';
 import { Construction, durationOf } from './construction';
+import { endlessRetries, isUnlimited } from './endless';
 
 /** Functions that a library runs for the project: on another thread, in a transaction, or again and again. */
 
-export interface RetryPolicy {
-  attempts: number;
-  backOffMs: number;
-}
+export type RetryPolicy = { attempts: number; backOffMs: number } | 'endless';
 
 const MAX_ATTEMPTS = 1000;
 
@@ -33,6 +33,9 @@ export function retryPolicy(
   find: (names: readonly string[]) => Value[] | undefined,
 ): RetryPolicy | undefined {
   const [attemptsSet, retriesSet] = [find(model.attempts), find(model.retries ?? [])];
+  const [count] = attemptsSet ?? retriesSet ?? [];
+  if ((count && isUnlimited(count)) || stringOf(find(RETRY_OPTIONS.forever)?.[0]) === 'true')
+    return find(RETRY_OPTIONS.narrowing) ? undefined : 'endless';
   const attempts = attemptsSet
     ? numberOf(attemptsSet[0])
     : retriesSet
@@ -57,6 +60,11 @@ export function retrying(run: Run, policy: RetryPolicy | undefined, site: Site, 
   let result: Value = unknown();
   const body = run.collect(() => (result = action()));
   const made = result as Value;
+  if (policy === 'endless') {
+    endlessRetries(run).set(site, made.kind === 'pending' && !made.threaded ? made.work : body);
+    run.emit(...body);
+    return made;
+  }
   if (made.kind === 'pending' && !made.threaded && body.some((step) => step.kind === 'spawn')) {
     run.emit(...body);
     return { ...made, work: [{ kind: 'retry', ...policy, site, body: [joinStep([made])] }] };
@@ -68,6 +76,10 @@ export function retrying(run: Run, policy: RetryPolicy | undefined, site: Site, 
 function policyOf(model: RetryModel, call: LibraryCall): RetryPolicy | undefined {
   const built = new Construction(() => true).add(call.receiver);
   for (const arg of call.args) if (!isCallable(arg)) built.add(arg);
+  const isForever = built.calls.some(({ name, receiver }) =>
+    RETRY_OPTIONS.forever.includes(name === 'new' ? simpleName(receiver.routes[0]?.type ?? '') : name),
+  );
+  if (isForever) return built.find(RETRY_OPTIONS.narrowing) ? undefined : 'endless';
   const configured = built.find([...model.attempts, ...(model.retries ?? [])]);
   return (configured ?? (built.roots.length === 0 && !built.unresolved))
     ? retryPolicy(model, (names) => built.find(names))

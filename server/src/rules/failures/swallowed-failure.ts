@@ -9,6 +9,7 @@ const page = `# swallowed-failure
 
 A catch only logs the failure of a record's write, remote call or send, and the offset moves on. The record is lost, and
 so is every other for as long as an outage lasts. Leaving out the commit does not help: the next record's covers it.
+A call that is out of sight counts if its name says that it writes or sends; one such as \`handle\` gives information.
 
 It stays silent where the catch does anything more, or anything that cannot be followed: rethrows, seeks, nacks,
 forwards or stores the record, sets a flag, or stops the consumer. It is also silent on:
@@ -176,7 +177,7 @@ function byDefault(consumer: Consumer): Problem[] {
 
 function check({ consumer }: Assessment): Problem[] {
   const caught = swallowedIn(consumer).map((swallowed): Problem => ({
-    severity: 'warning',
+    severity: swallowed.matters ? 'warning' : 'information',
     message: messageOf(consumer, swallowed),
     site: swallowed.site,
     trail: trailFrom(consumer, swallowed.trail),

@@ -1,5 +1,5 @@
 import type { Assessment } from '../../analysis/assessment';
-import { type EndlessRetry, endlessRetriesIn } from '../../analysis/failures/retries';
+import { choosesFailures, type EndlessRetry, endlessRetriesIn } from '../../analysis/failures/retries';
 import { formatMs } from '../../budget/format';
 import type { Consumer } from '../../clients/consumer';
 import { fixesOf } from '../../fixes/failures/remedies';
@@ -10,7 +10,7 @@ const page = `# unbounded-retry
 A record that always fails is tried for ever, by:
 
 - a Spring error handler whose back-off has no limit. \`ExponentialBackOff\` and \`new FixedBackOff()\` have none unless given one;
-- a loop that only success ends;
+- a loop or a recursion that only success ends, or a retry library that is told never to give up;
 - a catch of every failure that always seeks back or nacks;
 - a catch that always sends the record back to the topic that it came from.
 
@@ -120,7 +120,7 @@ function harmOf(consumer: Consumer, retry: EndlessRetry): string {
         deadline?.value === undefined
           ? ''
           : ` Past ${deadline.name} (${formatMs(deadline.value)}), ${eviction(consumer)}.`;
-      return `This loop tries ${retry.work.name} again with no limit, so a record that always fails holds the consumer for ever.${limit}`;
+      return `${retry.work.name} is tried again with no limit, so a record that always fails holds the consumer for ever.${limit}`;
     }
     case 'redelivery':
       return `Each failure brings the record back by ${retry.call}, with no limit, so one that always fails blocks its partition for ever.`;
@@ -131,7 +131,7 @@ function harmOf(consumer: Consumer, retry: EndlessRetry): string {
 
 function byClient(consumer: Consumer): Problem[] {
   const fate = consumer.failures.endless?.();
-  if (!fate) return [];
+  if (!fate || choosesFailures(consumer)) return [];
   return [
     {
       severity: 'warning',
