@@ -1,2 +1,80 @@
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface FlowFacts {}
+import type { Step } from '../../program/steps';
+import type { Placed } from '../../program/threads/placed';
+import type { Edit } from '../../text/edit';
+import type { Site } from '../../text/source';
+import type { Remedy, Setting } from '../consumer';
+
+export interface FlowFacts {
+  membership(): Membership;
+  pausing: Pausing;
+  /** Absent where any thread may use the client. */
+  confinement?: Confinement;
+}
+
+/** What a consumer is to the others of its group. */
+export interface Membership {
+  /** Absent where that is not known. */
+  joins?: 'subscribes' | 'assigns';
+  /** Its `topics` are all that it reads. */
+  showsAllTopics: boolean;
+  /** Why all of its group must subscribe alike, as a clause. */
+  needsOneSubscription?: string;
+  /** `key` is the same for two consumers that are given one id, even if its value is not known. */
+  instanceId?: Setting<string> & { key: string };
+  /** Where its client is made, if two handlers could be given that one object. */
+  madeAt?: Site;
+  /** Names what gives it its settings. */
+  settingsFrom: string;
+  /** What must hold for it to start. Two under different conditions may never run together. */
+  condition?: string;
+  /** It starts only when code says so. */
+  onDemand?: boolean;
+  /** Names the programs of its application that run it; none, where any may. */
+  programs(): string[];
+  /** Gives it a group id that the others do not get. */
+  regroup?(id: string): Edit[] | undefined;
+}
+
+export interface Pausing {
+  /** All of one pass of its loop, where the cycle leaves out the ways that skip the poll. */
+  pass?: Step[];
+  /** What the client makes of a pause at a site. Nothing, if it is another consumer's or meant to last. */
+  pauseAt(site: Site): Pause | undefined;
+  /** The calls that pause it from anywhere in its application. */
+  pausedFromOutside?(): Site[];
+}
+
+export interface Pause {
+  /** No record reaches the handler afterwards, or none that its resumes could come from. */
+  total: boolean;
+  /** Each place in the application that may undo it, nearest first. */
+  resumes(): Iterable<Site>;
+  /** Whether code at a site runs only when a poll has given records, though outside their loop. */
+  needsRecords?(site: Site): boolean;
+  /** A statement by which its loop goes without polling for as long as the pause lasts. */
+  skipsPoll?(): Site | undefined;
+  /** Ways to add a resume. */
+  addResume(): Remedy[];
+  /** Ways to do without the wait at a site. */
+  keepPolling?(wait: Site): Remedy[];
+}
+
+export interface Confinement {
+  /** What follows, as a clause, where the call at a step is made on another thread. Nothing, if it may be. */
+  harmOf(placed: Placed, waitedFor: boolean): string | undefined;
+  /** What code outside its cycle does to the client from other threads. */
+  intrusions(): Intrusion[];
+}
+
+export interface Intrusion {
+  /** `shares` starts the poll loop on several threads. */
+  kind: 'calls' | 'closes' | 'shares';
+  site: Site;
+  method: string;
+  thread: string;
+  /** What follows, as a clause. */
+  harm: string;
+  /** From where the thread begins to the site. */
+  way: Site[];
+  remedies(): Remedy[];
+}

@@ -1,6 +1,10 @@
 import type { Rule } from '../rule';
+import { consumerThreadSafety } from './consumer-thread-safety';
+import { groupConflict } from './group-conflict';
 import type { GroupRule } from './group-rule';
+import { pauseWithoutResume } from './pause-without-resume';
+import { unboundedBuffer } from './unbounded-buffer';
 
-export const flowRules: readonly Rule[] = [];
+export const flowRules: readonly Rule[] = [unboundedBuffer, pauseWithoutResume, consumerThreadSafety];
 
-export const groupRules: readonly GroupRule[] = [];
+export const groupRules: readonly GroupRule[] = [groupConflict];

@@ -1,0 +1,51 @@
+import type { Member } from './members';
+
+/** Evidence that two consumers are members of one group: they run at once, on one cluster. */
+
+const hostOf = (address: string): string => address.replace(/:\d+$/, '').toLowerCase();
+
+const isLoopback = (host: string): boolean => /^(localhost|127\.|0\.0\.0\.0|\[::1\]|host\.docker\.internal)/.test(host);
+
+const spelled = (address: string): string =>
+  isLoopback(hostOf(address)) ? address.replace(/^.*:/, 'localhost:') : address;
+
+export const isSameApplication = (a: Member, b: Member): boolean =>
+  a.consumer.run.application.modules[0] === b.consumer.run.application.modules[0];
+
+/** Whether one Compose file names the folders of both applications. */
+function areComposed(a: Member, b: Member): boolean {
+  const { workspace } = a.consumer.run.program;
+  const folders = [a, b].map(({ consumer }) => consumer.run.application.modules[0]?.folder ?? '');
+  return workspace.matching(/compose[^/]*\.ya?ml$/).some((path) => {
+    const home = path.replace(/[^/]*$/, '');
+    const words: string[] =
+      workspace
+        .source(path)
+        ?.text.replace(/#.*/g, '')
+        .match(/[\w-]+/g) ?? [];
+    return folders.every((folder) => folder.startsWith(home) && words.includes(folder.replace(/^.*\//, '')));
+  });
+}
+
+/** `anyProgram` takes all the programs of one application to run at once, as those with different jobs do. */
+export function runTogether(a: Member, b: Member, anyProgram = false): boolean {
+  const [mine, theirs] = [a.consumer.membership(), b.consumer.membership()];
+  if (mine.onDemand || theirs.onDemand || a.consumer.dormant || b.consumer.dormant) return false;
+  if (mine.condition && theirs.condition && mine.condition !== theirs.condition) return false;
+  if (mine.madeAt && mine.madeAt === theirs.madeAt && a.consumer.site !== b.consumer.site) return false;
+  // A deployment may give either of them another group.
+  const [group, other] = [a.consumer.group, b.consumer.group];
+  if (group.assumed !== other.assumed) return false;
+
+  const [servers, others] = [a.servers().map(spelled), b.servers().map(spelled)];
+  const shared = servers.filter((address) => others.includes(address));
+  if (servers.length > 0 && others.length > 0 && shared.length === 0) return false;
+  if (!isSameApplication(a, b)) {
+    const isNamed = shared.map(hostOf).some((host) => host.includes('.') && !isLoopback(host));
+    return !group.assumed && (isNamed || (shared.length > 0 && areComposed(a, b)));
+  }
+  const hasNoAddress = !a.consumer.addresses && !b.consumer.addresses;
+  if (shared.length === 0 && mine.settingsFrom !== theirs.settingsFrom && !hasNoAddress) return false;
+  const [programs, more] = anyProgram ? [[], []] : [mine.programs(), theirs.programs()];
+  return programs.length === 0 || more.length === 0 || programs.some((program) => more.includes(program));
+}

@@ -1,0 +1,26 @@
+import { force, type MapValue, stringOf, type Value } from '../program/values';
+import { type Site, siteKey } from '../text/source';
+import type { Membership } from './facts/flow-facts';
+import { entryOf, textSetting } from './settings';
+
+/** What the clients' memberships have in common. */
+
+export const INSTANCE_ID = 'group.instance.id';
+
+export const settingsFrom = ({ holder, site }: MapValue): string => holder ?? siteKey(site);
+
+/** `isReadOnce` says of the place that sets an id whether all who get it from there get one value. */
+export function instanceIdIn(properties: MapValue, isReadOnce: (keySite: Site) => boolean): Membership['instanceId'] {
+  const setting = textSetting(INSTANCE_ID, entryOf(properties, INSTANCE_ID));
+  const keySite = properties.entries.get(INSTANCE_ID)?.writings?.at(-1)?.keySite;
+  const key = setting.value ?? (keySite && isReadOnce(keySite) ? siteKey(keySite) : '');
+  return key ? { ...setting, site: setting.site ?? keySite, key } : undefined;
+}
+
+/** Whether a value is a known string, or a list of nothing else. */
+export function isAllKnown(value: Value | undefined): boolean {
+  const known = value && force(value);
+  return known?.kind === 'list'
+    ? known.extent === 'exact' && known.items.every(isAllKnown)
+    : stringOf(known) !== undefined;
+}
