@@ -6,10 +6,11 @@ const AS_WRITTEN = { quick: false };
 
 const refusal = (reason: RegExp) => async (stage: Stage) => {
   const app = await stage.start(AS_WRITTEN);
-  const error = await app.failure();
-  expect(error).toMatch(reason);
+  const error = () => `${app.seen('failed')[0]?.error}\n${app.log}`;
+  await stage.until('it fails', () => app.hasEnded || app.seen('failed').length > 0);
+  expect(error()).toMatch(reason);
   expect(app.seen('assigned')).toEqual([]);
-  return `refused at start: ${reason.exec(error)[0]}`;
+  return `refused at start: ${reason.exec(error())[0]}`;
 };
 
 const start = (key: string, value: unknown) => async (stage: Stage) => {

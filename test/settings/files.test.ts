@@ -12,7 +12,8 @@ const FAULT = 'bootstrap.servers=a:9092\ngroup.id=g\nsession.timeout.ms=30s\n';
 
 describe('which files are a consumer’s', () => {
   test.each([
-    ['config/kafka.properties', FAULT],
+    ['config/kafka.properties', `${FAULT}spring.json.trusted.packages=*\n`],
+    ['consumer.properties', 'group.protocol=coop\n'],
     ['application.properties', 'spring.kafka.consumer.max-poll-records=0\n'],
     ['config-repo/orders-service.yml', 'spring:\n  kafka:\n    consumer:\n      max-poll-records: 0\n'],
     [

@@ -255,6 +255,21 @@ describe('a factory built by hand', () => {
     expect(await said(byHand('listener.concurrency=1\nlistener.ack-mode=batch'))).toEqual([]);
   });
 
+  test("misses the container's keys even where it takes the client's from Boot", async () => {
+    const config = factory(
+      'config.putAll(properties.buildConsumerProperties());',
+      '<String, String>',
+      'KafkaProperties properties',
+    );
+    const files = javaFile(`@Configuration class Config { ${config} ${CONTAINERS} }`, [
+      ...imports,
+      'org.springframework.boot.autoconfigure.kafka.KafkaProperties',
+    ]);
+    expect(await said({ ...boot('listener.ack-mode=record'), ...files })).toEqual([
+      'ignored-config:warning spring.kafka.listener.ack-mode',
+    ]);
+  });
+
   test('is passed over by Boot for its type arguments', async () => {
     const alone = (more = '') => ({
       ...boot(''),

@@ -2,6 +2,7 @@ import { applicationOf } from '../clients/applications';
 import { plainConfiguration, springConfigurations } from '../clients/config/file-configuration';
 import { mayHoldSettings, readerOf, SETTINGS_FILES, type SettingsFile, settingsFileOf } from '../clients/config/files';
 import type { Configuration } from '../clients/facts/setting-facts';
+import { takesComments } from '../config/ignores';
 import { ignoreHere } from '../fixes/comments';
 import { Run } from '../program/interpreter/run';
 import { isIgnored } from '../program/notes';
@@ -20,6 +21,10 @@ export interface ConfigResult {
   mistakes: Finding[];
   failure?: SkippedFile;
 }
+
+/** Every config file is scanned, and one such as a huge lock file is no loss if it cannot be read. */
+export const isWorthMentioning = ({ path }: SkippedFile): boolean =>
+  !takesComments(path) || /(application|bootstrap|consumer|kafka|pollwise|gradle)[^/]*$/i.test(path);
 
 const interestOf = (text: string): string[] => (mayHoldSettings(text) ? ['parse'] : []);
 

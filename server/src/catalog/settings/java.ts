@@ -42,7 +42,7 @@ export const JAVA_SETTINGS = byName([
   text('group.instance.id', undefined, { since: '2.3' }),
   text('group.protocol', 'classic', { since: '3.7', values: ['classic', 'consumer'], ignoresCase: true }),
   text('group.remote.assignor', undefined, { since: '3.7' }),
-  text('share.acknowledgement.mode', 'implicit', { since: '4.1', values: ['implicit', 'explicit'], ignoresCase: true }),
+  text('share.acknowledgement.mode', 'implicit', { since: '4.1', values: ['implicit', 'explicit'] }),
   text('share.acquire.mode', 'BATCH_OPTIMIZED', {
     since: '4.2',
     values: ['batch_optimized', 'record_limit'],

@@ -1,5 +1,4 @@
 import { JAVA_SETTINGS } from '../../catalog/settings/java';
-import { capitalised } from '../../text/names';
 import { siteKey } from '../../text/source';
 import { baseName } from '../../workspace/paths';
 import type { SettingFault, Wiring } from '../facts/setting-facts';
@@ -23,6 +22,9 @@ const BEHAVIOUR =
 
 const MAX_LISTED = 3;
 
+const hasUnreadListeners = (readers: Readers): boolean =>
+  readers.count('KafkaListener', undefined, ['.kt', '.xml']) > 0;
+
 /** Signs of a consumer that is not seen, or of code that hands Boot's properties on. */
 function mayUseBoots(readers: Readers): boolean {
   const injectsBoots =
@@ -31,9 +33,12 @@ function mayUseBoots(readers: Readers): boolean {
   return (
     injectsBoots ||
     readers.count('KafkaProperties', /springframework\.boot\.[\w.]*kafka\.[\w.]*(KafkaProperties|\*)/g) > 0 ||
-    readers.count('KafkaListener', undefined, ['.kt', '.xml']) > 0
+    hasUnreadListeners(readers)
   );
 }
+
+const mayUseBootsContainer = (readers: Readers): boolean =>
+  readers.count('KafkaProperties', /\bgetListener\(|KafkaProperties\.Listener\b/g) > 0 || hasUnreadListeners(readers);
 
 const listed = (items: string[]): string =>
   items.slice(0, MAX_LISTED).join(', ') + (items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more` : '');
@@ -97,10 +102,12 @@ export function bypassedContainerKeys(placed: Placed, wirings: readonly Wiring[]
     if (!name || !wanted) return [];
     const differs =
       name === 'concurrency'
-        ? Number(wanted) > 1 && readers.count(capitalised(name).slice(1)) === 0
+        ? Number(wanted) > 1 && readers.count('oncurrency', /\bsetConcurrency\b|\bconcurrency\s*=\s*\S/g) === 0
         : wirings.every(({ container }) => container?.[name] !== undefined && letters(container[name]) !== wanted);
     const isSetPerListener = name === 'type' && readers.count('batch', /\bbatch\s*=\s*"/g) > 0;
-    return differs && !isSetPerListener && !readers.readsSpringKey(entry.key) && !mayUseBoots(readers) ? [entry] : [];
+    return differs && !isSetPerListener && !readers.readsSpringKey(entry.key) && !mayUseBootsContainer(readers)
+      ? [entry]
+      : [];
   });
   const [first] = lost;
   if (!first) return [];

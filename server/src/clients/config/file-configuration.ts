@@ -4,7 +4,7 @@ import type { ConfigDocument } from '../../config/entries';
 import { SpringConfig } from '../../config/spring';
 import { profilesNamedBy } from '../../config/spring-profiles';
 import { mapOf } from '../../program/builtins/maps';
-import { loadEntries } from '../../program/builtins/resources';
+import { BYTE_ORDER_MARK, loadEntries } from '../../program/builtins/resources';
 import type { Run } from '../../program/interpreter/run';
 import type { MapValue } from '../../program/values';
 import { perNode } from '../../text/once';
@@ -13,7 +13,7 @@ import { atLeast } from '../../workspace/versions';
 import type { Configuration, Wiring } from '../facts/setting-facts';
 import { consumerProperties } from '../spring/boot-properties';
 import { Environment } from '../spring/environment';
-import { springIn } from '../spring/files';
+import { APPLICATION_FILE, springIn } from '../spring/files';
 import { type BootContext, ignoredOf, refusalsOf } from './boot-entries';
 import { bypassedClientKeys, bypassedContainerKeys } from './bypass';
 import type { SettingsFile } from './files';
@@ -35,6 +35,9 @@ const loneConfiguration = (run: Run, properties: MapValue): Configuration =>
 export function plainConfiguration(run: Run, { source }: SettingsFile): Configuration {
   const properties = mapOf(run, { source, start: 0, end: 0 });
   loadEntries(run, properties, source);
+  // Boot reads its own files past a byte-order mark.
+  const hidden = [...properties.entries.keys()].find((key) => key.startsWith(BYTE_ORDER_MARK));
+  if (hidden && APPLICATION_FILE.test(source.path)) properties.entries.delete(hidden);
   const found = loneConfiguration(run, properties);
   const readers = new Readers(run.program.workspace, undefined);
   // Code that picks a value out may convert it.

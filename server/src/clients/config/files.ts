@@ -23,22 +23,21 @@ export interface SettingsFile {
 export const SETTINGS_FILES = { extensions: ['.properties', '.yml', '.yaml'] };
 
 const CONSUMERS_OWN =
-  /^(group[._-](id|protocol|instance)|(key|value)[._-]deserializer|max[._-]poll|auto[._-](offset|commit)|enable[._-]auto[._-]commit|(session[._-]timeout|heartbeat[._-]interval)[._-]ms|partition[._-]assignment)/m;
+  /^[ \t]*(group[._-](id|protocol|instance)|(key|value)[._-]deserializer|max[._-]poll|auto[._-](offset|commit)|enable[._-]auto[._-]commit|(session|heartbeat)\.\w+\.ms|partition\.assignment|isolation\.level|fetch\.m(in|ax)\.)/m;
 
 /** Keys that mark a file as that of a broker, Connect, Streams, MirrorMaker, a framework or the old Scala consumer. */
 const OF_ANOTHER_PROGRAM =
-  /^((broker|node|application)\.id$|process\.roles|log\.dirs?$|(advertised\.)?listeners$|zookeeper\.|(key|value)\.converter|connector\.class|(offset|config|status)\.storage\.|plugin\.path|default\.(key|value)\.serde|clusters$|(source|target)\.cluster\.|\S+->|(%[\w,-]+\.)?(quarkus|mp\.messaging)\.|(micronaut|ksql|kafkastore|spring)\.)/;
+  /^((broker|node|application)\.id$|process\.roles|log\.dirs?$|(advertised\.)?listeners$|zookeeper\.|(key|value)\.converter|connector\.class|(offset|config|status)\.storage\.|plugin\.path|default\.(key|value)\.serde|clusters$|(source|target)\.cluster\.|\S+->|(%[\w,-]+\.)?(quarkus|mp\.messaging)\.|(micronaut|ksql|kafkastore)\.|spring\.(?!json|deserializer))/;
 
 const LIBRDKAFKAS_OWN =
-  /^(sasl\.(mechanisms|username|password)|ssl\.(ca|certificate|key)\.location|metadata\.broker\.list|enable\.(partition\.eof|auto\.offset\.store)|queued\.|statistics\.interval\.ms|api\.version\.|fetch\.wait\.max\.ms|auto\.offset\.reset=(smallest|beginning|largest|end|error)$|partition\.assignment\.strategy=(range|roundrobin|cooperative-sticky)\b)/;
+  /^(sasl\.(mechanisms|username|password)|ssl\.(ca|certificate|key)\.location|metadata\.broker\.list|enable\.(partition\.eof|auto\.offset\.store)|queued\.|statistics\.interval\.ms|api\.version\.|fetch\.(wait\.max\.ms|message\.max\.bytes|error\.)|socket\.keepalive|auto\.offset\.reset=(smallest|beginning|largest|end|error)$|partition\.assignment\.strategy=(range|roundrobin|cooperative-sticky)\b)/;
 const JAVAS_OWN = /^((key|value)\.deserializer|max\.poll\.records|sasl\.jaas\.config|ssl\.truststore\.)/;
 
 const SPRING_KEYS = /^[ \t]*spring\.kafka\b|^["']?spring["']?:/m;
 
 /** Whether a file's text is worth parsing. It runs on every config file, so it must be quick. */
 export const mayHoldSettings = (text: string): boolean =>
-  (text.includes('kafka') && /consumer|listener|properties|poll|group/.test(text) && SPRING_KEYS.test(text)) ||
-  /^[ \t]*(group\.id|bootstrap\.servers|max\.poll\.|auto\.offset\.reset|value\.deserializer)/m.test(text);
+  (text.includes('kafka') && SPRING_KEYS.test(text)) || CONSUMERS_OWN.test(text);
 
 /** Whether these are the settings of a Java consumer, going by the file alone. */
 function isConsumerFile(path: string, entries: readonly Entry[]): boolean {

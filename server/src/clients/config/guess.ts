@@ -9,6 +9,9 @@ export const letters = (name: string): string => name.toLowerCase().replace(/[^\
 
 const sorted = (text: string): string => [...text].sort().join('');
 
+/** Letters out of order count as no slip. */
+const slipsBetween = (a: string, b: string): number => (sorted(a) === sorted(b) ? 0 : distance(a, b));
+
 const slipsAllowed = ({ length }: string): number => (length >= 14 ? 2 : length >= 10 ? 1 : 0);
 
 export interface Guesser {
@@ -29,7 +32,7 @@ export function guesser(spellings: readonly (readonly [string, string])[]): Gues
     if (/\d/.test(typed)) return undefined;
     const [best] = [...names.keys()]
       .filter((form) => Math.abs(form.length - typed.length) <= 2)
-      .map((form) => ({ form, slips: sorted(form) === sorted(typed) ? 0 : distance(form, typed) }))
+      .map((form) => ({ form, slips: slipsBetween(form, typed) }))
       .filter(({ form, slips }) => slips <= slipsAllowed(form))
       .sort((a, b) => a.slips - b.slips);
     return best && names.get(best.form);
@@ -56,7 +59,7 @@ export const clientKeys: Guesser = {
 /** Of a setting's few values, the one that a wrong one is closest to, if any is close. */
 export function nearestValue(text: string, values: readonly string[]): string | undefined {
   const [best, next] = values
-    .map((value) => ({ value, slips: distance(letters(value), letters(text)) }))
+    .map((value) => ({ value, slips: slipsBetween(letters(value), letters(text)) }))
     .sort((a, b) => a.slips - b.slips);
   const isClose = best && best.slips <= Math.min(2, Math.floor(best.value.length / 3));
   return isClose && best.slips !== next?.slips ? best.value : undefined;

@@ -90,7 +90,7 @@ export function javaConfiguration(run: Run, properties: MapValue, settings: Sett
       ...protocolFaults(settings, versions.clients),
       ...missingFaults(
         settings,
-        use,
+        properties.others.length > 0 ? { ...use, madeAt: undefined } : use,
         all,
         ignored.map(({ meant }) => meant),
       ),

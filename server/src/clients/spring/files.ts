@@ -8,7 +8,7 @@ import type { Workspace } from '../../workspace/workspace';
 /** Where a Spring application's configuration lives, and which modules are applications. */
 
 const CONFIG_FILE = /\.(properties|ya?ml)$/;
-const APPLICATION_FILE = /\/(application|bootstrap)(-[^/]*)?\.(properties|ya?ml)$/;
+export const APPLICATION_FILE = /\/(application|bootstrap)(-[^/]*)?\.(properties|ya?ml)$/;
 
 const propertySourcesIn = (text: string): string[] => (text.includes('@PropertySource') ? ['source'] : []);
 

@@ -31,6 +31,7 @@ max.poll.records=41
 
 const MINUTE_MS = 60_000;
 const INFLATED_MS = 30 * MINUTE_MS;
+const REFUSED_MS = 2 ** 31;
 
 function roughly(ms: number): string {
   const minutes = ms / MINUTE_MS;
@@ -52,6 +53,7 @@ export const inflatedPollInterval: SettingRule = {
     const [intervalMs = 0, records = 0] = [polling?.interval.value, polling?.batch.value];
     const site = polling?.interval.site;
     if (!polling || !site || intervalMs < INFLATED_MS || records <= 1 || (assessment && needsIt(assessment))) return [];
+    if (intervalMs >= REFUSED_MS) return [];
     const shorter = shorterPolling({ intervalMs, records }, assessment);
     const out = shorter
       ? `A batch of ${shorter.records} would fit ${formatMs(shorter.intervalMs)}.`
