@@ -49,3 +49,14 @@ class Orders {
 }
 `,
 });
+
+/** Work that takes time and may fail, but has a timeout and is safe to repeat. */
+export const remoteCall = (
+  value: string,
+) => `var request = java.net.http.HttpRequest.newBuilder(java.net.URI.create("http://ledger/" + ${value}));
+        try {
+            java.net.http.HttpClient.newHttpClient().send(
+                    request.timeout(java.time.Duration.ofSeconds(2)).build(), java.net.http.HttpResponse.BodyHandlers.discarding());
+        } catch (java.io.IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }`;

@@ -7,7 +7,7 @@ import { scratch } from '../lsp/client';
 import { writeFiles } from '../lsp/projects';
 import { checkAll, type Files } from '../support/check';
 import { javaFile, pom, springListener } from '../support/projects';
-import { CREATE, FILE, FOR_EACH, loopWith, MANUAL, plainLoop, SETTINGS, SUBSCRIBE } from './loops';
+import { CREATE, FILE, FOR_EACH, loopWith, MANUAL, plainLoop, remoteCall, SETTINGS, SUBSCRIBE } from './loops';
 import { refactored, type Refactoring, warningsIn } from './refactor';
 
 /** It is offered, compiles, keeps the consumer, adds no warning and is not offered again. Gives the consumer's file. */
@@ -290,6 +290,12 @@ describe.each(['pool', 'wakeup', 'watchdog'] as const)('%s', (which) => {
     ['a loop around it', within('for (int i = 0; i < 3; i++)', '')],
   ])('is not offered on a loop with %s', async (_, loop) => {
     expect(await refactored(plainLoop({ loop }), which)).toBeUndefined();
+  });
+
+  test('adds no warning to a loop that calls a service', async () => {
+    const settings = `${SETTINGS}\nsettings.put("auto.commit.interval.ms", "1000");`;
+    for (const parts of [{}, { settings, loop: loopWith(FOR_EACH) }])
+      await expectSound(plainLoop({ ...parts, handle: remoteCall('record.value()') }), which);
   });
 
   test('follows the line ends and indentation of the file', async () => {

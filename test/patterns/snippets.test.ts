@@ -5,6 +5,7 @@ import { page, snippets } from '../../scripts/patterns.mjs';
 import { compile } from '../fixes/compile';
 import { checkAll, type Files } from '../support/check';
 import { pom } from '../support/projects';
+import { remoteCall } from './loops';
 import { expanded, forms, projects } from './projects';
 
 async function expectFoundAndClean(files: Files) {
@@ -50,6 +51,16 @@ describe.each(forms)('$prefix for $client', ({ prefix, language, client, file, c
   });
 
   test('holds a consumer, of which no rule warns', () => expectFoundAndClean(files));
+
+  test('gives no warning once it does real work', () => {
+    const caller = `consumeWithRetries(new Kafka({ brokers: [] }).consumer({ groupId: 'g' }), producer, 't', async (message) => {
+      await fetch('http://ledger', { method: 'PUT', body: message.value, signal: AbortSignal.timeout(2000) });
+    });`;
+    const work = remoteCall(text.includes('T value) {') ? 'value' : 'record.value()');
+    const working =
+      language === 'java' ? expanded(prefix, language, work) : `import { Kafka } from 'kafkajs';\n${text}${caller}`;
+    return expectFoundAndClean({ ...files, [`src/main/${file}`]: working });
+  });
 });
 
 test.each(Object.entries(projects))('no rule warns of the project that is proved: %s', (_, { files }) =>
