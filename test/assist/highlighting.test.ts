@@ -4,6 +4,8 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
+import { BOOT_SETTINGS } from '../../server/src/catalog/settings/boot';
+import { JAVA_SETTINGS } from '../../server/src/catalog/settings/java';
 import { installCodeServer } from '../editor/install';
 
 const vscode = join((await installCodeServer()).entry, '../../../lib/vscode');
@@ -104,8 +106,22 @@ test.each(PROPERTIES)('%s: consumer settings', async (scope) => {
 });
 
 test.each(PROPERTIES)('%s: all else is left to the grammar of the file', async (scope) => {
-  const text = 'max.pol.records=5\n# group.id=a\nmaven.group.id=a\nnote=group.id=a\nbootstrap.servers=a:1,\\\n  b:1';
+  const text =
+    'spring.kafka.consumer.session-timeout=5\nmax.pol.records=5\n# group.id=a\nmaven.group.id=a\nnote=group.id=a\nbootstrap.servers=a:1,\\\n  b:1';
   expect(await coloured(scope, text)).toEqual([]);
+});
+
+test('the keys that steer a consumer are coloured, as the catalog spells them', async () => {
+  const keys = [
+    ...[...JAVA_SETTINGS.keys()].filter((key) =>
+      /^(group|max|fetch|session|heartbeat|auto\.(commit|offset))\./.test(key),
+    ),
+    ...[...BOOT_SETTINGS.keys()]
+      .filter((key) => /^\w+\.(?!properties)[\w-]+$/.test(key))
+      .map((key) => `spring.kafka.${key}`),
+  ];
+  const found = await coloured('source.ini', keys.map((key) => `${key}=`).join('\n'));
+  expect(found.filter((token) => token.startsWith('support.type'))).toHaveLength(keys.length);
 });
 
 test('no file type is taken over', () => {

@@ -1,7 +1,7 @@
 // Photographs the example and the demo in a real VS Code: the pictures in media/ for the docs, and each
 // view in each theme under .cache/screenshots. From the repository's root, after `npm run package`:
 //   npx esbuild test/editor/screenshots.ts --bundle --packages=external --platform=node --format=esm | node --input-type=module
-// Add `- example`, `- lag` or `- planner` for only that part.
+// Add `- example`, `- lag`, `- planner` or `- settings` for only that part.
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,6 +9,7 @@ import { copyExample, editFile } from '../lsp/projects';
 import { startEditor } from './editor';
 import { LagView } from './lag-view';
 import { photographPlanner } from './photograph-planner';
+import { photographSettings } from './photograph-settings';
 
 async function photographExample(theme: string) {
   const editor = await startEditor({
@@ -120,4 +121,8 @@ if (isWanted('lag')) {
 if (isWanted('planner')) {
   await photographPlanner();
   copyFileSync('.cache/screenshots/planner-finding-dark.png', 'media/planner.png');
+}
+if (isWanted('settings')) {
+  await photographSettings();
+  copyFileSync('.cache/screenshots/settings-hover-dark.png', 'media/settings.png');
 }

@@ -11,7 +11,7 @@ const springTools = {
     name: 'spring',
     publisher: 'test',
     version: '1.0.0',
-    engines: { vscode: '*' },
+    engines: { vscode: '^1.100.0' },
     main: 'main.js',
     activationEvents: ['onLanguage:spring-boot-properties'],
     contributes: { languages: [{ id: 'spring-boot-properties', filenamePatterns: ['application*.properties'] }] },
@@ -46,7 +46,6 @@ test('a consumer’s file alone starts the server, and is coloured, hinted, expl
         'spring.kafka.consumer.fetch-min-size=65536\n',
       ].join('\n'),
     }),
-    { width: 1200, height: 900 },
   );
   const { page } = window;
   expect(existsSync(join(editor.extension, 'dist/pollwise.schema.json'))).toBe(true);
@@ -63,7 +62,7 @@ test('a consumer’s file alone starts the server, and is coloured, hinted, expl
 
   await word('max.poll.interval.ms').click();
   await window.command('Show or Focus Hover');
-  await page.locator('.monaco-hover', { hasText: 'Default: 300000 (5 min)' }).waitFor();
+  await page.locator('.monaco-hover', { hasText: 'Default of the current kafka-clients: 300000 (5 min)' }).waitFor();
   await page.keyboard.press('Escape');
   await page.keyboard.press('ControlOrMeta+End');
   await page.keyboard.type('session.ti');

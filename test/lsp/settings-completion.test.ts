@@ -64,6 +64,10 @@ describe('Spring’s files', () => {
     expect((await offers(properties, 'spring.kafka.properties[sess‸')).get('session.timeout.ms')?.line).toBe(
       'spring.kafka.properties[session.timeout.ms]=',
     );
+    expect((await offers(properties, 'spring.kafka.consumer.fet‸')).get('fetch-max-wait')).toMatchObject({
+      line: 'spring.kafka.consumer.fetch-max-wait=',
+      detail: 'default 500 ms',
+    });
     expect(await labels(properties, 'spring.kafka.listener.ackMode=‸')).toContain('manual-immediate');
     expect(await labels(properties, 'spring.kafka.consumer.auto_offset_reset=‸')).toEqual([
       'latest',

@@ -64,7 +64,7 @@ test('a Spring setting: its meaning and default, and who overrides it where', as
   const { hover } = await project(boot());
   expect((await hover(base, 'maxPoll‸Records'))?.split('\n\n')).toEqual([
     expect.stringMatching(/^max\.poll\.records: The most records that one poll returns/),
-    'Default: 500, in kafka-clients in Spring Boot 3.5.0.',
+    'Default of kafka-clients in Spring Boot 3.5.0: 500.',
     [
       '| In force | From | For |',
       '| 200 | application.yml:10 | Listeners.usual |',
@@ -90,7 +90,9 @@ test('a Spring setting: its meaning and default, and who overrides it where', as
   expect(await hover(prod, 'fetch-max-wait')).toMatch(
     /\| 2000 \(2 s\) \| application-prod.properties:2 \| .* in profile prod \|/,
   );
-  expect(await hover(base, 'ack-mode')).toMatch(/Default: batch, in Spring Kafka.*\| record \| application.yml:17 \|/s);
+  expect(await hover(base, 'ack-mode')).toMatch(
+    /Default of Spring Kafka.*: batch.*\| record \| application.yml:17 \|/s,
+  );
   expect(await hover(listeners, '@Kafka‸Listener(topics = "b"')).toMatch(/^Poll budget/);
   expect(await hover(base, 'spring:')).toBeUndefined();
 });
@@ -116,7 +118,7 @@ test('a secret is hidden, and a value is no markup', async () => {
 test('beside Spring Boot Tools, a key of Boot’s keeps only what that does not say', async () => {
   const { hover, client, path } = await project(boot());
   await client.open(path(base), undefined, 'spring-boot-properties-yaml');
-  expect(await hover(base, 'maxPollRecords')).toMatch(/^max\.poll\.records\n\nDefault: 500.*In force/s);
+  expect(await hover(base, 'maxPollRecords')).toMatch(/^max\.poll\.records\n\nDefault of .*: 500.*In force/s);
   expect(await hover(base, 'session.timeout.ms')).toContain('waits for a heartbeat');
 });
 
@@ -144,7 +146,7 @@ test('a poll loop: constants, strings and a file that it loads', async () => {
   const { hover, hints, places } = await project(loop);
   const [code, file] = ['src/main/java/Loop.java', 'src/main/resources/client.properties'];
   expect(await hover(code, 'session.timeout.ms')).toContain(
-    'Default: 10000 (10 s), in kafka-clients in Spring Boot 2.5.0.',
+    'Default of kafka-clients in Spring Boot 2.5.0: 10000 (10 s).',
   );
   expect(await hover(code, 'MAX_POLL_RECORDS')).toContain(
     '| 20 | Loop.java:8 | Loop.run |\n\nIt overrides 100 in client.properties:1.',
@@ -188,6 +190,35 @@ test('so does a setting that no rule reads', async () => {
   }
 });
 
+test('keys of the project’s own: those that code passes on, and those that end in the client’s', async () => {
+  const { hover, hints } = await project({
+    'pom.xml': pom(),
+    [prod]: 'app.kafka.orders[fetch.max.bytes]=2048\napp.kafka.producer.request.timeout.ms=9000\napp.wait=${WAIT:4000}',
+    [base]: 'spring.profiles.active: prod',
+    [listeners]: `import org.springframework.kafka.annotation.KafkaListener;
+@org.springframework.stereotype.Component class Listeners {
+  @KafkaListener(topics = "a", properties = "fetch.max.wait.ms=\${app.wait}") void on(String text) {}
+}`,
+  });
+  expect(await hints(prod)).toEqual(['2048 → 2 KiB', '${WAIT:4000} → 4 s']);
+  expect(await hints(listeners)).toEqual(['${app.wait} → 4 s, assumed']);
+  expect(await hover(prod, 'app.wait')).toMatch(/^fetch\.max\.wait\.ms: .*\| Listeners\.on \|$/s);
+  expect(await hover(prod, 'orders')).toMatch(/^fetch\.max\.bytes: .*\(50 MiB\)\.$/s);
+});
+
+test('huge files are answered', async () => {
+  const comment = `/*${' long'.repeat(100_000)} */`;
+  const { hints } = await project({
+    'a.ts': `import 'kafkajs';\nf(a, ${comment});\nk.consumer({ maxBytes: 2048, ${comment} });`,
+    'A.java': `import org.apache.kafka.clients.consumer.*;\nclass A {{ p.put("fetch.max.bytes", 2048); ${comment}${'\n'.repeat(1000)}
+      ${'p.put("fetch.min.bytes", size);\n'.repeat(5000)} s = "${' '.repeat(100_000)}"; }}`,
+    'consumer.properties': `group.id=a\nfetch.max.bytes=2048${'\nfetch.min.bytes=1'.repeat(5000)}`,
+    [prod]: `spring.kafka.consumer.fetch-min-size=2048${'\napp.kafka.key=1'.repeat(5000)}`,
+  });
+  for (const file of ['a.ts', 'A.java', 'consumer.properties', prod])
+    expect(await hints(file)).toEqual(['2048 → 2 KiB']);
+}, 30_000);
+
 test('KafkaJS', async () => {
   const { hover, hints, places } = await project({
     'package.json': '{ "dependencies": { "kafkajs": "2.2.4" } }',
@@ -198,7 +229,7 @@ const consumer = new Kafka({ brokers: [] }).consumer({ groupId: 'g', ...limits, 
 await consumer.run({ autoCommitInterval: 5000, eachMessage: async () => { const maxBytes = 4096; } });`,
   });
   expect(await hover('main.ts', 'sessionTimeout')).toMatch(
-    /no heartbeat timer.*Default: 30000 \(30 s\).*overrides 45000/s,
+    /no heartbeat timer.*Default of KafkaJS 2: 30000 \(30 s\).*overrides 45000/s,
   );
   expect(await hover('limits.ts', 'sessionTimeout')).toContain('| 120000 (2 min) | main.ts:3, which overrides this |');
   expect(await hints('main.ts')).toEqual(['120000 → 2 min', '5000 → 5 s']);
@@ -224,5 +255,5 @@ test('files with no consumer: outside every folder, ignored by git, or alone', a
   const { client, path, hover } = await project({ ...files, '.gitignore': '*-local.*', [local]: files[prod] });
   expect(await hover(base, 'maxPollRecords')).toContain('| 50 | application-prod.properties:1, which overrides this |');
   await client.open(path(local));
-  expect(await hover(local, 'fetch-max-wait')).toContain('Default: 500, in kafka-clients');
+  expect(await hover(local, 'fetch-max-wait')).toContain('Spring Boot 3.5.0: 500.');
 });

@@ -117,10 +117,10 @@ export function meaningOfValue({ name, clientKey = name }: SettingSpec, value: s
   return Object.entries(VALUE_MEANINGS[clientKey] ?? {}).find(([known]) => known === word)?.[1];
 }
 
-/** What Spring Kafka's containers use where nothing is set, with the first Boot in which they do. */
+/** What Spring Kafka's containers use where nothing is set, with the kafka-clients of the first release that does. */
 export const CONTAINER_DEFAULTS: Readonly<Record<string, { value: string; since?: string }>> = {
-  'enable.auto.commit': { value: 'false', since: '2.2' },
+  'enable.auto.commit': { value: 'false', since: '2.3' },
   'listener.ack-mode': { value: 'batch' },
   'listener.concurrency': { value: '1' },
-  'listener.poll-timeout': { value: '5000', since: '2.2' },
+  'listener.poll-timeout': { value: '5000', since: '2.0' },
 };

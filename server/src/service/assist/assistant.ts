@@ -10,10 +10,10 @@ import { configDialect } from './config-dialects';
 import { contestsFor } from './contests';
 import { type Dialect, touches, type Written } from './dialect';
 import type { Explanation, Hint, Suggestions } from './help';
+import { hintFor } from './hints';
 import { javaDialect, mayHoldJavaSettings } from './java-dialect';
 import { kafkaJsDialect, mayHoldKafkaJsSettings } from './kafkajs-dialect';
 import { type Standing, standingsOf, tabulate } from './standing';
-import { inLargerUnits } from './units';
 import { Uses, withTraced } from './uses';
 import { exists, factsOf, nameOf, suggestionsFor } from './wording';
 
@@ -56,20 +56,8 @@ export class Assistant {
 
   hints(source: Source): Hint[] {
     const all = this.#writtenIn(source);
-    return all.flatMap((written) => {
-      const { value: site, spec, entry } = written;
-      if (!site || !spec.unit || !exists(written, this.#versions(source))) return [];
-      const text = entry?.value.trim() ?? textOf(site);
-      // A figure with a unit explains itself, or is a mistake.
-      if (/^["']?(\d+\s*[a-km-z]+|PT\w+)["']?$/i.test(text)) return [];
-      const inForce = (): string | undefined => {
-        const values = new Set(this.#standings(written, all).flatMap(({ wins, value }) => (wins ? [value] : [])));
-        return values.size === 1 ? [...values][0] : undefined;
-      };
-      const own = written.isIndirect ? undefined : entry && !text.includes('${') ? text : literalIn(text);
-      const label = inLargerUnits(own ?? inForce(), spec.unit);
-      return label ? { site, label } : [];
-    });
+    const numeric = all.filter((written) => written.spec.unit && exists(written, this.#versions(source)));
+    return numeric.flatMap((written) => hintFor(written, () => this.#standings(written, all)) ?? []);
   }
 
   /** From a setting, its consumers; from a consumer, the settings that it is given. */

@@ -3,7 +3,7 @@ import { JAVA_SETTINGS } from '../../catalog/settings/java';
 import { type SettingEntry, settingsFileOf } from '../../clients/config/files';
 import { type KeyMeaning, plainMeaning, springMeaning } from '../../clients/config/keys';
 import { formatOf, readConfig } from '../../config/entries';
-import { relaxed, relaxedWords, sharedLength } from '../../config/keys';
+import { relaxed, relaxedWords, segmentsOf, sharedLength } from '../../config/keys';
 import { type Site, type Source, textOf } from '../../text/source';
 import { baseName } from '../../workspace/paths';
 import {
@@ -71,6 +71,9 @@ const isContinued = (source: Source, offset: number): boolean =>
 const PROPERTY = /^(\s*)()([\w.[\]-]*)(?:(?:\s*[=:]\s*|(?<=\S)\s+)(?:[\w.,\s]*,\s*)?([\w.:-]*))?$/;
 const YAML_ENTRY = /^( *)(["']?)([\w.[\]-]*)(?:["']?\s*:\s+["']?(?:[\w.,\s]*,\s*)?([\w.:-]*))?$/;
 
+/** What is typed already and left out of the labels, whose ends an editor would otherwise cut off. */
+const SECTION = /^.*\[|^spring\.kafka\.((consumer|listener)\.)?(properties\.)?/;
+
 /** The keys below `parent`, each by the rest of its name. */
 function keysBelow(keys: Candidate[], parent: string, suffix: string): Candidate[] {
   const words = parent === '' ? [] : relaxedWords(parent);
@@ -119,18 +122,37 @@ function dialectOf(spelling: Spelling): Dialect {
       const begun = below(key).toLowerCase();
       // Most of a Spring file is not about Kafka.
       if (isYaml && !begun.startsWith(BOOT_PREFIX)) return undefined;
-      const bracket = key.lastIndexOf('[');
-      const word = wordAt(source, offset, key.slice(bracket + 1));
-      const ending = `${bracket < 0 ? '' : ']'}${quote}${isYaml ? ': ' : '='}`;
+      const section = SECTION.exec(key)?.[0] ?? '';
+      const word = wordAt(source, offset, key.slice(section.length));
+      const ending = `${section.endsWith('[') ? ']' : ''}${quote}${isYaml ? ': ' : '='}`;
       const isSet = isSetBeside(word);
       const unset = spelling.keys(begun).filter((each) => !isSet(each));
-      const parent = below(key.slice(0, Math.max(0, bracket)));
+      const parent = below(section.slice(0, -1));
       return { word, keys: keysBelow(unset, parent, lineAfter(word).trim() === '' ? ending : '') };
     },
   };
 }
 
-export const [plainDialect, springDialect] = [dialectOf(PLAIN), dialectOf(SPRING)];
+/** The client's keys below a prefix of the project's own, or of another framework's. Who reads them is not known. */
+function belowOtherPrefixes(source: Source): Written[] {
+  const entries = readConfig(source).documents.flatMap((document) => document.entries);
+  return entries.flatMap(({ key, keySite, site }): Written[] => {
+    if (!/kafka/i.test(key) || /producer|admin|streams/i.test(key) || relaxed(key).startsWith(`${BOOT_PREFIX}.`))
+      return [];
+    const dotted = segmentsOf(key).join('.');
+    const spec = [...JAVA_SETTINGS.values()].find(({ name }) => dotted.endsWith(`.${name}`));
+    return spec ? [{ reader: 'client', spec, keySite, value: site }] : [];
+  });
+}
+
+export const plainDialect = dialectOf(PLAIN);
+
+const belowBoots = dialectOf(SPRING);
+
+export const springDialect: Dialect = {
+  ...belowBoots,
+  written: (source) => [...belowBoots.written(source), ...belowOtherPrefixes(source)],
+};
 
 /** A consumer's file that has too few keys yet to be known by them. */
 function isBegunForConsumer(source: Source): boolean {

@@ -42,7 +42,7 @@ function springContest(written: Written, documents: readonly ConfigDocument[], v
     const { value, assumed } =
       (list ? new SpringProperties([entry.document]).get(list) : properties.resolve([entry])) ?? {};
     const converted = entry.boot && value ? convertedByBoot(entry.boot, value) : undefined;
-    return { keySite: entry.keySite, value: converted?.toString() ?? value?.trim(), assumed };
+    return { keySite: entry.keySite, site: entry.site, value: converted?.toString() ?? value?.trim(), assumed };
   });
   const boots = [...BOOT_SETTINGS.values()].find(
     (spec) => spec.clientKey === nameOf(written) && exists({ reader: 'boot', spec }, versions),

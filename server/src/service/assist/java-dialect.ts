@@ -18,7 +18,7 @@ import {
 /** Settings in Java: strings, the constants of `ConsumerConfig`, and the `properties` of a `@KafkaListener`. */
 
 const CONSTANT = /(?:\b(?:ConsumerConfig|CommonClientConfigs)\s*\.\s*|(?<![.\w]))([A-Z][A-Z_]*_CONFIG)\b/g;
-const PUTS = /\b(put|putIfAbsent|setProperty|of|entry)$/;
+const PUTS = /\b(put|putIfAbsent|setProperty|of|entry|SimpleEntry(<.*>)?)$/;
 
 /** Keys whose constants other classes hold. */
 const NOT_IN_CONSUMER_CONFIG = /^(ssl|sasl|security\.protocol|config\.providers|metadata\.(recovery|cluster))/;

@@ -13,14 +13,15 @@ const TAKERS: [KafkaJsMethod, RegExp][] = [
 ];
 
 const NAMES = Object.values(KAFKAJS_SETTINGS).flatMap((options) => [...options.keys()]);
-const OPTION = new RegExp(String.raw`(?<=[{,]\s*)(${NAMES.join('|')})\b(\s*:)?`, 'g');
+const OPTION = new RegExp(String.raw`([{,]\s*)(${NAMES.join('|')})\b(\s*:)?`, 'g');
 
 const takerOf = (source: Source, object: Enclosure | undefined): KafkaJsMethod | undefined =>
   object && source.text[object.open] === '{' ? TAKERS.find(([, lead]) => lead.test(object.lead))?.[0] : undefined;
 
 function written(source: Source): (Written & { open: number })[] {
   const { code } = outlineOf(source);
-  return [...code.matchAll(OPTION)].flatMap(({ index, 0: whole, 1: name = '', 2: colon }) => {
+  return [...code.matchAll(OPTION)].flatMap(({ index: from, 0: whole, 1: lead = '', 2: name = '', 3: colon }) => {
+    const index = from + lead.length;
     const object = enclosureAt(source, index);
     const taker = takerOf(source, object);
     const spec = taker && KAFKAJS_SETTINGS[taker].get(name);
@@ -31,7 +32,7 @@ function written(source: Source): (Written & { open: number })[] {
       reader: 'kafkajs' as const,
       spec,
       keySite: { source, start: index, end: index + name.length },
-      value: hasValue ? itemAt(source, index + whole.length) : undefined,
+      value: hasValue ? itemAt(source, from + whole.length) : undefined,
       givenTo: taker === 'run' && object.lead.endsWith('(') ? code.lastIndexOf('run', object.open) : undefined,
       open: object.open,
     };

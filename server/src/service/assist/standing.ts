@@ -14,6 +14,7 @@ export interface Standing {
   consumer?: Consumer;
   profile?: string;
   value: string | undefined;
+  assumed?: string;
   origin: Place;
   /** The written setting is the one in force. */
   wins: boolean;
@@ -40,6 +41,7 @@ export function standingsOf(written: Written, contests: readonly Contest[], uses
     consumer,
     profile: consumer.profile,
     value: setting.value,
+    assumed: setting.assumed,
     origin: placed(name, setting.site ?? setting.keySite, setting.assumed),
     wins: isAt(setting, written),
     losers: [...losers, ...setting.overridden],
@@ -50,7 +52,7 @@ export function standingsOf(written: Written, contests: readonly Contest[], uses
   for (const { profile, entries, bootsDefault } of contests) {
     const [winner, losers] = [entries.at(-1), entries.slice(0, -1)];
     if (!winner) continue;
-    const readers = usersOf({ keySite: winner.keySite });
+    const readers = usersOf({ keySite: winner.keySite, value: winner.site });
     // A consumer's settings name only the winner among files.
     for (const use of readers) if (use.consumer.profile === profile) found.set(use, ofUse(use, losers));
     const isShown =

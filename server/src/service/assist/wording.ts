@@ -52,9 +52,12 @@ export function shown({ type, unit }: SettingSpec, value: string | undefined): s
   return short.length > MAX_SHOWN ? `${short.slice(0, MAX_SHOWN)}…` : short || 'empty';
 }
 
+const briefly = (spec: SettingSpec, value: string): string =>
+  inLargerUnits(value, spec.unit) ?? (spec.unit ? `${value} ${spec.unit === 'ms' ? 'ms' : 'B'}` : shown(spec, value));
+
 export function defaultOf(key: Key, versions: Versions): { value: string | undefined; library: string } {
   const containers = key.inSpring ? CONTAINER_DEFAULTS[nameOf(key)] : undefined;
-  if (containers && atLeast(versions.boot, containers.since ?? '0'))
+  if (containers && atLeast(versions.clients, containers.since ?? '0'))
     return { value: containers.value, library: "Spring Kafka's listener containers" };
   const value = specIn(key.spec, versionFor(key, versions)).default?.toString();
   const client = clientKeyOf(key);
@@ -68,7 +71,7 @@ export function factsOf(key: Key, versions: Versions): string[] {
     return [`It has no effect in ${libraryOf(key, versions)}: this key ${change}.`];
   }
   const { value, library } = defaultOf(key, versions);
-  return [value === undefined ? `No default in ${library}.` : `Default: ${shown(key.spec, value)}, in ${library}.`];
+  return [value === undefined ? `No default in ${library}.` : `Default of ${library}: ${shown(key.spec, value)}.`];
 }
 
 function valuesOf(key: Key, versions: Versions): readonly string[] {
@@ -98,7 +101,7 @@ export function suggestionsFor(opening: Opening, versions: Versions, leavesBoots
         kind: key.isConstant ? 'constant' : 'key',
         label: key.label,
         text: key.label + (key.suffix ?? ''),
-        detail: value === undefined ? '' : `default ${inLargerUnits(value, key.spec.unit) ?? shown(key.spec, value)}`,
+        detail: value === undefined ? '' : `default ${briefly(key.spec, value)}`,
         meaning: meaningOf(key.spec),
       };
     });
