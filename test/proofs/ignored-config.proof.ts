@@ -17,6 +17,7 @@ const BATCHES = { faulty: largestPoll(BACKLOG.length), mended: largestPoll(2) };
 prove('ignored-config', 'misspelt', BATCHES);
 prove('ignored-config', 'mark', BATCHES);
 prove('ignored-config', 'bypassed', BATCHES);
+prove('ignored-config', 'passed-over', BATCHES);
 
 const interval = (expected: number) => async (stage: Stage) => {
   const app = await stage.start();
@@ -25,6 +26,14 @@ const interval = (expected: number) => async (stage: Stage) => {
 };
 
 prove('ignored-config', 'too-new', { faulty: interval(300_000), mended: interval(600_000) });
+
+const isolation = (expected: string) => async (stage: Stage) => {
+  const app = await stage.start();
+  expect((await app.config())['isolation.level']).toBe(expected);
+  return `asked for read_committed, and ran with ${expected}`;
+};
+
+prove('ignored-config', 'overridden', { faulty: isolation('read_uncommitted'), mended: isolation('read_committed') });
 
 async function startAfterARecord(stage: Stage) {
   await stage.produce(['old']);

@@ -39,3 +39,18 @@ prove('invalid-config', 'kafkajs', {
   faulty: refusal(/heartbeatInterval \(9000\) must be lower than sessionTimeout/),
   mended: start('heartbeatInterval', 3000),
 });
+
+prove('invalid-config', 'long', {
+  faulty: refusal(/Expected value to be a 32-bit integer, but it was a java.lang.Long/),
+  mended: start('max.poll.interval.ms', 600_000),
+});
+
+prove('invalid-config', 'session', {
+  faulty: refusal(/session timeout is not within the range allowed by the broker/),
+  mended: start('session.timeout.ms', 9000),
+});
+
+prove('invalid-config', 'unit', {
+  faulty: refusal(/session timeout is not within the range allowed by the broker/),
+  mended: start('sessionTimeout', 45_000),
+});

@@ -120,6 +120,7 @@ describe("Boot's keys", () => {
       'producer.max-poll-records=10',
       'consumer.bootstrap-servers[0]=a:1',
       'listener.enabled=true',
+      'consumer.concurrency=1',
     ],
     ...['consumer.properties[max.poll.records]=10', 'consumer.ssl.keystore-location=a', 'properties.linger.ms=1'],
     ...['consumer.key-serializer=a.StringSerializer', 'properties.isolation.level=read_uncommitted'],

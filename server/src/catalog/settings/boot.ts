@@ -56,13 +56,13 @@ export const BOOT_SETTINGS = byName([
   consumer('ssl.trust-store-certificates', 'password', 'ssl.truststore.certificates', since('2.6')),
 
   spec('enum')('listener.type', 'single', { values: ['single', 'batch'] }),
-  spec('enum')('listener.ack-mode', undefined, {
+  spec('enum')('listener.ack-mode', 'batch', {
     values: ['record', 'batch', 'time', 'count', 'count-time', 'manual', 'manual-immediate'],
   }),
   int('listener.ack-count'),
   duration('listener.ack-time'),
   flag('listener.async-acks', undefined, since('3.0')),
-  int('listener.concurrency'),
+  int('listener.concurrency', 1),
   spec('string')('listener.client-id'),
   duration('listener.poll-timeout'),
   duration('listener.idle-between-polls', 0, since('2.4')),

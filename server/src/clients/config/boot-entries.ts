@@ -110,6 +110,9 @@ export function ignoredOf(entry: SettingEntry, context: BootContext): SettingFau
   const { environment, versions, readers, reachesClient } = context;
   const { boot, client, keySite, key, shared } = entry;
   const intended = intendedBy(entry, versions);
+  const container = intended ? intended.container : boot;
+  // It asks for what happens anyway.
+  if (container?.default !== undefined && letters(entry.value) === letters(String(container.default))) return [];
   if (intended)
     return reachesClient || intended.container ? misplaced(entry, intended, causeOf(entry, versions), context) : [];
   if (boot?.since && !boot.until && !existsIn(boot, versions.boot) && !readers.readsSpringKey(key))

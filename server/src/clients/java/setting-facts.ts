@@ -1,18 +1,17 @@
 import { isOfType } from '../../catalog';
 import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
-import { Construction } from '../../program/libraries/construction';
 import { writtenCall } from '../../program/values';
 import { lazily } from '../../text/once';
 import type { Use } from '../config/combinations';
 import { javaConfiguration } from '../config/java-configuration';
 import { javaSettings } from '../config/java-settings';
 import type { SettingFacts } from '../facts/setting-facts';
+import { originOf } from '../spring/factories';
 import type { Loop } from './loop';
 
 function useOf({ client, call: { source } }: Loop): Use {
-  const { calls } = new Construction(() => false).add(client);
-  const made = calls.find(({ name, receiver }) => name === 'new' && isOfType(receiver.routes, JAVA_CONSUMER_TYPES));
-  const written = made && writtenCall(made.site);
+  const made = originOf(client).madeBy;
+  const written = made && isOfType(made.receiver.routes, JAVA_CONSUMER_TYPES) ? writtenCall(made.site) : undefined;
   const construction = written?.kind === 'new' ? written : undefined;
   const does = (method: string): boolean => client.uses.some(({ name }) => name === method);
   return {

@@ -95,6 +95,44 @@ void on(String order) {
 }
 \`\`\`
 
+## Passed over by Boot
+
+\`\`\`java faulty name=passed-over
+@Bean
+ConsumerFactory<String, String> consumerFactory() {
+  Map<String, Object> config = Map.of("bootstrap.servers", "localhost:9092", "max.poll.records", 2);
+  return new DefaultKafkaConsumerFactory<>(config, new StringDeserializer(), new StringDeserializer());
+}
+
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order) {
+  handle(order);
+}
+\`\`\`
+
+\`\`\`java mended
+@Bean
+ConsumerFactory<?, ?> consumerFactory() {
+  Map<String, Object> config = Map.of("bootstrap.servers", "localhost:9092", "max.poll.records", 2);
+  return new DefaultKafkaConsumerFactory<>(config, new StringDeserializer(), new StringDeserializer());
+}
+
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order) {
+  handle(order);
+}
+\`\`\`
+
+## Overridden by a default of Boot's
+
+\`\`\`properties faulty name=overridden
+spring.kafka.properties.isolation.level=read_committed
+\`\`\`
+
+\`\`\`properties mended
+spring.kafka.consumer.isolation-level=read_committed
+\`\`\`
+
 ## Given to the wrong method
 
 \`\`\`ts faulty

@@ -65,6 +65,46 @@ group.id=billing
 group.protocol=consumer
 \`\`\`
 
+## A long for an int
+
+\`\`\`java faulty name=long
+props.put("max.poll.interval.ms", Duration.ofMinutes(10).toMillis());
+var consumer = new KafkaConsumer<String, String>(props);
+consumer.subscribe(List.of("orders"));
+while (true) handle(consumer.poll(Duration.ofSeconds(1)));
+\`\`\`
+
+\`\`\`java mended
+props.put("max.poll.interval.ms", Math.toIntExact(Duration.ofMinutes(10).toMillis()));
+var consumer = new KafkaConsumer<String, String>(props);
+consumer.subscribe(List.of("orders"));
+while (true) handle(consumer.poll(Duration.ofSeconds(1)));
+\`\`\`
+
+## A session that the broker does not allow
+
+\`\`\`properties faulty name=session
+group.id=billing
+session.timeout.ms=5000
+\`\`\`
+
+\`\`\`properties mended
+group.id=billing
+session.timeout.ms=9000
+\`\`\`
+
+## A unit in KafkaJS
+
+\`\`\`js faulty name=unit
+const consumer = kafka.consumer({ groupId: 'billing', sessionTimeout: '45s' });
+await consumer.run({ eachMessage: ({ message }) => handle(message) });
+\`\`\`
+
+\`\`\`js mended
+const consumer = kafka.consumer({ groupId: 'billing', sessionTimeout: 45000 });
+await consumer.run({ eachMessage: ({ message }) => handle(message) });
+\`\`\`
+
 ## A heartbeat as long as the session
 
 \`\`\`ts faulty
