@@ -1,5 +1,5 @@
 import { bodiesOf, type Step } from '../program/steps';
-import { type Placed, type Spawn } from '../program/threads/placed';
+import { actOf, type Placed, type Spawn } from '../program/threads/placed';
 import { perNode } from '../text/once';
 import { successFlow } from './flow';
 
@@ -18,6 +18,8 @@ export interface Moment<S extends Step = Step> extends Placed {
   lastExit?: number;
   /** Of a spawn, the first wait for its work. */
   joinedAt?: Moment;
+  /** Of a spawn, a commit comes between it and that wait. */
+  passed?: boolean;
 }
 
 export const isKind =
@@ -35,6 +37,9 @@ export function promisedIn(works: Step[][]): Set<Step> {
   return steps;
 }
 
+export const isInCallback = (moment: Moment): boolean =>
+  around(moment).some(({ step }) => step.kind === 'spawn' && step.after);
+
 export const timelineOf = perNode((cycle: Step[]): Moment[] => {
   const moments: Moment[] = [];
   const visits = new Map<Step[], number>();
@@ -50,6 +55,8 @@ export const timelineOf = perNode((cycle: Step[]): Moment[] => {
       for (const inner of bodiesOf(step)) visit(inner, moment);
       moment.end = moments.length - 1;
       if (step.kind === 'spawn') running.set(step.body[0], [...(running.get(step.body[0]) ?? []), moment]);
+      if (/^(commit|resolve)$/.test(actOf(step) ?? '') && !isInCallback(moment))
+        for (const spawn of [...running.values()].flat()) spawn.passed ||= !spawn.joinedAt;
       for (const done of step.kind === 'join' ? promisedIn(step.works) : [])
         for (const spawn of running.get(done) ?? []) spawn.joinedAt ??= moment;
       const { may } = successFlow.ofStep(step);
@@ -76,11 +83,15 @@ export function around(moment: Moment): Moment[] {
 export const goesOverPoll = ({ step }: Moment): boolean =>
   step.kind === 'loop' && (typeof step.times === 'string' || step.times === 1);
 
-/** Whether spawned work runs side by side with what follows, and is not waited for in the same pass of each loop. */
+/** Whether spawned work runs side by side with what follows, and is not waited for in the same pass of each loop, or before a commit. */
 export function runsBeside(moment: Moment): moment is Moment<Spawn> {
   const { step, joinedAt } = moment;
   if (step.kind !== 'spawn' || step.instant) return false;
-  return !joinedAt || around(moment).some((outer) => outer.step.kind === 'loop' && !encloses(outer, joinedAt));
+  return (
+    !joinedAt ||
+    moment.passed === true ||
+    around(moment).some((outer) => outer.step.kind === 'loop' && !encloses(outer, joinedAt))
+  );
 }
 
 /** The work beside the poll thread that a moment is part of. */

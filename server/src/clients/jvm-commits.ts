@@ -21,6 +21,7 @@ import type { Expr } from '../program/form';
 import { offsetIn } from '../program/records/parts';
 import { type Edit, insert, replace } from '../text/edit';
 import { textOf } from '../text/source';
+import { remedyOf } from './remedy';
 
 /** How kafka-clients commits, in a poll loop or under a framework. */
 
@@ -100,6 +101,6 @@ export function consumerCommitAt(step: Step): Commit | undefined {
     wants: 'next',
     kind: isAsync ? 'async' : 'sync',
     blind: isAsync && ignoresFailure(args.at(-1)),
-    inSync: () => (isAsync ? inSync(call) : undefined),
+    heard: () => remedyOf('Wait for the commit (a failure then throws)', isAsync ? inSync(call) : undefined),
   };
 }

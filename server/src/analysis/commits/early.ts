@@ -6,7 +6,17 @@ import { nodesAround, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import { failureFlow } from '../flow';
-import { around, encloses, excludes, goesOverPoll, goesWith, isKind, type Moment, workersOf } from '../timeline';
+import {
+  around,
+  encloses,
+  excludes,
+  goesOverPoll,
+  goesWith,
+  isInCallback,
+  isKind,
+  type Moment,
+  workersOf,
+} from '../timeline';
 import { asksFirst, commitsOf, coversRecord, type PlacedCommit, rewinds } from './commits';
 import { callsTo } from './futures';
 import { type HandOff, handOffsOf, unfinished } from './hand-offs';
@@ -41,8 +51,7 @@ function aheadOfWork({ cycle }: Consumer, commit: PlacedCommit): EarlyCommit | u
   );
   const inLoop = commit.covers === 'poll' && around(moment).some(goesOverPoll);
   // A callback runs after whatever it was given to, which may be the work.
-  const isCallback = around(moment).some(({ step }) => step.kind === 'spawn' && step.after);
-  return work && !isCallback ? { commit, why: 'first', work, inLoop } : undefined;
+  return work && !isInCallback(moment) ? { commit, why: 'first', work, inLoop } : undefined;
 }
 
 /** Whether an `if` around a call may be asking whether this is the poll's last record. */
@@ -117,8 +126,9 @@ function afterHandOff(consumer: Consumer, commit: PlacedCommit): EarlyCommit | u
           .every((loop) => encloses(loop, each.moment)),
       ),
   );
-  const isCallback = around(moment).some(({ step }) => step.kind === 'spawn' && step.after);
-  return handOff && !isCallback && !asksFirst(consumer, commit) ? { commit, why: 'handed-off', handOff } : undefined;
+  return handOff && !isInCallback(moment) && !asksFirst(consumer, commit)
+    ? { commit, why: 'handed-off', handOff }
+    : undefined;
 }
 
 /** Where the client commits by itself, work that is handed off is `auto-commit-loss`. */

@@ -81,8 +81,8 @@ export interface Commit {
   blind?: boolean;
   /** Offsets are text, so that `+` joins them. */
   takesText?: boolean;
-  /** Makes it `sync`. */
-  inSync?(): Edit[] | undefined;
+  /** Makes its failure heard. */
+  heard?(): Remedy[];
 }
 
 export interface GivenOffset {

@@ -3,15 +3,15 @@ import { scopeAt } from '../../program/interpreter/modules';
 import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
 import { actsIn } from '../../program/threads/placed';
-import { constantOf, type MapValue, writtenCall } from '../../program/values';
+import { constantOf, type LibraryCall, type MapValue, writtenCall } from '../../program/values';
 import { mentionsIn, nodesAround, nodesIn } from '../../program/walk';
-import { unitOf } from '../../program/written';
-import { type Edit, replace } from '../../text/edit';
+import { receiverOf, unitOf } from '../../program/written';
+import { type Edit, insert, replace } from '../../text/edit';
 import { textOf } from '../../text/source';
-import type { Remedy } from '../consumer';
 import type { Advance, Commit, CommitFacts, Duty } from '../facts/commit-facts';
 import { flagIn } from '../jvm-commits';
 import { fileMentions, isThrowaway, textsWith } from '../mentions';
+import { remedyOf } from '../remedy';
 import { entryOf } from '../settings';
 import { payloadFunction } from './heartbeat';
 import { offsetsIn } from './offsets';
@@ -20,6 +20,17 @@ import type { Running } from './running';
 const ON_RETURN: Advance = { on: 'return', how: 'KafkaJS commits its offset once the handler returns' };
 
 const AUTO_RESOLVE = 'eachBatchAutoResolve';
+
+/** To await it would be worse: a commit that is refused then stops the consumer for good. */
+function logFailure({ scope: { unit, language }, site }: LibraryCall): Edit[] | undefined {
+  const consumer = receiverOf(site);
+  const isChained = nodesAround(unit, site).some((node) => node.kind === 'member' && node.object === site);
+  if (!consumer || isChained) return undefined;
+  const message = language.writer.string(site.source, 'Commit failed');
+  return [
+    insert(site.source, site.end, `.catch((error) => ${textOf(consumer)}.logger().error(${message}, { error }))`),
+  ];
+}
 
 function commitAt(run: Run, step: Step): Commit | undefined {
   const common = { covers: 'offsets', takesText: true } as const;
@@ -30,7 +41,15 @@ function commitAt(run: Run, step: Step): Commit | undefined {
   }
   if (step.kind !== 'effect' || step.effect.entry.kind !== 'commit') return undefined;
   const { call } = step.effect;
-  return { ...common, call, name: call.name, offsets: offsetsIn(run, call.args[0]), wants: 'next', kind: 'sync' };
+  return {
+    ...common,
+    call,
+    name: call.name,
+    offsets: offsetsIn(run, call.args[0]),
+    wants: 'next',
+    kind: 'sync',
+    heard: () => remedyOf('Log a failure of the commit', logFailure(call)),
+  };
 }
 
 /** Whether the application's code has a word, in a way that passes a test. */
@@ -72,10 +91,6 @@ function resolveEach({ scope: { run }, fn, cycle }: Running): Edit[] | undefined
   if (!last || skips || last.kind === 'exit') return undefined;
   const call = `${resolve.name}(${loop.variable.name}.offset)`;
   return [...resolve.edits, scopeAt(run, loop).language.writer.statementAfter(last, call)];
-}
-
-function remedyOf(title: string, ...parts: (Edit[] | undefined)[]): Remedy[] {
-  return parts.every((part) => part !== undefined) ? [{ title, keepsBehaviour: false, edits: parts.flat() }] : [];
 }
 
 const mustCommit = (running: Running, options: MapValue): Duty => ({

@@ -13,6 +13,7 @@ import type { Consumer, Remedy } from '../consumer';
 import type { Duty, Mismatch } from '../facts/commit-facts';
 import { JVM_SOURCES } from '../jvm-commits';
 import { textsWith } from '../mentions';
+import { remedyOf } from '../remedy';
 import { annotated } from './annotations';
 import { libraryVersion, springSince } from './factories';
 import type { Listening } from './listening';
@@ -62,9 +63,6 @@ function acknowledgeLast({ run }: Listening, fn: FunctionDecl, name: string): Ed
   if (!last || returns || last.kind === 'exit') return undefined;
   return [scopeAt(run, fn).language.writer.statementAfter(last, `${name}.acknowledge()`)];
 }
-
-const remedyOf = (title: string, edits: Edit[] | undefined): Remedy[] =>
-  edits ? [{ title, keepsBehaviour: false, edits }] : [];
 
 export function dutyOf(listening: Listening, ackMode: string): Duty {
   const methods = listening.handlers.map(({ fn }) => ({ fn, ack: ackOf(fn) }));

@@ -1,11 +1,9 @@
 import type { EarlyLeave } from '../../analysis/commits/advancing';
-import type { PlacedCommit } from '../../analysis/commits/commits';
 import type { WrongOffset } from '../../analysis/commits/offsets';
 import type { Consumer, Remedy } from '../../clients/consumer';
 import { replace } from '../../text/edit';
 import { textOf } from '../../text/source';
 import { type Fix, fixOf } from '../fix';
-import { awaitAt } from './waits';
 
 export const fixesOf = (remedies: Remedy[] = []): Fix[] =>
   remedies.flatMap(({ title, edits, keepsBehaviour }) => fixOf(title, edits, keepsBehaviour ? 'safe' : 'manual'));
@@ -14,12 +12,6 @@ export const commitNext = ({ given, how }: WrongOffset): Fix[] =>
   how === 'ahead'
     ? []
     : fixOf(how === 'glued' ? 'Add to the offset as a number' : 'Commit the next offset', given.mend?.());
-
-export const commitInSync = ({ run }: Consumer, commit: PlacedCommit): Fix[] =>
-  fixOf(
-    'Wait for the commit (a failure then throws)',
-    commit.blind ? commit.inSync?.() : awaitAt(run, commit.call.site),
-  );
 
 /** A loop that is left for a shutdown should mark what it has done. Any other should go on to the next record. */
 export function keepTheRest({ offsets }: Consumer, { exit, forShutdown }: EarlyLeave): Fix[] {

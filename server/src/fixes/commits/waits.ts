@@ -12,7 +12,7 @@ import { type Site, textOf } from '../../text/source';
 import { type Fix, fixOf } from '../fix';
 
 /** Awaits a promise, or each of a list's, where a statement of an asynchronous function drops it. */
-export function awaitAt(run: Run, site: Site): Edit[] | undefined {
+function awaitAt(run: Run, site: Site): Edit[] | undefined {
   const unit = unitOf(run, site);
   const call = writtenCall(site);
   const statement = nodesAround(unit, site).findLast(isStatement);

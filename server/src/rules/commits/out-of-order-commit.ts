@@ -38,6 +38,8 @@ while (true) {
 Keep the offsets that are still in hand, and commit the lowest. A full version also handles failures and rebalances.
 
 \`\`\`java mended
+import java.util.concurrent.ConcurrentSkipListSet;
+
 ExecutorService pool = new ThreadPoolExecutor(4, 4, 0, TimeUnit.SECONDS,
     new ArrayBlockingQueue<>(500), new ThreadPoolExecutor.CallerRunsPolicy());
 Map<TopicPartition, ConcurrentSkipListSet<Long>> inHand = new HashMap<>();

@@ -1,6 +1,6 @@
 import type { Assessment } from '../../analysis/assessment';
 import { uncheckedCommits } from '../../analysis/commits/advancing';
-import { commitInSync } from '../../fixes/commits/offsets';
+import { fixesOf } from '../../fixes/commits/offsets';
 import type { Problem, Rule } from '../rule';
 import { warningAt } from './problems';
 
@@ -60,21 +60,23 @@ await consumer.run({
   autoCommit: false,
   eachMessage: async ({ topic, partition, message }) => {
     await handle(message);
-    await consumer.commitOffsets([{ topic, partition, offset: String(Number(message.offset) + 1) }]);
+    consumer.commitOffsets([{ topic, partition, offset: String(Number(message.offset) + 1) }])
+      .catch((error) => consumer.logger().error('Commit failed', { error }));
   },
 });
 \`\`\`
 
 ## Fixes
 
-**Wait for the commit** makes it synchronous, or awaits it. That costs a round trip, and a failure then throws.
+- **Wait for the commit** makes it \`commitSync\`. That costs a round trip, and a failure then throws.
+- **Log a failure of the commit**, in KafkaJS. A bare \`await\` is not offered: a commit refused after an eviction would stop the consumer for good.
 `;
 
 const check = ({ consumer }: Assessment): Problem[] =>
   uncheckedCommits(consumer).map((commit) => ({
     ...warningAt(consumer, commit.call.site, commit.moment),
-    message: `Nothing waits for ${commit.name} or handles its failure, and no other commit backs it: if it fails, handled records come again. Wait for it, or check its result.`,
-    fixes: () => commitInSync(consumer, commit),
+    message: `Nothing waits for ${commit.name} or handles its failure, and no other commit backs it: if it fails, handled records come again. Check its result.`,
+    fixes: () => fixesOf(commit.heard?.()),
   }));
 
 export const uncheckedAsyncCommit: Rule = {
