@@ -40,6 +40,14 @@ prove('poison-pill', 'java', {
   mended: skipped,
 });
 
+prove('poison-pill', 'parser', {
+  async faulty(stage) {
+    expect(await (await stopsTwice(stage)).failure()).toContain('JsonParseException');
+    return 'the consumer stopped, and so did its successor';
+  },
+  mended: skipped,
+});
+
 prove('poison-pill', 'kafkajs', {
   async faulty(stage) {
     const second = await stopsTwice(stage);

@@ -30,6 +30,8 @@ prove('unbounded-retry', 'spring', { faulty: blocked, mended: givesUpAfter(10) }
 
 prove('unbounded-retry', 'java', { faulty: blocked, mended: givesUpAfter(3) });
 
+prove('unbounded-retry', 'nack', { faulty: blocked, mended: givesUpAfter(3) });
+
 prove('unbounded-retry', 'kafkajs', {
   async faulty(stage) {
     await withHopelessRecord(stage);

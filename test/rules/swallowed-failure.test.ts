@@ -33,6 +33,7 @@ describe('a catch in a listener', () => {
     ],
     ['covers a confirmed send', caught(MARK, 'template.send("out", record.value()).get();')],
     ['covers a send with a timeout', caught(MARK, 'template.send("out", record.value()).get(5, TimeUnit.SECONDS);')],
+    ['covers a flag of its own', caught(MARK, `boolean vip = false; if (record.key() == null) vip = true; ${SAVE}`)],
     ['follows a look-up', `String rate = http.getForObject("http://x", String.class);\n${caught(MARK)}`],
     [
       'returns before the write',
@@ -52,7 +53,7 @@ describe('a catch in a listener', () => {
     ),
   );
 
-  const members = `List<Object> failed = new ArrayList<>(); volatile boolean broken; @Autowired Recovery recovery;
+  const members = `List<Object> failed = new ArrayList<>(); volatile boolean broken; @Autowired Recovery recovery; org.journal.Journal failureLog;
     void sort(Exception e) { if (e instanceof IllegalStateException) throw new RuntimeException(e); }
     void park(Object record) { failed.add(record); }
     void process(Object record) { System.out.println(record); }`;
@@ -66,6 +67,11 @@ describe('a catch in a listener', () => {
     ['keeps the record', caught('park(record);')],
     ['sets a flag', caught('broken = true;')],
     ['stops the process', caught('System.exit(1);')],
+    ['writes to a journal', caught('failureLog.append(record, e);')],
+    [
+      'covers a call after unseen work',
+      `recovery.apply(record); ${caught(LOG, 'http.postForObject("http://x", record.value(), String.class);')}`,
+    ],
     ['calls what cannot be followed', caught('recovery.recover(record, e);')],
     ['is for a parser', caught(LOG, `mapper.readTree(record.value()); ${SAVE}`, 'JsonProcessingException')],
     ['is for a parser’s IOException', caught(LOG, `mapper.readTree(record.value()); ${SAVE}`, 'java.io.IOException')],
@@ -101,7 +107,7 @@ describe('a catch in a listener', () => {
     expect(
       await warnings({
         ...listener(body, { members }),
-        ...javaFile('interface Recovery { void recover(Object r, Exception e); }'),
+        ...javaFile('interface Recovery { void recover(Object r, Exception e); void apply(Object r); }'),
       }),
     ).toEqual([]);
   });
@@ -171,9 +177,7 @@ describe('Spring’s default', () => {
 
   test('is information where the listener’s work can fail', async () => {
     expect(await severities(listener(SAVE))).toEqual([
-      expect.stringMatching(
-        /^information: If JdbcTemplate.update keeps failing, Spring skips the record after 10 failures/,
-      ),
+      expect.stringMatching(/^information: If JdbcTemplate.update fails, Spring skips the record after 10 failures/),
     ]);
   });
 

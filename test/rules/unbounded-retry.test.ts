@@ -97,6 +97,16 @@ describe('a loop', () => {
     `while (true) { try { ${SAVE} break; } catch (Exception e) { policy.failed(e); } }`,
   ])('%s', (body) => expectMarked(listener(body)));
 
+  test.each([`Thread.sleep(5); ${MARK}`, '{ if (System.nanoTime() > record.timestamp()) break; }'])(
+    'on a helper’s answer: %s',
+    (body) =>
+      expectMarked(
+        listener(`while (!store(record)) ${body}`, {
+          members: `boolean store(ConsumerRecord<String, String> record) { try { ${SAVE} return true; } catch (Exception e) { return false; } }`,
+        }),
+      ),
+  );
+
   test('a poll loop that catches is none', () =>
     expectMarked(
       loop(`try { for (var record : consumer.poll(Duration.ofSeconds(1))) { ${SAVE} } } catch (Exception e) { }`),

@@ -21,6 +21,8 @@ describe('Spring', () => {
     `template.send("t-errors", record.value()); ${MARK}`,
     `${SEND}.whenComplete((sent, failure) -> { if (failure != null) log.error("lost", failure); }); ${MARK}`,
     `var future = ${SEND}; ${MARK}\nfuture.whenComplete((sent, failure) -> log.info("sent"));`,
+    `template.send("t-later", record.key(), record.value()); ${MARK}`,
+    `template.send("payments", "refund " + record.key());`,
     `${SEND}.get();`,
     `${SEND}.join();`,
     `${SEND}.get(5, TimeUnit.SECONDS);`,
@@ -42,6 +44,13 @@ describe('Spring', () => {
       listener(
         `if (record.key() == null) template.send("t-overflow", record.value()); ${MARK}\nelse template.send("out", record.value());`,
       ),
+    ));
+
+  test('reports what a full queue leaves to a topic of any name', () =>
+    expectMarked(
+      listener(`if (!queue.offer(record)) template.send("t-later", record.value()); ${MARK}`, {
+        members: 'BlockingQueue<Object> queue = new ArrayBlockingQueue<>(9);',
+      }),
     ));
 
   test('trusts a transaction', () =>

@@ -36,7 +36,7 @@ export const isDecodingException = (type: string): boolean =>
 const words = (name: string): string => name.replace(/(?<=[a-z\d])(?=[A-Z])|[^a-zA-Z]+/g, ' ').toLowerCase();
 
 export const isDeadLetterName = (name: string): boolean =>
-  /\b(dl[qt]|dead ?letters?|parking|parked|quarantined?|poison)\b/.test(words(name));
+  /\b(dl[qt]|dead|deadletters?|parking|parked|quarantined?|poison)\b/.test(words(name));
 
 /** Whether a topic's name, or that of the variable which holds it, says that records wait there to be handled. */
 export const isForwardName = (name: string): boolean =>
@@ -67,14 +67,19 @@ export const speaksOfAttempts = (code: string): boolean =>
     words(code),
   );
 
-/** Whether the text of a call's receiver names a logger, a metric or a tracer. */
-export const isReporter = (receiver: string): boolean =>
-  /\b(log|logger|logging|console|system (out|err)|std(out|err)|sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc|string builder)\b/.test(
-    words(receiver),
-  );
+/** Whether a topic is for people or dashboards, so that nothing will handle the record from it. */
+export const isReportName = (name: string): boolean =>
+  /\b(audit|logs?|alerts?|metrics?|notif\w*|monitor\w*)\b/.test(words(name));
 
-/** Calls that keep what they are given, even on something named like a log. */
-export const KEEPS = /^(save|insert|persist|store|create|push|offer|enqueue|send|publish|emit|add$)/;
+const LOGGER = /\b(log|logger|logging|console|system (out|err)|std(out|err))\b/;
+const LOGS =
+  /^(log|error|warn(ing)?|info|debug|trace|fatal|severe|fine\w*|verbose|crit(ical)?|exception|print\w*|write|child|at[A-Z]\w*|set(Cause|Message)|add(KeyValue|Argument))$/;
+const GAUGE = /\b(sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc|string builder)\b/;
+const KEEPS = /^(save|insert|persist|store|create|push|offer|enqueue|send|publish|emit|add$)/;
+
+/** Whether a call on a receiver of this text is a log line, a metric or a trace. `failureLog.append` keeps something. */
+export const isReportCall = (receiver: string, method: string): boolean =>
+  (LOGGER.test(words(receiver)) && LOGS.test(method)) || (GAUGE.test(words(receiver)) && !KEEPS.test(method));
 
 /** Calls that only read, format, print or wait. */
 export const READS =

@@ -53,11 +53,11 @@ const startsSend = (step: Step): boolean => isSend(step) || (step.kind === 'spaw
 
 const forwards: (steps: Step[]) => boolean = holding(startsSend);
 
-const actsOutside = holding((step) => {
+const actsOutside: (steps: Step[]) => boolean = holding((step) => {
   if (step.kind === 'spawn') return actsOutside(step.body);
   if (step.kind !== 'effect' || !['database', 'remote'].includes(step.effect.entry.kind)) return false;
   return !isRollback(writtenCall(step.effect.call.site) ?? { args: [] });
-}) as (steps: Step[]) => boolean;
+});
 
 function promiseOnlyReports(run: Run, call: CallExpr): boolean {
   const followed = callees(run).get(call);

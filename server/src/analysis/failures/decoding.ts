@@ -5,11 +5,12 @@ import type { Deserializer, Poisoning } from '../../clients/facts/failure-facts'
 import { marksOf } from '../../program/marks';
 import type { Handler, Step } from '../../program/steps';
 import type { LibraryCall } from '../../program/values';
+import { hopsTo } from '../../program/threads/placed';
 import { type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 
 import { alwaysThrows, clauseOf, isBroad, redelivers, typesOf } from './catches';
-import { holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf, type StepOf, trailTo } from './places';
+import { holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf, type StepOf } from './places';
 
 /** Where a record that cannot be decoded throws, with nothing to get the consumer past it. */
 export interface Poison extends Poisoning {
@@ -35,10 +36,10 @@ const firstParseIn = (steps: Step[]): Place<StepOf<'signal'>> | undefined =>
 function wayOut(place: Place): Handler[] | undefined {
   if (isWithin(place, isSpawn)) return undefined;
   const passed = [];
-  for (const { body, outer } of outwards(place)) {
-    if (outer?.step.kind !== 'try') continue;
-    const handler = outer.step.catches.find((each) => isBroad(each) || typesOf(each).some(isDecodingException));
-    if (outer.step.body !== body || (handler && (!alwaysThrows(handler) || redelivers(handler.steps))))
+  for (const { body, parent } of outwards(place)) {
+    if (parent?.step.kind !== 'try') continue;
+    const handler = parent.step.catches.find((each) => isBroad(each) || typesOf(each).some(isDecodingException));
+    if (parent.step.body !== body || (handler && (!alwaysThrows(handler) || redelivers(handler.steps))))
       return undefined;
     if (handler) passed.push(handler);
   }
@@ -67,7 +68,7 @@ function inHandler({ cycle, failures, offsets }: Consumer): Poison[] {
   if (holding((step) => offsets.commitAt(step) !== undefined)(preludeOf(parse))) return [];
   const { call } = parse.step;
   const poisoning = failures.unparsed?.(call, passed.some(throwsAnother));
-  return poisoning ? [{ ...poisoning, name: nameOfParser(call), site: call.site, trail: trailTo(parse) }] : [];
+  return poisoning ? [{ ...poisoning, name: nameOfParser(call), site: call.site, trail: hopsTo(parse) }] : [];
 }
 
 export function poisonIn(consumer: Consumer): Poison[] {

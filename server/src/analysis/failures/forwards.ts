@@ -1,8 +1,10 @@
-import { isErrorName, isForwardName } from '../../catalog/failures';
+import { isErrorName, isForwardName, isReportName } from '../../catalog/failures';
 import type { Consumer } from '../../clients/consumer';
 import { marksOf } from '../../program/marks';
+import { hopsTo } from '../../program/threads/placed';
 import { writtenCall } from '../../program/values';
 import type { Site } from '../../text/source';
+import type { Hop } from '../cost';
 import { successFlow } from '../flow';
 import { redelivers } from './catches';
 import { movesOn } from './moving-on';
@@ -17,16 +19,26 @@ export interface Unconfirmed extends Send {
   /** The call whose future is dropped: the send, or an asynchronous function round it. */
   dropped: Site;
   spawn: Place<StepOf<'spawn'>>;
+  trail: Hop[];
 }
 
 export const isRepublished = ({ topics }: Consumer, { topic, toSource, inCatch }: Send): boolean =>
   inCatch !== undefined && (toSource || (topic !== undefined && topics.includes(topic)));
+
+/** It is made on the answer of a queue that was offered the record. */
+const followsRefusal = (place: Place): boolean =>
+  outwards(place).some(
+    ({ step, body, index }) =>
+      step.kind === 'branch' &&
+      body.slice(Math.max(0, index - 2), index).some((each) => each.kind === 'signal' && each.call.name === 'offer'),
+  );
 
 function isForward(consumer: Consumer, send: Send): boolean {
   const { hint, inCatch, place } = send;
   const { args } = place.step.effect.call;
   const carriesRecord = marksOf(args).record === true;
   if (isRepublished(consumer, send)) return true;
+  if (send.passesRecord && !isReportName(hint) && (inCatch || followsRefusal(place))) return true;
   return inCatch ? isForwardName(hint) || (carriesRecord && isErrorName(hint)) : isForwardName(hint) && carriesRecord;
 }
 
@@ -51,7 +63,9 @@ function unconfirmed(consumer: Consumer, send: Send): Unconfirmed | undefined {
     return undefined;
   const { steps, goesOn } = sequelOf(outermost);
   const holdsBack = !goesOn || redelivers(steps) || successFlow.of(steps).may.has('throw');
-  return !holdsBack && movesOn(consumer, outermost, steps) ? { ...send, dropped: site, spawn } : undefined;
+  return !holdsBack && movesOn(consumer, outermost, steps)
+    ? { ...send, dropped: site, spawn, trail: hopsTo(spawn) }
+    : undefined;
 }
 
 export function unconfirmedIn(consumer: Consumer): Unconfirmed[] {

@@ -1,30 +1,29 @@
 import type { Exit } from '../../program/form';
 import { bodiesOf, type Handler, type Step } from '../../program/steps';
+import { type Placed } from '../../program/threads/placed';
 import { perNode } from '../../text/once';
-import type { Hop } from '../cost';
 import { successFlow } from '../flow';
 
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
 
-/** A step, and the first way to it. */
-export interface Place<S extends Step = Step> {
+/** A step, and the way that its failure takes. */
+export interface Place<S extends Step = Step> extends Placed {
   step: S;
-  body: Step[];
   index: number;
-  outer?: Place;
+  parent?: Place;
 }
 
 /** Each step once. Work that is waited for is placed at the wait, so only what never is lies in a spawn. */
 const placesIn = perNode((cycle: Step[]): Place[] => {
   const places: Place[] = [];
   const seen = new Set<Step | Step[]>();
-  const visit = (body: Step[], outer?: Place): void => {
+  const visit = (body: Step[], parent?: Place): void => {
     if (seen.has(body)) return;
     seen.add(body);
     body.forEach((step, index) => {
       if (seen.has(step)) return;
       seen.add(step);
-      const place = { step, body, index, outer };
+      const place = { step, body, index, parent };
       places.push(place);
       if (step.kind !== 'spawn') for (const inner of waitedFor(step)) visit(inner, place);
     });
@@ -44,30 +43,25 @@ export const placesOf = <Kind extends Step['kind']>(cycle: Step[], kind: Kind): 
 /** A place and those around it, innermost first. */
 export function outwards(place: Place): Place[] {
   const all = [];
-  for (let level: Place | undefined = place; level; level = level.outer) all.push(level);
+  for (let level: Place | undefined = place; level; level = level.parent) all.push(level);
   return all;
 }
 
 export const isWithin = (place: Place, test: (step: Step) => boolean): boolean =>
-  outwards(place).some(({ outer }) => outer !== undefined && test(outer.step));
+  outwards(place).some(({ parent }) => parent !== undefined && test(parent.step));
 
 export const isSpawn = (step: Step): boolean => step.kind === 'spawn';
 
 export const isOverRecords = (step: Step): boolean => step.kind === 'loop' && typeof step.times === 'string';
 
-export const trailTo = (place: Place): Hop[] =>
-  outwards(place)
-    .flatMap(({ step }) => (step.kind === 'call' ? [{ site: step.site, name: step.name }] : []))
-    .reverse();
-
 /** The catch that a place stands directly in. */
-export const handlerOf = ({ body, outer }: Place): Handler | undefined =>
-  outer?.step.kind === 'try' ? outer.step.catches.find(({ steps }) => steps === body) : undefined;
+export const handlerOf = ({ body, parent }: Place): Handler | undefined =>
+  parent?.step.kind === 'try' ? parent.step.catches.find(({ steps }) => steps === body) : undefined;
 
 /** The catches of each `try` that a failure at a place would come to, innermost first. */
 export const catchesAround = (place: Place): Handler[] =>
-  outwards(place).flatMap(({ body, outer }) =>
-    outer?.step.kind === 'try' && outer.step.body === body ? outer.step.catches : [],
+  outwards(place).flatMap(({ body, parent }) =>
+    parent?.step.kind === 'try' && parent.step.body === body ? parent.step.catches : [],
   );
 
 /** A memoised test of whether steps wait for one that passes `test`. */
@@ -91,15 +85,15 @@ export interface Sequel {
 export function sequelOf(place: Place, how?: Exit): Sequel {
   const steps: Step[] = [];
   let exit = how;
-  for (const { body, index, outer } of outwards(place)) {
+  for (const { body, index, parent } of outwards(place)) {
     if (!exit) {
       const rest = body.slice(index + 1);
       const { always, may } = successFlow.of(rest);
       steps.push(...rest);
       if (always) exit = (['throw', 'return', 'break', 'continue'] as const).find((each) => may.has(each));
     }
-    if (outer?.step.kind === 'try' && outer.step.finally !== body) steps.push(...outer.step.finally);
-    if (exit && outer && landsAt(outer.step, exit)) exit = undefined;
+    if (parent?.step.kind === 'try' && parent.step.finally !== body) steps.push(...parent.step.finally);
+    if (exit && parent && landsAt(parent.step, exit)) exit = undefined;
   }
   // A `continue` that lands nowhere is the poll loop's own.
   return { steps, goesOn: exit === undefined || exit === 'continue' };
@@ -108,7 +102,7 @@ export function sequelOf(place: Place, how?: Exit): Sequel {
 /** What has run before a step for the same record. */
 export function preludeOf(place: Place): Step[] {
   const levels = outwards(place);
-  const last = levels.findIndex(({ outer }) => outer && isOverRecords(outer.step));
+  const last = levels.findIndex(({ parent }) => parent && isOverRecords(parent.step));
   return levels.slice(0, last < 0 ? undefined : last + 1).flatMap(({ step, body, index }) => {
     const before = body.slice(0, index);
     // The spawns just before a wait start the very work that it waits for.

@@ -1,5 +1,5 @@
 // Whether code does nothing about a failure but report it. Steps cannot tell: keeping a record in a list leaves none.
-import { isReporter, KEEPS, READS, speaksOfAttempts, TIDIES } from '../../catalog/failures';
+import { isReportCall, READS, speaksOfAttempts, TIDIES } from '../../catalog/failures';
 import type { Expr, ExprOf, FunctionDecl, Stmt } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import { perRun, type Run } from '../../program/interpreter/run';
@@ -15,9 +15,7 @@ function chainOf(expr: Expr): string {
 }
 
 const isReport = (callee: Expr): boolean =>
-  (callee.kind === 'member' || callee.kind === 'reference') &&
-  isReporter(chainOf(callee.object)) &&
-  !KEEPS.test(callee.name);
+  (callee.kind === 'member' || callee.kind === 'reference') && isReportCall(chainOf(callee.object), callee.name);
 
 export const isRollback = (call: { args: readonly Expr[] }): boolean =>
   call.args.some((arg) => arg.kind === 'literal' && /^rollback/i.test(String(arg.value)));

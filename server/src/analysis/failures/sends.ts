@@ -15,6 +15,8 @@ export interface Send {
   hint: string;
   /** The topic is the one that the record in hand came from. */
   toSource: boolean;
+  /** What it sends is the record in hand, or is made straight from it. */
+  passesRecord: boolean;
   /** The step of a catch from which it is made. */
   inCatch?: Place;
 }
@@ -53,6 +55,15 @@ function topicOf({ name, args, site }: LibraryCall): Topic | undefined {
 const knownPartsOf = (value: Known): string[] =>
   (value.kind === 'text' ? value.parts : [value]).flatMap((part) => stringOf(part) ?? []);
 
+function isRecord(given: Value | undefined): boolean {
+  const value = given && definite(given);
+  if (value?.kind === 'list') return isRecord(value.items[0]);
+  if (value?.kind === 'map') return isRecord(entryOf(value, 'messages') ?? entryOf(value, 'value'));
+  // A `ProducerRecord` takes its value last, but for any headers.
+  if (value?.kind === 'library') return value.madeBy?.name === 'new' && isRecord(value.madeBy.args.slice(0, 5).at(-1));
+  return value?.kind === 'unknown' && value.marks.record === true && !value.marks.lookup && !value.part;
+}
+
 export const sendsIn = (cycle: Step[]): Send[] =>
   placesOf(cycle, 'effect')
     .filter(({ step }) => isSend(step))
@@ -64,6 +75,7 @@ export const sendsIn = (cycle: Step[]): Send[] =>
         topic: name,
         hint: name ?? (topic ? [...knownPartsOf(topic.value), topic.code].join(' ') : ''),
         toSource: partOf(topic?.value)?.name === 'topic',
+        passesRecord: isRecord(place.step.effect.call.args.at(-1)),
         inCatch: outwards(place).find(handlerOf),
       };
     });

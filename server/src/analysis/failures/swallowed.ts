@@ -1,11 +1,13 @@
 import { isDeadLetterName } from '../../catalog/failures';
+import { acts } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
 import type { Exit } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import type { Handler, Step } from '../../program/steps';
-import { assignmentsIn, nodesIn } from '../../program/walk';
-import { groupBy } from '../../text/group';
+import { assignmentsIn, nameOf, nodesIn } from '../../program/walk';
+
+import { hopsTo } from '../../program/threads/placed';
 import { simpleName } from '../../text/names';
 import type { Site } from '../../text/source';
 import type { Hop } from '../cost';
@@ -14,7 +16,7 @@ import { stepsIn } from '../whole';
 import { clauseOf, handlerFor, isForControl, reactionOf, redelivers, statementOf } from './catches';
 import { movesOn } from './moving-on';
 import { holding, isOverRecords, isWithin, outwards, type Place, placesOf } from './places';
-import { preludeOf, sequelOf, type StepOf, trailTo } from './places';
+import { preludeOf, sequelOf, type StepOf } from './places';
 import { returnsValue } from './reports';
 import { isIgnored } from './results';
 import { chiefOf, failuresOf, matters, mayMatter, type Work, workIn } from './work';
@@ -39,7 +41,7 @@ const isRetryLoop = (step: Step): boolean =>
 /** It runs apart from the record's delivery, is one of several attempts, or is the last resort after another failure. */
 const isAside = (place: Place): boolean =>
   isWithin(place, (step) => ['spawn', 'again', 'retry'].includes(step.kind) || isRetryLoop(step)) ||
-  outwards(place).some(({ outer, body }) => outer?.step.kind === 'try' && outer.step.body !== body);
+  outwards(place).some(({ parent, body }) => parent?.step.kind === 'try' && parent.step.body !== body);
 
 const isInTransaction = (run: Run, place: Place): boolean =>
   outwards(place)
@@ -52,8 +54,10 @@ function tellsOutcome({ run }: Consumer, place: Place, handler: Handler): boolea
   const statement = statementOf(run, handler);
   if (!statement) return !isIgnored(run, place, { site: handler.site, settled: true, byClient: false });
   const { body, catches } = statement;
+  const own = nodesIn(body, false).flatMap((node) => (node.kind === 'declare' ? node.variable.name : []));
   const setsFlag = assignmentsIn(body, false).some(
-    ({ value }) => value.kind === 'literal' && typeof value.value === 'boolean',
+    ({ target, value }) =>
+      value.kind === 'literal' && typeof value.value === 'boolean' && !own.includes(nameOf(target) ?? ''),
   );
   const answers = [body, ...catches.map((each) => each.body)].some(returnsValue);
   return setsFlag || (answers && !isIgnored(run, place, { settled: true, byClient: false }));
@@ -67,19 +71,24 @@ const pauses = holding((step) => step.kind === 'signal' && step.signal === 'paus
 
 const mayWork = holding(({ kind }) => kind === 'unresolved');
 
+const worksOnRecord = holding((step) =>
+  step.kind === 'work' ? !step.waits : step.kind === 'unresolved' && acts(simpleName(step.name)),
+);
+
 /** Whether the record's handling ends with this catch, undone. */
 function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: Work): boolean {
   const outweighs = (steps: Step[]): boolean => workIn(steps).some(({ lasting }) => lasting || !work.lasting);
   // Tasks that are started in a loop and waited for after it hold this very step.
   const prelude = preludeOf(place).filter((step) => !stepsIn([step]).includes(place.step));
-  if (workIn(prelude).some(({ lasting }) => lasting)) return false;
+  if (workIn(prelude).some(({ lasting }) => lasting) || (work.dependency !== 'database' && worksOnRecord(prelude)))
+    return false;
   // Paused, it may never make the commit that would pass the record.
   if (consumer.offsets.advance?.on === 'call' && pauses(handler.steps)) return false;
   const { may, always } = failureFlow.of(handler.steps);
   const exits: (Exit | undefined)[] = always ? [...may] : [...may, undefined];
   return exits.every((exit) => {
     const { steps, goesOn } = sequelOf(place, exit);
-    if (!goesOn || outweighs(steps) || (!work.lasting && mayWork(steps))) return false;
+    if (!goesOn || outweighs(steps) || worksOnRecord(steps) || (!work.lasting && mayWork(steps))) return false;
     if (redelivers(steps) || successFlow.of(steps).may.has('throw')) return false;
     return movesOn(consumer, place, [...handler.steps, ...steps]);
   });
@@ -110,10 +119,11 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
       (perRecord || !ownsLoop || work.ofRecords) &&
       !(work.joinsTransaction && isInTransaction(run, place)),
   );
-  return [...groupBy(failures, (work) => handlerFor(work, catches))].flatMap(([handler, caught]) => {
+  return catches.flatMap((handler) => {
+    const caught = failures.filter((work) => handlerFor(work, catches) === handler);
     const known = chiefOf(caught.filter((each) => matters(run, each)));
     const work = known ?? chiefOf(caught);
-    if (!handler || !work || skipsDuplicates(handler) || reactionOf(run, handler) !== 'logs') return [];
+    if (!work || skipsDuplicates(handler) || reactionOf(run, handler) !== 'logs') return [];
     // Where another catch has some failures tried again, the rest are dropped on purpose.
     const sorts = catches.some(
       (each) => !isForControl(each) && ['rethrows', 'redelivers'].includes(reactionOf(run, each)),
@@ -127,7 +137,7 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
       work,
       matters: known !== undefined,
       wholeBatch: !perRecord,
-      trail: trailTo(place),
+      trail: hopsTo(place),
     };
   });
 }

@@ -75,6 +75,42 @@ while (true) {
 }
 \`\`\`
 
+A parser in the loop ends it in the same way:
+
+\`\`\`java faulty name=parser
+props.put("enable.auto.commit", "false");
+var mapper = new ObjectMapper();
+var consumer = new KafkaConsumer<String, String>(props);
+consumer.subscribe(List.of("orders"));
+while (true) {
+  for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(100))) {
+    JsonNode order = mapper.readTree(record.value());
+    handle(order.asText());
+  }
+  consumer.commitSync();
+}
+\`\`\`
+
+\`\`\`java mended
+props.put("enable.auto.commit", "false");
+var mapper = new ObjectMapper();
+var consumer = new KafkaConsumer<String, String>(props);
+consumer.subscribe(List.of("orders"));
+while (true) {
+  for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(100))) {
+    JsonNode order;
+    try {
+      order = mapper.readTree(record.value());
+    } catch (Exception e) {
+      System.err.println("Skipping " + record.topic() + "-" + record.partition() + "@" + record.offset() + ": " + e);
+      continue;
+    }
+    handle(order.asText());
+  }
+  consumer.commitSync();
+}
+\`\`\`
+
 ## In KafkaJS
 
 KafkaJS does not restart after a \`SyntaxError\`. With nothing else to do, the process exits with status 0.

@@ -167,7 +167,7 @@ function byDefault(consumer: Consumer): Problem[] {
   return [
     {
       severity: 'information',
-      message: `If ${work.name} keeps failing, ${consumer.failure}, and it is lost. ${fate.advice}`,
+      message: `If ${work.name} fails, ${consumer.failure}, and it is lost. ${fate.advice}`,
       site: consumer.site,
       trail: [{ site: shortened(work.site), message: `${work.name} can fail` }],
       fixes: () => fixesOf([consumer.deadLetter?.() ?? []].flat()),

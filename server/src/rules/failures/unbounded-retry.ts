@@ -74,6 +74,39 @@ while (true) {
 }
 \`\`\`
 
+## Redelivered by a nack
+
+\`\`\`properties faulty name=nack
+spring.kafka.listener.ack-mode=manual
+\`\`\`
+
+\`\`\`java faulty
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order, Acknowledgment ack) {
+  try {
+    ledger.post(order);
+    ack.acknowledge();
+  } catch (RuntimeException e) {
+    ack.nack(Duration.ofMillis(10));
+  }
+}
+\`\`\`
+
+An error handler counts its attempts:
+
+\`\`\`java mended
+@Bean
+DefaultErrorHandler errorHandler(KafkaTemplate<?, ?> template) {
+  return new DefaultErrorHandler(new DeadLetterPublishingRecoverer(template), new FixedBackOff(10, 2));
+}
+
+@KafkaListener(topics = "orders", groupId = "billing")
+void on(String order, Acknowledgment ack) {
+  ledger.post(order);
+  ack.acknowledge();
+}
+\`\`\`
+
 ## Sent back to its own topic
 
 \`\`\`js faulty

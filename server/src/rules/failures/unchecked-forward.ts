@@ -1,6 +1,6 @@
 import type { Assessment } from '../../analysis/assessment';
 import { unconfirmedIn } from '../../analysis/failures/forwards';
-import { trailTo } from '../../analysis/failures/places';
+
 import { confirm } from '../../fixes/failures/confirm';
 import { type Problem, type Rule, shortened, trailFrom } from '../rule';
 
@@ -9,11 +9,11 @@ const page = `# unchecked-forward
 A record is passed to a spill, retry or dead-letter topic, and its offset is committed without waiting for that send.
 If the send fails, or the process ends while it is in the producer's buffer, the record is in neither place.
 
-A send counts where the name of its topic, or of the variable that holds it, says so, and where a catch sends the record
-to an error topic or back to its own. A callback that only logs confirms nothing.
+A send counts where the name of its topic, or of the variable that holds it, says so, and where the record is
+sent on from a catch, or because a queue refused it. A callback that only logs confirms nothing.
 
 It stays silent where the future is waited for, kept or returned to the container, where a callback does more than log,
-where the producer is flushed or transactional, and on sends to any other topic.
+where the producer is flushed or transactional, and on any other send.
 
 ## Example
 
@@ -114,13 +114,13 @@ record all the same.
 
 const check = ({ consumer }: Assessment): Problem[] =>
   unconfirmedIn(consumer).map((forward) => {
-    const { topic, dropped, place, spawn } = forward;
+    const { topic, dropped, place, trail } = forward;
     const site = shortened(dropped);
     return {
       severity: 'warning',
       message: `Nothing waits for this send${topic === undefined ? '' : ` to "${topic}"`} before the offset is committed. If it fails, or the process ends first, the record is lost. Wait for the send.`,
       site,
-      trail: trailFrom(consumer, trailTo(spawn)),
+      trail: trailFrom(consumer, trail),
       explains: [site, shortened(place.step.effect.call.site)].map((each) => ({
         rule: 'auto-commit-loss',
         site: each,
