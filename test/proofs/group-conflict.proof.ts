@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { exampleOf, prove, scenario, sleep, type Stage } from './harness';
+import { exampleOf, type Instance, prove, scenario, type Stage } from './harness';
 
 const REFUNDS = 'orders-refunded';
 const NEW_GROUP = `billing-${REFUNDS}`;
@@ -7,13 +7,16 @@ const NEW_GROUP = `billing-${REFUNDS}`;
 const callsOf = (stage: Stage, name: string) =>
   stage.calls.filter((call) => call.name === name).map(({ value }) => value);
 
-const untilMembers = (stage: Stage, count: number, group?: string) =>
-  stage.until(`the group has ${count} members`, async () => (await stage.members(group)).length === count);
+/** Each rebalance revokes what it then assigns again, so two assignments in a row are of one generation. */
+const untilBothJoined = (stage: Stage, { events }: Instance) =>
+  stage.until('both consumers have joined', () => {
+    const changes = events.filter(({ kind }) => kind === 'assigned' || kind === 'revoked').slice(-2);
+    return changes.filter(({ kind }) => kind === 'assigned').length === 2;
+  });
 
 prove('group-conflict', 'spring', {
   async faulty(stage) {
-    await stage.start();
-    await untilMembers(stage, 2);
+    await untilBothJoined(stage, await stage.start());
     await stage.produce(['a', 'b', 'c']);
     await stage.untilCommitted(3);
     expect([callsOf(stage, 'handle').length, callsOf(stage, 'ledger').length].sort()).toEqual([0, 3]);
@@ -32,33 +35,32 @@ const VALUES = ['orders', REFUNDS].flatMap((topic) =>
   [0, 1].map((partition) => ({ topic, partition, value: `${topic} ${partition}` })),
 );
 
-async function twoTopics(stage: Stage, members: number) {
+async function twoTopics(stage: Stage) {
   for (const topic of ['orders', REFUNDS]) await stage.topic(topic, { partitions: 2 });
   const app = await stage.start();
-  await untilMembers(stage, members);
+  await untilBothJoined(stage, app);
   await app.polls(4);
   for (const { topic, ...record } of VALUES) await stage.produce([record], topic);
   return app;
 }
 
-const readsAll = (members: number, words: string) => async (stage: Stage) => {
-  await twoTopics(stage, members);
+const readsAll = (words: string) => async (stage: Stage) => {
+  await twoTopics(stage);
   await stage.untilHandled(...VALUES.map(({ value }) => value));
   return words;
 };
 
 prove('group-conflict', 'kafkajs', {
   async faulty(stage) {
-    const app = await twoTopics(stage, 2);
+    const app = await twoTopics(stage);
     await stage.until('one is handled', () => stage.handled.length > 0);
     await app.polls(20);
     expect(stage.handled).toHaveLength(1);
     return 'of 4 partitions, 3 were read by nobody';
   },
-  mended: readsAll(1, 'all 4 partitions were read'),
+  mended: readsAll('all 4 partitions were read'),
 });
 
-// The mended form of `instance` has two groups, and its faulty one without the id has one.
 const { faulty } = exampleOf('group-conflict', 'instance');
 const withoutId = Object.entries(faulty.files).map(([path, text]) => [
   path,
@@ -69,7 +71,7 @@ scenario(
   'group-conflict',
   'different topics in one group of the Java client',
   { ...faulty, files: Object.fromEntries(withoutId) },
-  readsAll(2, 'no harm: all 4 partitions were read'),
+  readsAll('no harm: all 4 partitions were read'),
 );
 
 async function refundBesideSubscriber(stage: Stage) {
@@ -85,7 +87,7 @@ async function refundBesideSubscriber(stage: Stage) {
 prove('group-conflict', 'assign', {
   async faulty(stage) {
     const app = await refundBesideSubscriber(stage);
-    await app.logged(/CommitFailedException/);
+    await app.logged(/Offset commit failed/);
     expect((await stage.committed({ topic: REFUNDS })) ?? 0).toBe(0);
     return 'the assigner handled its record, and its commit was refused';
   },
@@ -100,10 +102,14 @@ prove('group-conflict', 'instance', {
   async faulty(stage) {
     await stage.topic(REFUNDS);
     const app = await stage.start();
-    await app.logged(/has been fenced|FencedInstanceIdException/);
-    await sleep(1000);
-    expect(await stage.members()).toHaveLength(1);
-    return 'one listener fenced the other, which left one member of two';
+    await app.logged(/fenced/i);
+    await app.first('close');
+    await stage.produce(['order']);
+    await stage.produce(['refund'], REFUNDS);
+    await stage.until('one is handled', () => stage.handled.length > 0);
+    await app.polls(20);
+    expect(stage.handled).toHaveLength(1);
+    return 'one listener was fenced and stopped, and its topic went unread';
   },
   async mended(stage) {
     const app = await refundBesideSubscriber(stage);

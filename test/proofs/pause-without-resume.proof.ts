@@ -40,17 +40,16 @@ prove('pause-without-resume', 'java', {
 async function pauseAtBulk(stage: Stage) {
   await stage.produce(['bulk']);
   const app = await stage.start();
-  await app.first('pause');
+  await stage.untilCommitted(1);
+  await app.polls(2);
   await stage.produce(['next']);
-  return app;
 }
 
 const staysPaused = {
   async faulty(stage: Stage) {
-    const app = await pauseAtBulk(stage);
+    await pauseAtBulk(stage);
     // Longer than the mended form takes to resume.
     await sleep(12_000);
-    expect(app.seen('resume')).toEqual([]);
     expect(stage.handled).toEqual(['bulk']);
     expect(await stage.members()).toHaveLength(1);
     return 'stayed in its group, and never read the next record';

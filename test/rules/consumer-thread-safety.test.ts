@@ -16,6 +16,15 @@ describe('a worker', () => {
     `pool.submit(() -> { synchronized (consumer) { consumer.commitSync(); } }); ${MARK}`,
   ])('%s', (body) => expectMarked(loop(`${POLL}\n${EACH} ${body}`, POOL)));
 
+  test('a producer’s callback', () =>
+    expectMarked(
+      loop(
+        `${POLL}\n${EACH} producer.send(new ProducerRecord<>("out", record.value()), (sent, failure) -> consumer.commitSync()); ${MARK}`,
+        'KafkaProducer<String, String> producer;',
+        { imports: ['org.apache.kafka.clients.producer.*'] },
+      ),
+    ));
+
   test('that is given the consumer', () =>
     expectMarked({
       ...loop(`${POLL}\n${EACH} pool.submit(new Task(consumer));`, POOL),
@@ -31,6 +40,10 @@ describe('a worker', () => {
     ],
     ['a wait for it', `${WORK}\npool.submit(() -> consumer.commitSync()).get();`],
     ['a consumer of its own', `${WORK}\npool.submit(() -> new KafkaConsumer<String, String>(props()).close());`],
+    [
+      'a close of a loop that never began',
+      `${WORK}\nif (busy) new Thread(() -> { if (!running) consumer.close(); }).start();`,
+    ],
     ['a commit callback', `${WORK}\nconsumer.commitAsync((offsets, failure) -> consumer.commitSync());`],
   ])('is silent with %s', (_, body) => expectMarked(loop(body, POOL)));
 });
@@ -46,6 +59,7 @@ describe('closing', () => {
     `${hook('this::end')}\nprivate void end() { if (consumer != null) consumer.close(); } ${MARK}`,
     `@PreDestroy void end() { consumer.wakeup(); consumer.close(); } ${MARK}`,
     `public void stop() { running = false; consumer.close(); } ${MARK}`,
+    `Thread thread; public void close() { thread.interrupt(); consumer.close(); } ${MARK}`,
     `@Scheduled(fixedDelay = 9) void save() { consumer.commitSync(); } ${MARK}`,
     `@GetMapping Object where() { return consumer.assignment(); } ${MARK}`,
   ])('%s', (members) => expectMarked(loop(WORK, members, RUNNABLE)));

@@ -132,6 +132,16 @@ describe('poll loops', () => {
     expectMarked({ ...loop('Live', SUBSCRIBE), ...loop('Replay', ASSIGN, { mark: MARK }) }));
   test('different topics are fine', () =>
     expectMarked({ ...loop('Live', SUBSCRIBE), ...loop('Replay', 'subscribe(List.of("u"))') }));
+  test('a class that only makes another’s client', () =>
+    expectMarked({
+      ...javaFile(`class Reader { final String group; Reader(String group) { this.group = group; }
+        KafkaConsumer<String, String> open() { return new KafkaConsumer<>(Map.of("bootstrap.servers", "k:9092", "group.id", group)); }
+        void run() { var consumer = open(); consumer.${SUBSCRIBE}; while (true) consumer.poll(Duration.ZERO).forEach(this::show); }
+        void show(Object record) {} }`),
+      ...javaFile(`class Relay {
+        void run() { var consumer = new Reader("g").open(); consumer.${SUBSCRIBE}; while (true) consumer.poll(Duration.ZERO).forEach(this::pass); }
+        void pass(Object record) {} }`),
+    }));
   test('separate programs', () =>
     expectMarked({
       ...loop('Live', SUBSCRIBE, { main: main('Live') }),

@@ -48,6 +48,10 @@ describe('a poll loop', () => {
       'polls while paused',
       `${WORK}\n${PAUSE}\nwhile (busy) { consumer.poll(Duration.ZERO); Thread.sleep(100); }\n${RESUME}`,
     ],
+    [
+      'a poll now and then while it waits',
+      `if (open > 0) { if (System.nanoTime() > until) { var none = consumer.poll(Duration.ZERO); } else Thread.sleep(50); continue; }\n${RESUME}\n${WORK}\nuntil = System.nanoTime() + 9; ${PAUSE}`,
+    ],
     ['a short sleep', `${WORK}\nif (busy) { ${PAUSE} Thread.sleep(1000); ${RESUME} }`],
     [
       'a wait with a clock',

@@ -32,7 +32,9 @@ export function runTogether(a: Member, b: Member, anyProgram = false): boolean {
   const [mine, theirs] = [a.consumer.membership(), b.consumer.membership()];
   if (mine.onDemand || theirs.onDemand || a.consumer.dormant || b.consumer.dormant) return false;
   if (mine.condition && theirs.condition && mine.condition !== theirs.condition) return false;
-  if (mine.madeAt && mine.madeAt === theirs.madeAt && a.consumer.site !== b.consumer.site) return false;
+  // Two handlers of one client are alternatives, and a class that makes another's client may never poll its own.
+  const isMadeByOne = [a, b].some(({ consumer }) => consumer.site.source === mine.madeAt?.source);
+  if (isMadeByOne && mine.madeAt === theirs.madeAt && a.consumer.site !== b.consumer.site) return false;
   // A deployment may give either of them another group.
   const [group, other] = [a.consumer.group, b.consumer.group];
   if (group.assumed !== other.assumed) return false;

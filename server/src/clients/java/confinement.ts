@@ -49,6 +49,8 @@ const wayToPoll = ({ polling: { poll }, call }: Loop): Site[] => [
 const whileOf = ({ polling }: Loop): Site | undefined =>
   polling.poll.within.flatMap((step) => (step.kind === 'loop' && !step.times ? (step.site ?? []) : [])).at(-1);
 
+const isEnding = (method: string): boolean => method === 'close' || method === 'unsubscribe';
+
 /** Whether a close is made only in some state, in which the loop may not be running. */
 const isGuarded = (run: Run, use: Site): boolean =>
   nodesAround(unitOf(run, use), use).some((node) =>
@@ -57,13 +59,16 @@ const isGuarded = (run: Run, use: Site): boolean =>
       : node.kind === 'try' && node.catches.some((handler) => contains(handler, use)),
   );
 
-/** Whether a method tells the loop to end, by its flag or by `wakeup`, before it comes to a site. */
+/** Whether a method tells the loop to end, by its flag, `wakeup` or an interrupt, before it comes to a site. */
 function stopsLoop(fn: FunctionDecl, use: Site, loop: Site): boolean {
   const flags: string[] = /^while\s*\((.*)\)/.exec(textOf(loop))?.[1]?.match(/\w+/g) ?? [];
   return nodesIn(fn.body ?? [], false).some((node) => {
     const set =
       node.kind === 'assign' ? node.target : /^(set|compareAndSet)$/.test(calledName(node)) && receiverOf(node);
-    return node.end <= use.start && (calledName(node) === 'wakeup' || (set && flags.includes(nameOf(set) ?? '')));
+    return (
+      node.end <= use.start &&
+      (/^(wakeup|interrupt)$/.test(calledName(node)) || (set && flags.includes(nameOf(set) ?? '')))
+    );
   });
 }
 
@@ -113,11 +118,11 @@ function intrusionsOn(loop: Loop): Intrusion[] {
   const canEnd = !/^while\s*\(\s*true/.test(textOf(whileLoop)) || call.source.text.includes('wakeup');
   const calls = uses.flatMap((use): Intrusion[] => {
     const method = methodOf(use);
-    const closes = method === 'close' || method === 'unsubscribe';
+    const closes = isEnding(method);
     const origin = otherThreadsAt(loop, use, own, whileLoop).find(
       ({ way }) => !(pollIsLocked && isLocked(run, way)) && !waitsFirst(run, way, canEnd),
     );
-    if (!origin || (closes && isGuarded(run, use))) return [];
+    if (!origin || (closes && origin.way.some((site) => isGuarded(run, site)))) return [];
     const { thread, start, way } = origin;
     return [
       {
@@ -147,7 +152,9 @@ export function confinementOf(loop: Loop): Confinement {
       const takesTurns =
         !whileOf(loop) && (made.name === 'poll' || !by || !('receiver' in by) || isSerial(by.receiver));
       const way = [...hopsTo(placed).map(({ site }) => site), made.site];
-      const isSafe = takesTurns || (isLocked(run, wayToPoll(loop)) && isLocked(run, way));
+      const endsWhenIdle =
+        isEnding(made.name) && (way.some((site) => isGuarded(run, site)) || waitsFirst(run, way.slice(-1), false));
+      const isSafe = takesTurns || endsWhenIdle || (isLocked(run, wayToPoll(loop)) && isLocked(run, way));
       return isSame && !isSafe ? THROWS : undefined;
     },
     intrusions: () => intrusionsOn(loop),

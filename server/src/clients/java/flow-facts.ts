@@ -37,7 +37,7 @@ function membershipOf(loop: Loop): Membership {
     joins: subscribes.length > 0 === assigns.length > 0 ? undefined : assigns.length > 0 ? 'assigns' : 'subscribes',
     showsAllTopics: subscribes.length === 1 && isAllKnown(subscribes[0]?.args[0]),
     instanceId: instanceIdIn(properties, () => false),
-    madeAt: call.source === client.madeBy?.site.source ? client.madeBy.site : undefined,
+    madeAt: client.madeBy?.site,
     settingsFrom: settingsFrom(properties),
     condition: type && conditionOf(type),
     programs: () => programsOf(loop),

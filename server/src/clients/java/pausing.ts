@@ -47,7 +47,9 @@ const flagsOf = ({ run }: Loop, pause: Site): string[] => [
   'paused',
   ...nodesIn(blockAround(run, pause)).flatMap((node) => {
     const target = node.kind === 'assign' ? node.target : calledName(node) === 'set' ? receiverOf(node) : undefined;
-    return (target && nameOf(target)) ?? [];
+    const value = node.kind === 'assign' ? node.value : node.kind === 'call' ? node.args[0] : undefined;
+    const isFlag = value?.kind === 'literal' && typeof value.value === 'boolean';
+    return (isFlag ? target && nameOf(target) : undefined) ?? [];
   }),
 ];
 
@@ -59,8 +61,9 @@ function skipsPoll(loop: Loop, pause: Site): Site | undefined {
   const pollers = functionsOf(unitOf(run, call)).filter((fn) => fn.name && textOf(fn).includes('.poll('));
   const polls = (node: Node): boolean => ['poll', ...pollers.map(({ name }) => name)].includes(calledName(node));
   const isIdle = (block: Stmt[]): boolean => !nodesIn(block).some(polls);
+  const isOnlyPoll = nodesIn(loopOf(loop)?.body ?? []).filter(polls).length === 1;
   const skips = (node: If, arm: Stmt[], other: Stmt[]): boolean =>
-    (holds(other, call) || (node.end <= call.start && skipsRest(arm))) &&
+    ((holds(other, call) && isOnlyPoll) || (node.end <= call.start && skipsRest(arm))) &&
     (holds(arm, pause) || asksIfPaused(node.test)) &&
     isIdle(arm) &&
     !arm.some((statement) => statement.kind === 'exit' && statement.how !== 'continue');

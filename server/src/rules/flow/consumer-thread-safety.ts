@@ -57,10 +57,10 @@ synchronized (consumer) {
 \`\`\`java faulty
 @KafkaListener(topics = "orders", groupId = "billing")
 void on(String order, Acknowledgment ack) {
-  handleAsync(order).whenComplete((result, failure) -> {
+  CompletableFuture.runAsync(() -> handle(order)).whenComplete((result, failure) -> {
     if (failure == null) ack.acknowledge();
     else ack.nack(Duration.ofMillis(100));
-  }).exceptionally(failure -> null).orTimeout(500, TimeUnit.MILLISECONDS).join();
+  }).exceptionally(failure -> null).orTimeout(30, TimeUnit.SECONDS).join();
 }
 \`\`\`
 
@@ -69,17 +69,13 @@ spring.kafka.listener.ack-mode=manual
 \`\`\`
 
 \`nack\` throws inside the callback, where nobody sees it, and the next acknowledgement commits past the record. Wait for
-the result, and answer on the listener's thread:
+the result on the listener's thread, so that a failure reaches the container's error handler:
 
 \`\`\`java mended
 @KafkaListener(topics = "orders", groupId = "billing")
 void on(String order, Acknowledgment ack) {
-  try {
-    handleAsync(order).orTimeout(500, TimeUnit.MILLISECONDS).join();
-    ack.acknowledge();
-  } catch (RuntimeException failure) {
-    ack.nack(Duration.ofMillis(100));
-  }
+  CompletableFuture.runAsync(() -> handle(order)).orTimeout(30, TimeUnit.SECONDS).join();
+  ack.acknowledge();
 }
 \`\`\`
 
@@ -111,7 +107,7 @@ function problemOf(consumer: Consumer, intrusion: Intrusion): Problem {
     message: messageOf(intrusion),
     site,
     trail: [...trailFrom(consumer, []), ...way],
-    explains: [{ rule: 'out-of-order-commit', site }],
+    explains: ['out-of-order-commit', 'unbounded-retry'].map((rule) => ({ rule, site })),
     fixes: () => fixesOf(intrusion.remedies()),
   };
 }

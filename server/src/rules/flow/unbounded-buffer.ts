@@ -25,7 +25,7 @@ holds back for it (\`asyncAcks\`, or a listener that returns a future); and wher
 \`\`\`java faulty
 import jakarta.annotation.PostConstruct;
 
-record Job(String order, Acknowledgment ack) {}
+private record Job(String order, Acknowledgment ack) {}
 
 private final BlockingQueue<Job> jobs = new LinkedBlockingQueue<>();
 
@@ -55,7 +55,7 @@ With a capacity, \`put\` waits for the worker:
 \`\`\`java mended
 import jakarta.annotation.PostConstruct;
 
-record Job(String order, Acknowledgment ack) {}
+private record Job(String order, Acknowledgment ack) {}
 
 private final BlockingQueue<Job> jobs = new LinkedBlockingQueue<>(100);
 
