@@ -24,6 +24,15 @@ const PREPARES =
 /** Whether a name says that the call only reads, checks or keeps books. */
 export const prepares = (name: string): boolean => PREPARES.test(name);
 
+const DECODES =
+  /^(get|is|has|to|as|of|from|parse|read|decode|deserialize|convert|map|format|extract|validate|check|require|equals|contains|value|singleton|records|poll|[A-Z]\w*)(?![a-z])/;
+
+/** Whether a name says that the call only gets at a record's content. */
+export const decodes = (name: string): boolean => DECODES.test(name);
+
+/** Whether a test's text asks if the consumer should shut down. */
+export const asksToStop = (text: string): boolean => /running|shut|stop|interrupt|clos|cancel|abort/i.test(text);
+
 /** Whether a name says that the call waits for work begun earlier. */
 export const waits = (name: string): boolean =>
   /^(a?wait|drain|join|onIdle|onEmpty|idle|settle|quiesce|invokeAll|onSpinWait|park|yield)/.test(name);

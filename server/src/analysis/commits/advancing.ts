@@ -1,8 +1,10 @@
+import { asksToStop } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
 import type { Duty } from '../../clients/facts/commit-facts';
+import { leavesOf } from '../../program/exits';
 import type { StmtOf } from '../../program/form';
 import { actsIn } from '../../program/threads/placed';
-import { childrenOf, type Node, nodesAround } from '../../program/walk';
+import { nodesAround } from '../../program/walk';
 import { calledName, isCall, receiverOf, unitOf } from '../../program/written';
 import { textOf } from '../../text/source';
 import { encloses, isKind, timelineOf } from '../timeline';
@@ -30,17 +32,6 @@ export function lostHandOffs(consumer: Consumer): HandOff[] {
   return lost.length > 0 && automaticAdvance(consumer) ? lost : [];
 }
 
-/** The exits by which a loop is left, other than after a failure or once its batch is known to be stale. */
-function exitsOf(nodes: (Node | undefined)[], takesBreak: boolean): StmtOf<'exit'>[] {
-  return nodes.flatMap((node): StmtOf<'exit'>[] => {
-    if (!node || node.kind === 'closure' || node.kind === 'type' || node.kind === 'new') return [];
-    if (node.kind === 'exit') return node.how === 'return' || (node.how === 'break' && takesBreak) ? [node] : [];
-    if (node.kind === 'if' && /^[\w.]*isStale\(\)$/.test(textOf(node.test))) return [];
-    const inner = node.kind === 'try' ? node.body : childrenOf(node);
-    return exitsOf(inner, takesBreak && !['loop', 'each', 'switch'].includes(node.kind));
-  });
-}
-
 export interface EarlyLeave {
   exit: StmtOf<'exit'>;
   /** It asks whether the consumer is still running. */
@@ -60,12 +51,12 @@ export function earlyLeave(consumer: Consumer): EarlyLeave | undefined {
   const site = work.length > 0 ? over?.step.site : undefined;
   const loop = site && nodesAround(unitOf(run, site), site).find((node) => node === site);
   if (loop?.kind !== 'each' && loop?.kind !== 'loop') return undefined;
-  const [exit] = exitsOf(loop.body, true);
-  if (!exit || !automaticAdvance(consumer)) return undefined;
-  const guards = nodesAround(unitOf(run, exit), exit).flatMap((node) =>
-    node.kind === 'if' && node.start > loop.start ? textOf(node.test) : [],
+  // A stale batch's offsets are not committed.
+  const leave = leavesOf(loop.body).find(
+    ({ guards }) => !guards.some((test) => /^[\w.]*isStale\(\)$/.test(textOf(test))),
   );
-  return { exit, forShutdown: /running|shut|stop|interrupt|clos/i.test(guards.join()) };
+  if (!leave || !automaticAdvance(consumer)) return undefined;
+  return { exit: leave.exit, forShutdown: leave.guards.some((test) => asksToStop(textOf(test))) };
 }
 
 /** What a consumer's code must do for its offsets to move, and nowhere does. */

@@ -33,7 +33,11 @@ function waitsForEnough(run: Run, site: Site): boolean {
   const earlier = blocks.flat().filter((stmt) => stmt.end <= site.start && contains(fn, stmt));
   const leaves = (node: Node): boolean => node.kind === 'if' && node.then.at(-1)?.kind === 'exit';
   return [...enclosing, ...earlier.filter(leaves)].some(
-    (node) => node.kind === 'if' && contains(fn, node) && nodesIn([node.test]).some(isThreshold),
+    (node) =>
+      node.kind === 'if' &&
+      contains(fn, node) &&
+      !node.otherwise.some((stmt) => contains(stmt, site)) &&
+      nodesIn([node.test]).some(isThreshold),
   );
 }
 

@@ -1,9 +1,10 @@
+import { decodes, isAside } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
 import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
 import { handlesFailure } from '../../program/threads/placed';
-import { nodesAround, nodesIn } from '../../program/walk';
-import { unitOf } from '../../program/written';
+import { functionAround, nodesAround, nodesIn } from '../../program/walk';
+import { calledName, unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import { failureFlow } from '../flow';
 import {
@@ -36,9 +37,27 @@ const isWhole = ({ batch }: Consumer, { covers }: PlacedCommit): boolean => cove
 const isGatheredBefore = ({ keptAt, moment }: PlacedCommit): boolean =>
   keptAt.every(({ order }) => order < moment.order);
 
-function aheadOfWork({ cycle }: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
+/** Whether a call that left no step, and may have been the work, is written before `site`. */
+function followsOtherCalls({ run, site: start }: Consumer, site: Site): boolean {
+  const fn = functionAround(unitOf(run, site), site);
+  const earlier = nodesIn(fn.body ?? []).filter(
+    (node) => node.end <= site.start && !(contains(fn, start) && node.start < start.start),
+  );
+  const skips = earlier.flatMap((node) => (node.kind === 'if' && node.then.at(-1)?.kind === 'exit' ? node.then : []));
+  return earlier.some(
+    (node) =>
+      node.kind === 'call' &&
+      node.args.length > 0 &&
+      !decodes(calledName(node)) &&
+      !isAside(textOf(node.callee)) &&
+      !/offset/i.test(textOf(node)) &&
+      !skips.some((stmt) => contains(stmt, node)),
+  );
+}
+
+function aheadOfWork(consumer: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
   const { moment } = commit;
-  const all = workOf(cycle).filter((work) => !excludes(work.moment, moment));
+  const all = workOf(consumer.cycle).filter((work) => !excludes(work.moment, moment));
   const isLookUp = ({ effect }: Work): boolean => effect?.entry.kind === 'database' && !effect.entry.write;
   if (all.some((work) => work.moment.order < moment.order && !isLookUp(work))) return undefined;
   if (commit.offsets.some(({ picked }) => picked) || !isGatheredBefore(commit)) return undefined;
@@ -51,7 +70,10 @@ function aheadOfWork({ cycle }: Consumer, commit: PlacedCommit): EarlyCommit | u
   );
   const inLoop = commit.covers === 'poll' && around(moment).some(goesOverPoll);
   // A callback runs after whatever it was given to, which may be the work.
-  return work && !isInCallback(moment) ? { commit, why: 'first', work, inLoop } : undefined;
+  const sites = [commit.call.site, ...callsTo(moment)];
+  return work && !isInCallback(moment) && !sites.some((site) => followsOtherCalls(consumer, site))
+    ? { commit, why: 'first', work, inLoop }
+    : undefined;
 }
 
 /** Whether an `if` around a call may be asking whether this is the poll's last record. */
@@ -71,7 +93,8 @@ function inRecordLoop({ run, cycle }: Consumer, commit: PlacedCommit): EarlyComm
   const { moment, call } = commit;
   const loop = around(moment).findLast(goesOverPoll);
   if (!loop || workersOf(moment).length > 0) return undefined;
-  const works = workOf(cycle).some((work) => work.ofRecord && encloses(loop, work.moment));
+  const all = workOf(cycle);
+  const works = all.length === 0 || all.some((work) => work.ofRecord && encloses(loop, work.moment));
   const isLast = (): boolean => [call.site, ...callsTo(moment)].some((site) => mayBeAtLast(run, site, loop));
   return works && !isLast() ? { commit, why: 'in-loop', loop } : undefined;
 }

@@ -1,47 +1,68 @@
-import type { Expr } from '../../program/form';
+import type { FunctionDecl } from '../../program/form';
 import type { Run } from '../../program/interpreter/run';
-import { functionAround, nameOf, type Node, nodesAround, nodesIn } from '../../program/walk';
+import { functionAround, mentionsIn, nameOf, type Node, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, isCall, receiverOf, unitOf } from '../../program/written';
-import { type Site, textOf } from '../../text/source';
+import { contains, type Site, textOf } from '../../text/source';
 import { around, type Moment } from '../timeline';
 
 /** What becomes of the future that a call gives. Where code may wait for it unseen, nothing is claimed. */
 
 /** Methods of a future or a thread that do not wait for it. */
 const GOES_ON = /^(start|set\w+|then\w*|catch|finally|when\w+|exceptionally\w*|handle\w*|addCallback|addListener)$/;
+/** Members of a collection that wait for nothing in it. */
+const KEEPS_BOOKS = /^(size|length|add|push|delete|remove|removeIf|indexOf|clear)$/;
+/** A callback that may settle another promise. */
+const SETTLES = /\b(resolve|done|callback|cb)\s*[,()]/;
 
-/** The variable or collection that takes a value. */
-function holderIn(node: Node): Expr | string | undefined {
+/** The name of the variable or collection that takes a value. */
+function holderIn(node: Node): string | undefined {
   if (node.kind === 'declare') return node.variable.name;
-  if (node.kind === 'assign') return node.target;
-  return /^(add|push|put|set|offer)$/.test(calledName(node)) ? receiverOf(node) : undefined;
+  const collection = /^(add|push|put|set|offer)$/.test(calledName(node)) ? receiverOf(node) : undefined;
+  const holder = node.kind === 'assign' ? node.target : collection;
+  return holder && nameOf(holder);
 }
 
-/** Whether the function in hand makes no later use of what holds a future, or cannot be waiting for it. */
-function isForgotten(run: Run, holder: Expr | string | undefined, at: Node): boolean {
-  const name = typeof holder === 'object' ? nameOf(holder) : holder;
-  const fn = functionAround(unitOf(run, at), at);
-  const later = nodesIn(fn.body ?? []).filter(({ start }) => start >= at.end);
-  const harmless = new Set(later.filter((node) => GOES_ON.test(calledName(node))).map(receiverOf));
-  const isUsed = later.some((node) => 'name' in node && node.name === name && !harmless.has(node));
-  const isLocal = nodesIn(fn.body ?? []).some((node) => node.kind === 'declare' && node.variable.name === name);
-  return name !== undefined && !isUsed && (isLocal || !fn.async || !later.some(({ kind }) => kind === 'await'));
+/** A wait for any one of many, once there are enough of them, only holds the consumer back. */
+const onlyThrottles = (node: Node | undefined, fn: FunctionDecl): boolean =>
+  node !== undefined && calledName(node) === 'race' && /\.(size|length)\s*>=?\s*(?![01]\b)\w/.test(textOf(fn));
+
+/** Whether nothing that follows `at` can be waiting for what is held under a name. */
+function isForgotten(run: Run, name: string | undefined, at: Node): boolean {
+  if (name === undefined) return false;
+  const unit = unitOf(run, at);
+  const fn = functionAround(unit, at);
+  const nodes = nodesIn(fn.body ?? []);
+  const later = nodes.filter(({ start }) => start >= at.end);
+  const isHarmless = (use: Node): boolean => {
+    const outer = later.findLast((node) => node !== use && contains(node, use));
+    if (outer?.kind === 'member') return GOES_ON.test(outer.name) || KEEPS_BOOKS.test(outer.name);
+    if (!outer || onlyThrottles(outer, fn)) return true;
+    const holder = isCall(outer) ? holderIn(outer) : undefined;
+    return holder === undefined ? KEEPS_BOOKS.test(calledName(outer)) : isForgotten(run, holder, outer);
+  };
+  if (!later.filter((node) => 'name' in node && node.name === name).every(isHarmless)) return false;
+  if (nodes.some((node) => node.kind === 'declare' && node.variable.name === name)) return true;
+  return fn.async
+    ? later.every((node) => node.kind !== 'await' || onlyThrottles(node.value, fn))
+    : mentionsIn(unit, name).every((use) => contains(fn, use));
 }
 
 /** `returned` leaves it to the caller. */
 function fateAt(run: Run, site: Site): 'dropped' | 'returned' | undefined {
-  const nodes = nodesAround(unitOf(run, site), site).reverse();
+  const unit = unitOf(run, site);
+  const nodes = nodesAround(unit, site).reverse();
   const at = nodes.findIndex((node) => node === site);
   let inner = nodes[at];
-  // A framework made the call.
-  if (!inner) return 'dropped';
-  if (calledName(inner) === 'forEach') return 'dropped';
+  // Where there is no call, a framework made it.
+  if (!inner || calledName(inner) === 'forEach') return 'dropped';
   let isList = calledName(inner) === 'map';
   for (const outer of nodes.slice(at + 1)) {
     if (outer.kind === 'evaluate') return 'dropped';
-    if (outer.kind === 'exit') return isList && functionAround(unitOf(run, site), site).async ? undefined : 'returned';
+    if (outer.kind === 'exit') return isList && functionAround(unit, site).async ? undefined : 'returned';
     if (calledName(outer) === 'forEach' && inner.kind === 'reference') return 'dropped';
-    const isChained = outer.kind === 'member' ? GOES_ON.test(outer.name) : isCall(outer) && outer.callee === inner;
+    const link = isCall(outer) && outer.callee === inner ? outer : undefined;
+    if (link && SETTLES.test(textOf(link.argsSite))) return undefined;
+    const isChained = outer.kind === 'member' ? GOES_ON.test(outer.name) : link !== undefined;
     // Awaiting a list of promises waits for none of them.
     const passes =
       isChained || ['opaque', 'cast', 'conditional'].includes(outer.kind) || (isList && outer.kind === 'await');
@@ -56,11 +77,20 @@ function fateAt(run: Run, site: Site): 'dropped' | 'returned' | undefined {
 export const callsTo = (moment: Moment): Site[] =>
   around(moment).flatMap(({ step }) => (step.kind === 'call' ? step.site : step.kind === 'spawn' ? step.by.site : []));
 
+/** Whether a moment is part of a promise made by hand, which its work may settle. */
+export const isInPromise = (moment: Moment): boolean =>
+  callsTo(moment).some((site) => /^new\s+Promise\b/.test(textOf(site)));
+
+/** Whether a loop that does nothing follows a call. It leaves no steps, but waits. */
+const spinsAfter = (run: Run, site: Site): boolean =>
+  nodesIn(functionAround(unitOf(run, site), site).body ?? [], false).some(
+    (node) => node.kind === 'loop' && node.start >= site.end && node.body.length === 0,
+  );
+
 /** The call at which the future from `site` is let go for good. */
 export function droppedAt(run: Run, moment: Moment, site: Site): Site | undefined {
   const sites = [site, ...callsTo(moment)];
-  // A promise made by hand may be settled by this work.
-  if (sites.slice(1).some((each) => /^new\s+Promise\b/.test(textOf(each)))) return undefined;
+  if (isInPromise(moment) || sites.some((each) => spinsAfter(run, each))) return undefined;
   for (const each of sites) {
     const fate = fateAt(run, each);
     if (fate !== 'returned') return fate && each;

@@ -19,7 +19,7 @@ import {
 } from '../timeline';
 import { outlastsCycle } from './buffers';
 import { endsInPlace } from './executors';
-import { droppedAt } from './futures';
+import { droppedAt, isInPromise } from './futures';
 import { isSend, type Work, workOf } from './work';
 
 /** A record's work that the poll thread or the handler passes on, and goes on without. */
@@ -30,21 +30,21 @@ export interface HandOff {
   name: string;
   /** The call at which it is let go. */
   site: Site;
-  /** The order of the first later moment that waits for it, or may. */
   endsAt: number;
 }
 
-/** A latch, a drained pool, or a loop that sleeps until something is done. */
+/** A latch, a drained pool, or a loop that idles until something is done. */
 function mayWait(moment: Moment, after: Moment): boolean {
   const { step } = moment;
   if (step.kind === 'work') return step.waits === true;
   const act = actOf(step);
-  if (act !== 'sleep')
+  if (act !== 'sleep' && act !== 'poll' && act !== 'heartbeat')
     return act === 'drain' || (act === 'wait' && step.kind === 'effect' && !step.effect.entry.blocksLoop);
   return around(moment).some((outer) => outer.step.kind === 'loop' && !outer.step.times && !encloses(outer, after));
 }
 
-function endOf(timeline: Moment[], moment: Moment): number {
+/** The order of the first later moment that waits for work, or may. */
+export function endOf(timeline: Moment[], moment: Moment): number {
   const wait = timeline
     .slice(moment.end + 1)
     .find((later) => mayWait(later, moment) && workersOf(later).length === 0 && !excludes(later, moment));
@@ -107,7 +107,8 @@ function handOffAt(consumer: Consumer, moment: Moment, inPlace: Work[]): Omit<Ha
   if (!isKind('keep')(moment) || moment.step.into === 'slot') return [];
   const { into, name, site } = moment.step;
   const earlier = inPlace.filter((work) => work.moment.order < moment.order);
-  const isPending = !isByProduct(moment, [], earlier, true) && outlastsCycle(consumer.run, moment, inPlace);
+  const isPending =
+    !isInPromise(moment) && !isByProduct(moment, [], earlier, true) && outlastsCycle(consumer.run, moment, inPlace);
   return isPending ? [{ moment, to: into, name, site }] : [];
 }
 

@@ -17,8 +17,8 @@ import {
 import { asksFirst, commitsOf, type PlacedCommit } from './commits';
 import { escapes } from './early';
 import { endsInPlace, overtakes } from './executors';
-import { callsTo } from './futures';
-import { handOffsOf } from './hand-offs';
+import { callsTo, droppedAt } from './futures';
+import { endOf, handOffsOf } from './hand-offs';
 import { isSend, workOf } from './work';
 
 /** A commit of whatever offset a worker has just finished, while others may be at lower ones. */
@@ -47,9 +47,10 @@ function concurrentWorker(consumer: Consumer, moment: Moment): Moment<Spawn> | u
   const isAlone = loop
     ? !('site' in loop.step) && !consumer.ownsLoop && pauses.some((pause) => goesWith(pause, worker))
     : pauses.length > 0 || worker.joinedAt !== undefined || timeline.some(({ step }) => actOf(step) === 'drain');
-  const endsInPass = handOffsOf(consumer).some(
-    (each) => each.moment === worker && each.endsAt <= (loop?.end ?? timeline.length),
-  );
+  // A handler that is given one record may wait for its future in some way that is not seen.
+  const mayBeAwaited =
+    loop && !('site' in loop.step) && !worker.joinedAt && !droppedAt(consumer.run, worker, worker.step.by.site);
+  const endsInPass = mayBeAwaited === true || endOf(timeline, worker) <= (loop?.end ?? timeline.length);
   return works && !isAlone && !endsInPass && !endsInPlace(worker.step) && overtakes(worker.step) ? worker : undefined;
 }
 

@@ -1,6 +1,8 @@
-import { isAside } from '../../catalog/work';
+import { acts, isAside } from '../../catalog/work';
 import { marksOf } from '../../program/marks';
 import type { Effect, Step } from '../../program/steps';
+import { writtenCall } from '../../program/values';
+import { simpleName } from '../../text/names';
 import { perNode } from '../../text/once';
 import type { Site } from '../../text/source';
 import { around, inside, type Moment, timelineOf } from '../timeline';
@@ -37,8 +39,11 @@ function workAt(moment: Moment, timeline: Moment[]): Work | undefined {
       return step.record && inside(timeline, moment).every(showsNothing)
         ? { moment, name: step.name, site: step.site, ofRecord: true }
         : undefined;
-    case 'unresolved':
-      return isAside(step.name) ? undefined : { moment, name: step.name, site: step.site, ofRecord: isForRecord() };
+    case 'unresolved': {
+      const isGivenSomething = (writtenCall(step.site)?.args.length ?? 0) > 0;
+      const ofRecord = isForRecord() || (acts(simpleName(step.name)) && isGivenSomething);
+      return isAside(step.name) ? undefined : { moment, name: step.name, site: step.site, ofRecord };
+    }
     case 'effect': {
       const { effect } = step;
       const { entry, call, name } = effect;
@@ -52,7 +57,7 @@ function workAt(moment: Moment, timeline: Moment[]): Work | undefined {
 }
 
 const onlyReports = (moment: Moment): boolean =>
-  around(moment).some(({ step }) => step.kind === 'call' && isAside(step.name.replace(/.*\./, '')));
+  around(moment).some(({ step }) => step.kind === 'call' && isAside(simpleName(step.name)));
 
 /** In order, on any thread, less what logs and metrics do. */
 export const workOf = perNode((cycle: Step[]): Work[] => {

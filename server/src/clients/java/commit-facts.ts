@@ -1,3 +1,5 @@
+import { asksToStop } from '../../catalog/work';
+import { leavesOf } from '../../program/exits';
 import type { CallExpr, Unit } from '../../program/form';
 import { functionAround, isStatement, mentionsIn, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, holderOf, isCall, receiverOf, unitOf, variableAt } from '../../program/written';
@@ -41,10 +43,7 @@ function runsOn({ run, polling }: Loop): boolean {
   const loop = site && nodesAround(unitOf(run, site), site).find((node) => node === site);
   if (loop?.kind !== 'loop') return false;
   const counts = nodesIn([loop.test]).some((node) => node.kind === 'operator' && /^[<>]/.test(node.operator));
-  const leaves = nodesIn(loop.body, false).some(
-    (node) => node.kind === 'if' && node.then.some((stmt) => stmt.kind === 'exit' && /^(break|return)$/.test(stmt.how)),
-  );
-  return !counts && !leaves;
+  return !counts && leavesOf(loop.body).every(({ guards }) => guards.some((test) => asksToStop(textOf(test))));
 }
 
 /** After the last statement beside the poll that uses its records. */

@@ -37,7 +37,16 @@ function commitAt(run: Run, step: Step): Commit | undefined {
   if (step.kind === 'signal' && step.signal === 'resolve') {
     const { call } = step;
     const offsets = call.args.slice(0, 1).map((value) => ({ value, site: writtenCall(call.site)?.args[0] }));
-    return { ...common, call, name: call.name, offsets, wants: 'handled', kind: 'mark' };
+    const isLast = offsets.some(({ site }) => site && textOf(site).endsWith('.lastOffset()'));
+    return {
+      ...common,
+      covers: isLast ? 'poll' : 'offsets',
+      call,
+      name: call.name,
+      offsets,
+      wants: 'handled',
+      kind: 'mark',
+    };
   }
   if (step.kind !== 'effect' || step.effect.entry.kind !== 'commit') return undefined;
   const { call } = step.effect;

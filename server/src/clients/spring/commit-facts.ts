@@ -9,6 +9,7 @@ import { UNREAD } from './environment';
 import { springSince } from './factories';
 import type { Listening } from './listening';
 import { actsIn } from '../../program/threads/placed';
+import { writtenCall } from '../../program/values';
 import { perNode } from '../../text/once';
 import { textOf } from '../../text/source';
 import { isThrowaway } from '../mentions';
@@ -22,7 +23,7 @@ function acknowledgementAt(step: Step, { batch, container }: Listening): Commit 
   const call = step.kind === 'effect' ? step.effect.call : undefined;
   if (call?.name !== 'acknowledge' || !isOfType(call.receiver.routes, [ACKNOWLEDGMENT])) return undefined;
   // A batch listener may acknowledge up to an index.
-  const covers = call.args.length > 0 ? 'offsets' : batch ? 'poll' : 'record';
+  const covers = writtenCall(call.site)?.args.length ? 'offsets' : batch ? 'poll' : 'record';
   const kind = container.ackMode === 'MANUALIMMEDIATE' ? 'sync' : 'mark';
   return { call, name: call.name, covers, offsets: [], wants: 'handled', kind };
 }

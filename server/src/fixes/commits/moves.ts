@@ -103,7 +103,8 @@ export function commitLater(consumer: Consumer, early: EarlyCommit): Fix[] {
     early.why === 'first'
       ? endOfBlock(unit, statement, [early.work.site, ...callsTo(early.work.moment)])
       : loopAround(unit, statement, early.loop.step.kind === 'loop' ? early.loop.step.site : undefined);
-  const isSimple = early.why === 'first' || call.args.every(({ kind }) => kind === 'constant');
+  const isSimple =
+    early.why === 'first' || early.commit.offsets.length > 0 || call.args.every(({ kind }) => kind === 'constant');
   // A whole poll's commit would be no better at the end of a pass over its records.
   const staysInLoop = early.why === 'first' && early.inLoop;
   const edits =
