@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { prove, records, type Stage } from './harness';
+import { projectOf, prove, scenario, records, type Stage } from './harness';
 
 const BACKLOG = records(6);
 
@@ -54,4 +54,18 @@ prove('ignored-config', 'kafkajs', {
     expect(stage.handled).toEqual(['old', 'new']);
     return 'read the topic from its beginning';
   },
+});
+
+const LISTED = `
+\`\`\`yaml
+spring.kafka.consumer.properties:
+  partition.assignment.strategy:
+    - org.apache.kafka.clients.consumer.StickyAssignor
+\`\`\`
+`;
+
+scenario('ignored-config', 'a list in a properties map', projectOf(LISTED), async (stage) => {
+  const app = await stage.start();
+  expect(String((await app.config())['partition.assignment.strategy'])).toContain('RangeAssignor');
+  return 'listed StickyAssignor, and ran with the default assignors';
 });

@@ -47,7 +47,7 @@ prove('invalid-config', 'long', {
 
 prove('invalid-config', 'session', {
   faulty: refusal(/session timeout is not within the range allowed by the broker/),
-  mended: start('session.timeout.ms', 9000),
+  mended: start('session.timeout.ms', 1_800_000),
 });
 
 prove('invalid-config', 'unit', {

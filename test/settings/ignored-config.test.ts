@@ -164,6 +164,11 @@ describe("Boot's keys", () => {
     ]);
   });
 
+  test('a list in a properties map', async () => {
+    const files = bootYaml('consumer:\n  properties:\n    interceptor.classes:\n      - a.B\n      - a.C');
+    expect(await said(files)).toEqual(['ignored-config:warning interceptor.classes']);
+  });
+
   test("a secret's value is in no message", async () => {
     const [message] = await messages(boot('consumer.sasl.jaas.config=Module required password="hunter2";'));
     expect(message).toContain('spring.kafka.consumer.properties.sasl.jaas.config');

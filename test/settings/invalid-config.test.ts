@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { springListener } from '../support/projects';
-import { boot, bootYaml, check, fixes, kafkaJs, lone, loop, messages, RESOURCES, said } from './support';
+import { boot, bootYaml, check, fixes, kafkaJs, lone, loop, messages, plainPom, RESOURCES, said } from './support';
 
 const KAFKAS = 'org.apache.kafka.common.serialization';
 const ASSIGNORS = 'org.apache.kafka.clients.consumer';
@@ -204,6 +204,20 @@ describe('values in code', () => {
       'ignored-config:warning "groupId"',
     ]);
   });
+});
+
+test('a file that is opened from the disk is as wrong as one that is packed with the code', async () => {
+  const files = loop('props.load(new java.io.FileInputStream("consumer.properties"));');
+  expect(await said({ ...files, ...lone('max.poll.records=0') })).toEqual(['invalid-config:error 0']);
+});
+
+test('an empty group, in the versions that refuse it', async () => {
+  const files = loop('props.put("group.id", "");', { group: false });
+  expect(await said({ ...files, 'pom.xml': plainPom('4.0.0') })).toEqual(['invalid-config:error ""']);
+  expect(await said({ ...files, 'pom.xml': plainPom('3.9.1') })).toEqual([]);
+  const named = loop('props.put("group.id", group);', { group: false, members: 'String group = "";' });
+  expect(await said({ ...named, 'pom.xml': plainPom('4.0.0') })).toEqual([]);
+  expect(await said(kafkaJs({ consumer: "groupId: ''" }))).toEqual(["invalid-config:error ''"]);
 });
 
 describe('combinations', () => {

@@ -1,4 +1,5 @@
 import { BOOT_PREFIX, BOOT_SETTINGS } from '../../catalog/settings/boot';
+import { JAVA_SETTINGS } from '../../catalog/settings/java';
 import { moveEntry } from '../../config/config-moves';
 import { constant, type Constant, constantOf } from '../../program/values';
 import type { SettingFault } from '../facts/setting-facts';
@@ -106,6 +107,17 @@ function shadowed(entry: SettingEntry, context: BootContext): SettingFault[] {
   return misplaced(entry, { clientKey: entry.name }, cause, context);
 }
 
+/** In a `properties` map, Boot turns a list into one key for each item. */
+function listInMap(
+  { reader, name, key, keySite }: SettingEntry,
+  { readers, reachesClient }: BootContext,
+): SettingFault[] {
+  const list = reader === 'client' && name.endsWith('.0') ? JAVA_SETTINGS.get(name.slice(0, -'.0'.length)) : undefined;
+  if (!list || !reachesClient || readers.readsSpringKey(key)) return [];
+  const cause = `Boot hands this list to the client as ${name} and so on`;
+  return [{ site: keySite, cause, effect: NO_EFFECT, advice: 'Write one value, with commas between the items.' }];
+}
+
 export function ignoredOf(entry: SettingEntry, context: BootContext): SettingFault[] {
   const { environment, versions, readers, reachesClient } = context;
   const { boot, client, keySite, key, shared } = entry;
@@ -119,7 +131,7 @@ export function ignoredOf(entry: SettingEntry, context: BootContext): SettingFau
     return [
       { site: keySite, cause: causeOf(entry, versions), effect: NO_EFFECT, advice: 'Upgrade Boot, or set it in code.' },
     ];
-  if (boot || !client || !reachesClient) return [];
+  if (boot || !client || !reachesClient) return listInMap(entry, context);
   if (existsIn(client, versions.clients)) return shared ? shadowed(entry, context) : [];
   return readers.readsSpringKey(key)
     ? []

@@ -1,9 +1,8 @@
 import type { SettingSpec } from '../../catalog/settings/model';
 import { parseSpringDuration } from '../../text/duration';
+import { letters } from './guess';
 
 const SIZE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];
-
-const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
 export function parseDataSize(text: string): number | undefined {
   const [, amount, unit = 'B'] = /^([-+]?\d{1,19})\s*([KMGT]?B)?$/.exec(text.trim()) ?? [];

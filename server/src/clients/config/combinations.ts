@@ -60,6 +60,14 @@ export function protocolFaults(settings: Settings, version: string | undefined):
   ];
 }
 
+/** Only an empty text that stands right after its key counts: a variable may be filled in by what is not seen. */
+export function emptyGroupFaults({ name, value, site, keySite, assumed }: InForce): SettingFault[] {
+  const isInPlace =
+    site && keySite?.source === site.source && /^[,:]\s*$/.test(site.source.text.slice(keySite.end, site.start));
+  if (value !== '' || !isInPlace) return [];
+  return [{ site, cause: `${name} is empty`, effect: FAILS_TO_START, advice: 'Name its group.', assumed }];
+}
+
 export const isMissing = ({ defaultOf, assumed }: InForce): boolean => defaultOf !== undefined && !assumed;
 
 /** `meant` are the keys that another finding shows to be misspelt. */

@@ -7,7 +7,7 @@ import { OTHER_NAMES } from '../../catalog/settings/mistakes';
 
 export const letters = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
-const sorted = (text: string): string => [...text].sort().join('');
+const sorted = (text: string): string => Array.from(text).sort().join('');
 
 /** Letters out of order count as no slip. */
 const slipsBetween = (a: string, b: string): number => (sorted(a) === sorted(b) ? 0 : distance(a, b));

@@ -2,6 +2,8 @@ import type { Writing } from '../../program/interpreter/heap';
 import type { Run } from '../../program/interpreter/run';
 import { constant, constantOf, type MapValue } from '../../program/values';
 import { textOf } from '../../text/source';
+import { baseName } from '../../workspace/paths';
+import { atLeast } from '../../workspace/versions';
 import type { Limit } from '../consumer';
 import type { Configuration, SettingFault, Settings } from '../facts/setting-facts';
 import { addProperty, entryOf, javaLimits, limitIn } from '../settings';
@@ -9,7 +11,7 @@ import { isFromBoot } from '../spring/boot-properties';
 import { eagerChoice, replaceClass } from './assignors';
 import { clientObjection, isChecked, type Objection } from './client-values';
 import { typeFaults } from './code-values';
-import { isMissing, missingFaults, protocolFaults, protocolOf, type Use } from './combinations';
+import { emptyGroupFaults, isMissing, missingFaults, protocolFaults, protocolOf, type Use } from './combinations';
 import { settingsFileOf } from './files';
 import { spelled, writingsOf } from './in-force';
 import { keyFaults } from './key-faults';
@@ -44,7 +46,12 @@ function refusedValues(run: Run, settings: Settings, key: string, writing: Writi
   const { clients } = versionsOf(run.program.workspace.modules, run.application.modules[0]);
   const objectTo = (text: string): Objection | undefined => clientObjection(spec, text, clients);
   const known = constantOf(value);
-  if (known) return known.duration ? [] : valueFaults(key, known, objectTo);
+  // Another file may be deployed in this one's place, but this one is wrong for certain.
+  const assumed =
+    known?.site.source === keySite.source && known.assumed?.endsWith(baseName(keySite.source.path))
+      ? undefined
+      : known?.assumed;
+  if (known) return known.duration ? [] : valueFaults(key, { ...known, assumed }, objectTo);
   const name = isClass ? spelled(value) : undefined;
   if (!name || !expr) return [];
   return valueFaults(key, constant(name, expr), objectTo, (meant) => replaceClass(run.program, expr, name, meant));
@@ -88,6 +95,9 @@ export function javaConfiguration(run: Run, properties: MapValue, settings: Sett
       ...badValues,
       ...(session?.refused ?? []),
       ...protocolFaults(settings, versions.clients),
+      ...((use.group ?? use.isLone ?? !atLeast(versions.clients, '4.0'))
+        ? []
+        : emptyGroupFaults(settings.get('group.id'))),
       ...missingFaults(
         settings,
         properties.others.length > 0 ? { ...use, madeAt: undefined } : use,

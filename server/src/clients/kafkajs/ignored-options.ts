@@ -29,9 +29,11 @@ const METHODS = ['consumer', 'subscribe', 'run'] as const;
 const methodOf = (name: string): KafkaJsMethod | undefined =>
   METHODS.find((method) => KAFKAJS_SETTINGS[method].has(name));
 
-const optionNames = guesser(
-  METHODS.flatMap((method) => [...KAFKAJS_SETTINGS[method].keys()].map((name) => [name, name])),
-);
+const optionNames = guesser([
+  ...METHODS.flatMap((method) => [...KAFKAJS_SETTINGS[method].keys()].map((name) => [name, name] as const)),
+  ['maxWaitTime', 'maxWaitTimeInMs'],
+  ['concurrency', 'partitionsConsumedConcurrently'],
+]);
 
 /** The client's own options, and those that a producer has too. */
 const NOT_ONLY_A_CONSUMERS = /^(retry|topics?|allowAutoTopicCreation|metadataMaxAge|maxInFlightRequests)$/;

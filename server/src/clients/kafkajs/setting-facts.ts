@@ -4,7 +4,7 @@ import { constantOf, type Known } from '../../program/values';
 import { lazily } from '../../text/once';
 import type { Site } from '../../text/source';
 import { numberMeant } from '../config/client-values';
-import { isMissing } from '../config/combinations';
+import { emptyGroupFaults, isMissing } from '../config/combinations';
 import { settingsIn } from '../config/in-force';
 import { sessionOf } from '../config/session';
 import { FAILS_TO_START, valueFaults } from '../config/value-faults';
@@ -56,7 +56,8 @@ function groupFaults(all: readonly Given[], settings: Settings, ignored: readonl
   const isWhole =
     made && site && site.source === made.call.source && site.start > made.call.start && site.end < made.call.end;
   const lacks = isWhole && !entryOf(made.options, 'groupId') && isMissing(settings.get('groupId'));
-  if (!lacks || ignored.some(({ meant }) => meant === 'groupId')) return [];
+  if (!lacks) return emptyGroupFaults(settings.get('groupId'));
+  if (ignored.some(({ meant }) => meant === 'groupId')) return [];
   return [{ site, cause: 'consumer() is given no groupId', effect: FAILS_TO_START, advice: 'Name its group.' }];
 }
 

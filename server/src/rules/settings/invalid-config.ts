@@ -85,12 +85,12 @@ while (true) handle(consumer.poll(Duration.ofSeconds(1)));
 
 \`\`\`properties faulty name=session
 group.id=billing
-session.timeout.ms=5000
+session.timeout.ms=3600000
 \`\`\`
 
 \`\`\`properties mended
 group.id=billing
-session.timeout.ms=9000
+session.timeout.ms=1800000
 \`\`\`
 
 ## A unit in KafkaJS
