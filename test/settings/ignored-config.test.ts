@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { consumersOf } from '../support/check';
 import { javaFile, pom } from '../support/projects';
-import { boot, bootYaml, fixes, kafkaJs, lone, loop, messages, RESOURCES, said } from './support';
+import { boot, bootYaml, check, fixes, kafkaJs, lone, loop, messages, RESOURCES, said } from './support';
 
 describe("the client's keys", () => {
   test.each([
@@ -63,6 +63,16 @@ describe("the client's keys", () => {
     expect(await said(boot('consumer.properties.group.protocol=consumer', { boot: '3.2.5' }))).toHaveLength(1);
     expect(await said(boot('consumer.properties.group.protocol=consumer', { boot: '3.3.2' }))).toEqual([]);
   });
+});
+
+test('no fix turns on a setting that would stop commits, or the start', async () => {
+  expect(await fixes(loop('props.put("auto.commit.enable", "false");'))).toEqual([]);
+  expect(await fixes(kafkaJs({ consumer: 'autoCommit: false' }))).toEqual([]);
+  const members = '@KafkaListener(topics = "u", groupId = "h") void other(String value) {}';
+  expect(await fixes(boot('consumer.auto-commit=true\nlistener.ack-mode=manual', { members }))).toEqual([]);
+  const top = 'const done = (offsets) => consumer.commitOffsets(offsets);';
+  const [finding] = (await check(kafkaJs({ consumer: 'autoCommit: false', top }))).findings;
+  expect(finding.fixes()[0].title).toBe('Move autoCommit to run()');
 });
 
 describe('a byte-order mark', () => {

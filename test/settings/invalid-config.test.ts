@@ -67,6 +67,12 @@ describe("the client's values", () => {
     expect(await said(lone(line))).toEqual([]);
   });
 
+  test('an entry that a backslash joins to it is not shown', async () => {
+    expect(await messages(lone('auto.offset.reset=earliest\\\nssl.key.password=hunter2'))).toEqual([
+      expect.not.stringContaining('hunter2'),
+    ]);
+  });
+
   test('the version decides', async () => {
     expect(await said(lone('auto.offset.reset=by_duration:PT1H', '3.9.1'))).toHaveLength(1);
     expect(await said(lone('client.dns.lookup=default', '2.8.2'))).toEqual([]);

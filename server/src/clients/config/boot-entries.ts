@@ -79,7 +79,10 @@ function misplaced(entry: SettingEntry, intended: Intended, cause: string, conte
   const value = valueAt(home, text ?? entry.value, versions);
   // Where a placeholder gives a value that needs converting, the fix would have to edit its source too.
   const moved = value === (text ?? entry.value) ? entry.value : text === entry.value.trim() ? value : undefined;
-  const isTaken = rivals.some((rival) => rival.entry.site.source === entry.site.source);
+  const isManual = /manual/i.test(environment.config.get(`${BOOT_PREFIX}.listener.ack-mode`)?.value ?? '');
+  const wouldClash =
+    rivals.some((rival) => rival.entry.site.source === entry.site.source) ||
+    (isManual && intended.clientKey === 'enable.auto.commit' && value === 'true');
   const shown = entry.reader === 'client' && !home.byBoot ? home.path.at(-1) : key;
   return [
     {
@@ -89,7 +92,7 @@ function misplaced(entry: SettingEntry, intended: Intended, cause: string, conte
       advice: entry.boot || entry.client ? `Use ${key}.` : `Did you mean ${shown ?? key}?`,
       meant: intended.clientKey,
       remedies: () =>
-        moved === undefined || isTaken
+        moved === undefined || wouldClash
           ? []
           : remedyOf(`Change to ${shown ?? key}`, moveEntry(entry.document, entry, home.path, moved)),
     },

@@ -94,6 +94,11 @@ export function keyFaults(key: string, writing: Writing, { settings, versions, r
   if (rival.keySite && rival.value === value) return [];
   const known = constantOf(writing.value);
   const fitting = valueFor(meant, String(known?.value ?? ''), versions.clients);
+  const stopsCommits = (): boolean =>
+    meant.name === 'enable.auto.commit' &&
+    value === 'false' &&
+    readers().count('.poll(') > 0 &&
+    readers().count('.commit', /\.commit(Sync|Async)\(/g) === 0;
   const canRename = !rival.keySite && rival.spec && (!known || fitting !== undefined);
   return [
     {
@@ -103,7 +108,9 @@ export function keyFaults(key: string, writing: Writing, { settings, versions, r
       advice: `Did you mean ${meant.name}?`,
       meant: meant.name,
       remedies: () =>
-        canRename ? remedyOf(`Change to ${meant.name}`, rename(keySite, key, meant.name, known, fitting ?? '')) : [],
+        canRename && !stopsCommits()
+          ? remedyOf(`Change to ${meant.name}`, rename(keySite, key, meant.name, known, fitting ?? ''))
+          : [],
     },
   ];
 }

@@ -79,12 +79,14 @@ export function valueFaults(
   if (comment) return [{ ...commentFault(name, site, comment), assumed }];
   const { wanted, meant } = objection;
   if (TEMPLATE.test(text) || (known.bare && !meant && STAND_IN.test(text))) return [];
+  // A stray backslash joins the next entry to this one, and that may be a secret.
+  const shown = text.replace(/(?<==).+/s, '…');
   const misconception = MISCONCEPTIONS.find(({ key, value }) => key === name && value.test(text));
   return [
     {
       site,
       setting: name,
-      cause: `${name} is ${quote(text)} but must be ${wanted}`,
+      cause: `${name} is ${quote(shown)} but must be ${wanted}`,
       effect: FAILS_TO_START,
       advice: meant === undefined ? (misconception?.advice ?? '') : `Did you mean ${meant}?`,
       assumed,

@@ -38,6 +38,11 @@ const optionNames = guesser([
 /** The client's own options, and those that a producer has too. */
 const NOT_ONLY_A_CONSUMERS = /^(retry|topics?|allowAutoTopicCreation|metadataMaxAge|maxInFlightRequests)$/;
 
+const BY_HAND: Record<string, string | undefined> = {
+  autoCommit: 'commitOffsets',
+  eachBatchAutoResolve: 'resolveOffset',
+};
+
 const called = (method: Given['method']): string => (method === 'Kafka' ? 'new Kafka()' : `${method}()`);
 
 /** An object that is made elsewhere may carry options for the project's own wrapper. */
@@ -48,9 +53,18 @@ function isReadByProject(run: Run, name: string, { keySite }: Writing, { call }:
   return readers.count(name, new RegExp(`(?<![\\w$])${escaped(name)}\\b(?!["']?\\??:\\s)`, 'g'), extensions) > 0;
 }
 
-function remediesFor(run: Run, { keySite }: Writing, meant: string, from: Given, homes: readonly Given[]): Remedy[] {
+function remediesFor(
+  run: Run,
+  { keySite, value }: Writing,
+  meant: string,
+  from: Given,
+  homes: readonly Given[],
+): Remedy[] {
   const option = optionAt(run, keySite);
   if (!option || homes.some(({ options }) => entryOf(options, meant))) return [];
+  // With one of these off, code must do its work.
+  const duty = BY_HAND[meant];
+  if (duty && spelled(value) !== 'true' && !homes.some(({ call }) => call.source.text.includes(duty))) return [];
   if (homes.includes(from)) return remedyOf(`Change to ${meant}`, [option.rename(meant)]);
   const [home] = homes;
   const added = homes.map(
