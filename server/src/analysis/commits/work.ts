@@ -20,13 +20,23 @@ export interface Work {
 
 export const isSend = ({ effect }: Work): boolean => effect?.entry.sends !== undefined;
 
-const STRUCTURE: Step['kind'][] = ['branch', 'loop', 'again', 'retry', 'try', 'exit', 'landing', 'join', 'declared'];
+const STRUCTURE: Step['kind'][] = [
+  'branch',
+  'loop',
+  'again',
+  'retry',
+  'try',
+  'exit',
+  'landing',
+  'spawn',
+  'join',
+  'declared',
+];
 
 /** A function that only sleeps or throws stands for work of which nothing more can be seen. */
 const showsNothing = ({ step }: Moment): boolean =>
   STRUCTURE.includes(step.kind) ||
   (step.kind === 'call' && !step.record) ||
-  (step.kind === 'spawn' && !('receiver' in step.by && step.body.some(({ kind }) => kind !== 'effect'))) ||
   (step.kind === 'effect' && step.effect.entry.kind === 'sleep');
 
 function workAt(moment: Moment, timeline: Moment[]): Work | undefined {
@@ -36,7 +46,7 @@ function workAt(moment: Moment, timeline: Moment[]): Work | undefined {
     case 'work':
       return step.waits ? undefined : { moment, name: step.name, site: step.site, ofRecord: true };
     case 'call':
-      return step.record && inside(timeline, moment).every(showsNothing)
+      return step.record && moment.end > moment.order && inside(timeline, moment).every(showsNothing)
         ? { moment, name: step.name, site: step.site, ofRecord: true }
         : undefined;
     case 'unresolved': {

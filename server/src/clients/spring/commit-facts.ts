@@ -13,7 +13,8 @@ import { writtenCall } from '../../program/values';
 import { perNode } from '../../text/once';
 import { textOf } from '../../text/source';
 import { isThrowaway } from '../mentions';
-import { asyncAcksRemedy, dutyOf, mismatchOf, takesAcknowledgment } from './acknowledgments';
+import { asyncAcksRemedy } from './ack-edits';
+import { dutyOf, mismatchOf, takesAcknowledgment } from './acknowledgments';
 
 const ASYNC_RETURNS_SINCE: SpringRelease = { kafka: '3.2', boot: '3.3' };
 

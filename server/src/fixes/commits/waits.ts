@@ -32,7 +32,7 @@ function awaitAt(run: Run, site: Site): Edit[] | undefined {
 export function waitForWork(consumer: Consumer, { moment, to, site }: HandOff): Fix[] {
   const { step } = moment;
   if (to !== 'promise' || step.kind !== 'spawn') return [];
-  const isTimer = 'name' in step.by && /^(set(Timeout|Immediate)|queueMicrotask|nextTick)$/.test(String(step.by.name));
+  const isTimer = 'name' in step.by && /^(set(Timeout|Immediate)|queueMicrotask|nextTick)$/.test(step.by.name);
   const mayHang = effectsIn(step.body).some(
     ({ effect }) => effect.entry.kind === 'remote' && effect.timeout.kind === 'none',
   );
