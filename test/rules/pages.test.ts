@@ -70,7 +70,7 @@ describe.each(rules)('$name', ({ name, page }) => {
     });
 
     // A comment to Pollwise does nothing at run time.
-    if (name !== 'invalid-directive')
+    if (!['invalid-directive', 'unused-ignore'].includes(name))
       test('it has a proof', () => {
         expect(proofs.includes(`prove('${name}','${example}',`), `prove('${name}', '${example}', …)`).toBe(true);
       });

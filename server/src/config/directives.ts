@@ -8,10 +8,17 @@ interface Targeted {
   target: number;
 }
 
+/** A `pollwise-ignore` comment. `site` is its own text, and `span` that in which the rules are silenced. */
+export interface Ignore {
+  rules: string[];
+  site: Site;
+  span: Site;
+}
+
 export interface Directives {
   /** A `site` is the directive's own text. */
   latencies: (Latency & Targeted)[];
-  ignores: ({ rules: string[]; site: Site } & Targeted)[];
+  ignores: (Omit<Ignore, 'span'> & Targeted)[];
   mistakes: Mistake[];
 }
 

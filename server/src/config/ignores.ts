@@ -1,10 +1,9 @@
-import { contains, type Mistake, type Site, type Source } from '../text/source';
-import { readDirectives } from './directives';
+import { contains, type Mistake, type Source } from '../text/source';
+import { type Ignore, readDirectives } from './directives';
 import { formatOf, readConfig } from './entries';
 
 export interface ConfigIgnores {
-  /** `span` is the text in which the rules are silenced. */
-  ignores: { rules: string[]; span: Site }[];
+  ignores: Ignore[];
   mistakes: Mistake[];
 }
 
@@ -24,10 +23,10 @@ export function readIgnores(source: Source, ruleNames: readonly string[]): Confi
     .filter(({ start }) => !entries.some(({ site }) => site.start <= start && start < site.end));
   const { ignores, mistakes } = readDirectives(comments, ruleNames);
   return {
-    ignores: ignores.map(({ rules, target }) => {
+    ignores: ignores.map(({ rules, site, target }) => {
       const line = source.lineAt(target);
       const end = entries.findLast(({ keySite }) => contains(line, keySite))?.site.end ?? 0;
-      return { rules, span: { ...line, end: Math.max(line.end, end) } };
+      return { rules, site, span: { ...line, end: Math.max(line.end, end) } };
     }),
     mistakes,
   };

@@ -4,7 +4,7 @@ import { batchMs, type Budget, maxRecords, minDeadlineMs, recordsToEvict } from 
 import { formatMs, plural } from '../budget/format';
 import { LONGEST_MS, LONGEST_PREFERRED_MS, wholeSeconds } from '../budget/ways';
 import type { Consumer } from '../clients/consumer';
-import { isIgnored } from '../program/notes';
+import { ignoresAt } from '../program/notes';
 import type { Edit } from '../text/edit';
 import { type Site, siteKey } from '../text/source';
 import { baseName } from '../workspace/paths';
@@ -43,7 +43,7 @@ export function acceptSleeps({ consumer, calls }: Assessment): Edit[] {
   const sleeps = calls
     .filter(({ effect: { entry }, breaksBudget }) => breaksBudget && entry.kind === 'sleep' && !entry.async)
     .map(({ effect }) => effect.call.site)
-    .filter((site) => !isIgnored(consumer.run.program, 'blocking-call', site));
+    .filter((site) => ignoresAt(consumer.run.program, 'blocking-call', [site]).length === 0);
   const lineOf = (site: Site): string => siteKey(site.source.lineAt(site.start));
   const onePerLine = new Map(sleeps.map((site) => [lineOf(site), site]));
   // The comment would also silence a call with no timeout on the same line.

@@ -1,4 +1,4 @@
-import { readDirectives } from '../config/directives';
+import { type Ignore, readDirectives } from '../config/directives';
 import type { Latency } from '../config/project-settings';
 import { contains, type Mistake, type Site } from '../text/source';
 import type { FunctionDecl, Stmt, TypeDecl, Unit } from './form';
@@ -8,8 +8,7 @@ import { functionsOf, nodesIn, statementsOf, typesOf } from './walk';
 /** A file's `pollwise` comments, tied to what they stand above. */
 export interface Notes {
   latencies: Map<FunctionDecl | TypeDecl | Stmt, Latency>;
-  /** `span` is the code in which the rules are silenced. */
-  ignores: { rules: string[]; span: Site }[];
+  ignores: Ignore[];
   mistakes: Mistake[];
 }
 
@@ -55,12 +54,12 @@ export function readNotes(unit: Unit, ruleNames: readonly string[]): Notes {
         message: 'This P99 has no effect: put it above a handler, a function or a call.',
       });
   }
-  for (const { rules, target } of directives.ignores) {
+  for (const { rules, site, target } of directives.ignores) {
     // The next line, and the rest of a signature or a call that begins on it.
     const line = unit.source.lineAt(target);
     const subject = subjectAt(unit, target);
     const end = !subject ? 0 : 'bodyStart' in subject ? subject.bodyStart : endOfCall(subject);
-    notes.ignores.push({ rules, span: { ...line, end: Math.max(line.end, end) } });
+    notes.ignores.push({ rules, site, span: { ...line, end: Math.max(line.end, end) } });
   }
   return notes;
 }
@@ -71,8 +70,12 @@ function endOfCall(stmt: Stmt): number {
   return block?.kind === 'closure' && stmt.source.text[block.fn.bodyStart] === '{' ? block.fn.bodyStart : stmt.end;
 }
 
-export function isIgnored(program: Program, rule: string, site: Site): boolean {
-  const unit = program.unitAt(site);
-  const { ignores } = unit ? program.notes(unit) : program.configNotes(site.source);
-  return ignores.some(({ rules, span }) => rules.includes(rule) && span.start <= site.start && site.start <= span.end);
-}
+/** The comments that silence a rule at any of these places. */
+export const ignoresAt = (program: Program, rule: string, places: readonly Site[]): Ignore[] =>
+  places.flatMap((site) => {
+    const unit = program.unitAt(site);
+    const { ignores } = unit ? program.notes(unit) : program.configNotes(site.source);
+    return ignores.filter(
+      ({ rules, span }) => rules.includes(rule) && span.start <= site.start && site.start <= span.end,
+    );
+  });

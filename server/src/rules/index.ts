@@ -7,6 +7,7 @@ import { missingIdempotency } from './missing-idempotency';
 import { pollBudget } from './poll-budget';
 import type { Rule, RulePage } from './rule';
 import { settingRules } from './settings';
+import { unusedIgnore } from './unused-ignore';
 
 export const consumerRules: readonly Rule[] = [
   pollBudget,
@@ -18,7 +19,7 @@ export const consumerRules: readonly Rule[] = [
   ...settingRules,
 ];
 
-export const rules: readonly RulePage[] = [...consumerRules, ...groupRules, invalidDirective];
+export const rules: readonly RulePage[] = [...consumerRules, ...groupRules, invalidDirective, unusedIgnore];
 
 /** Names kept for rules that this version lacks. They are no mistake, so that one project can serve mixed versions. */
 export const RESERVED_NAMES = [

@@ -1,5 +1,6 @@
 import { clients } from '../clients';
 import type { Consumer, Project } from '../clients/consumer';
+import type { Ignore } from '../config/directives';
 import { type ProjectSettings, readProjectSettings } from '../config/project-settings';
 import { languagesWith } from '../languages';
 import { Grammars, TooDeep } from '../languages/syntax';
@@ -29,6 +30,7 @@ export interface FileResult {
   checked: Checked[];
   variants: Consumer[];
   mistakes: Finding[];
+  ignores?: Ignore[];
   failure?: SkippedFile;
 }
 
@@ -121,7 +123,8 @@ export class Analysis {
     const project = this.project();
     const unit = this.program.unit(path);
     if (!unit) return { checked: [], variants: [], mistakes: [] };
-    const mistakes = this.asFindings(this.program.notes(unit).mistakes);
+    const notes = this.program.notes(unit);
+    const mistakes = this.asFindings(notes.mistakes);
     try {
       const found = consumersIn(unit, project);
       const checked = found.flatMap((variants) => check(variants, project, this.consumers));
@@ -129,6 +132,7 @@ export class Analysis {
         checked: checked.toSorted((a, b) => a.consumer.site.start - b.consumer.site.start),
         variants: found.flat(),
         mistakes,
+        ignores: notes.ignores,
       };
     } catch (error) {
       return { checked: [], variants: [], mistakes, failure: failureOf(path, error) };

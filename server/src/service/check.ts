@@ -1,8 +1,9 @@
 import { assess, type Assessment } from '../analysis/assessment';
 import type { Consumer, Project } from '../clients/consumer';
+import type { Ignore } from '../config/directives';
 import { takesComments } from '../config/ignores';
 import { ignoreHere } from '../fixes/comments';
-import { isIgnored } from '../program/notes';
+import { ignoresAt } from '../program/notes';
 import { consumerRules } from '../rules';
 import type { Problem } from '../rules/rule';
 import { siteKey } from '../text/source';
@@ -16,7 +17,8 @@ export interface Checked {
   /** Under a profile where it differs, or else the usual one. */
   under(profile: string | undefined): Assessment;
   report: ConsumerReport;
-  findings: (Finding & { key: string })[];
+  /** Those with `ignoredBy` comments are left out of the report. */
+  findings: (Finding & { key: string; ignoredBy: Ignore[] })[];
 }
 
 /** The rest of `all` that run beside one of a consumer's variants. */
@@ -55,27 +57,28 @@ export function findingsOf(
   project: Project,
   everyConsumer: () => readonly Consumer[],
 ): Checked['findings'] {
-  const found = new Map<string, Found & { profiles: string[] }>();
+  const found = new Map<string, Found & { profiles: string[]; ignoredBy: Ignore[] }>();
   for (const { rule, problem, consumer } of problems) {
     const places = [
       ...[problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)],
       ...(problem.alsoAt ?? []).filter(({ source }) => takesComments(source.path)),
     ];
-    if (places.some((site) => isIgnored(project.program, rule, site))) continue;
-    const key = keyOf(rule, problem);
+    const ignoredBy = ignoresAt(project.program, rule, places);
+    const key = [keyOf(rule, problem), ...ignoredBy.map(({ site }) => siteKey(site))].join(' ');
     const known = found.get(key);
     const profiles = consumer.profile === undefined ? [] : [consumer.profile];
-    if (!known) found.set(key, { rule, problem, consumer, profiles });
+    if (!known) found.set(key, { rule, problem, consumer, profiles, ignoredBy });
     else if (known.profiles.length > 0) known.profiles.push(...profiles);
     else if (profiles.length > 0 && SEVERITY_RANK[problem.severity] > SEVERITY_RANK[known.problem.severity])
       found.set(key, { ...known, problem, consumer, profiles });
   }
-  return [...found].map(([key, { rule, problem, consumer, profiles }]) => {
+  return [...found].map(([key, { rule, problem, consumer, profiles, ignoredBy }]) => {
     const level = project.settings.rules.get(rule);
     const scope =
       profiles.length > 0 ? `In profile${profiles.length > 1 ? 's' : ''} ${[...new Set(profiles)].join(', ')}: ` : '';
     return {
       key,
+      ignoredBy,
       rule,
       severity: level && level !== 'off' ? level : problem.severity,
       message: scope + problem.message,

@@ -2,10 +2,14 @@ import { applicationOf } from '../clients/applications';
 import { plainConfiguration, springConfigurations } from '../clients/config/file-configuration';
 import { mayHoldSettings, readerOf, SETTINGS_FILES, type SettingsFile, settingsFileOf } from '../clients/config/files';
 import type { Configuration } from '../clients/facts/setting-facts';
+<<<<<<< Updated upstream
 import { takesComments } from '../config/ignores';
+=======
+import type { Ignore } from '../config/directives';
+>>>>>>> Stashed changes
 import { ignoreHere } from '../fixes/comments';
 import { Run } from '../program/interpreter/run';
-import { isIgnored } from '../program/notes';
+import { ignoresAt } from '../program/notes';
 import { settingRules } from '../rules/settings';
 import { groupBy } from '../text/group';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
@@ -19,6 +23,7 @@ import type { Finding, SkippedFile } from './report';
 export interface ConfigResult {
   findings: Checked['findings'];
   mistakes: Finding[];
+ ignores?: Ignore[];
   failure?: SkippedFile;
 }
 
@@ -40,9 +45,10 @@ function findingsIn(
     if (level === 'off') return [];
     return all
       .flatMap((configuration) => rule.checkSettings(configuration))
-      .filter((problem) => ![problem, ...problem.trail].some(({ site }) => isIgnored(run.program, name, site)))
+      
       .map((problem) => ({
         key: keyOf(name, problem),
+ignoredBy: ignoresAt(run.program, name, [problem, ...problem.trail].map(({ site }) => site)),
         rule: name,
         severity: level ?? problem.severity,
         message: problem.message,
@@ -91,7 +97,8 @@ export function configFiles(analysis: Analysis): () => ConfigResult[] {
     try {
       const file = source && settingsFileOf(source);
       if (!file) return { findings: [], mistakes: [] };
-      return { findings: check(file), mistakes: analysis.asFindings(program.configNotes(source).mistakes) };
+      const { mistakes, ignores } = program.configNotes(source);
+return { findings: check(file), mistakes: analysis.asFindings(mistakes), ignores };
     } catch (error) {
       return { findings: [], mistakes: [], failure: failureOf(path, error) };
     }

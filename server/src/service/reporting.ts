@@ -1,9 +1,10 @@
 import { trackedValue } from '../workspace/memo';
 import { type Analysis, consumersIn, failureOf } from './analysis';
 import type { Checked } from './check';
-import { configFiles } from './config-files';
+import { configFiles, isWorthMentioning } from './config-files';
 import { groupFindings } from './groups';
 import type { Finding, Report, SkippedFile } from './report';
+import { unusedIgnores } from './unused-ignores';
 
 const byPlace = ({ site: a }: Finding, { site: b }: Finding): number =>
   a.source.path === b.source.path ? a.start - b.start : a.source.path < b.source.path ? -1 : 1;
@@ -42,18 +43,27 @@ export function reporting(analysis: Analysis): () => Report {
     const files = analysis.candidates().map(analysis.file);
     const checked = files.flatMap((file) => file.checked);
     const configs = ofConfigFiles();
-    const findings = merged([...[...checked, ...configs].flatMap((each) => each.findings), ...ofGroups()]);
+    const results = [...files, ...configs];
+    const all = [...[...checked, ...configs].flatMap((each) => each.findings), ...ofGroups()];
+    const findings = merged(all.filter(({ ignoredBy }) => ignoredBy.length === 0));
+    const unread = [
+      ...results.flatMap((file) => file.failure ?? []),
+      ...brokenConfigFiles(checked),
+      ...analysis.program.refusals().map(({ path, error }) => failureOf(path, error)),
+    ];
+    // What could not be read may hold the findings that a comment is for.
+    const unused =
+      unread.length > 0
+        ? []
+        : unusedIgnores(
+            results.flatMap(({ ignores = [] }) => ignores),
+            all,
+            analysis.project(),
+          );
     return {
       consumers: checked.map(({ report }) => report),
-      findings: [...findings, ...[...files, ...configs].flatMap((file) => file.mistakes), ...ofSettings()].sort(
-        byPlace,
-      ),
-      skipped: [
-        ...[...files, ...configs].flatMap((file) => file.failure ?? []),
-        ...brokenConfigFiles(checked),
-        ...analysis.program.refusals().map(({ path, error }) => failureOf(path, error)),
-        ...analysis.workspace.skipped(),
-      ],
+      findings: [...findings, ...results.flatMap((file) => file.mistakes), ...ofSettings(), ...unused].sort(byPlace),
+      skipped: [...unread, ...analysis.workspace.skipped().filter(isWorthMentioning)],
     };
   });
 }
