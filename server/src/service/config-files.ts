@@ -2,11 +2,8 @@ import { applicationOf } from '../clients/applications';
 import { plainConfiguration, springConfigurations } from '../clients/config/file-configuration';
 import { mayHoldSettings, readerOf, SETTINGS_FILES, type SettingsFile, settingsFileOf } from '../clients/config/files';
 import type { Configuration } from '../clients/facts/setting-facts';
-<<<<<<< Updated upstream
 import { takesComments } from '../config/ignores';
-=======
 import type { Ignore } from '../config/directives';
->>>>>>> Stashed changes
 import { ignoreHere } from '../fixes/comments';
 import { Run } from '../program/interpreter/run';
 import { ignoresAt } from '../program/notes';
@@ -23,7 +20,7 @@ import type { Finding, SkippedFile } from './report';
 export interface ConfigResult {
   findings: Checked['findings'];
   mistakes: Finding[];
- ignores?: Ignore[];
+  ignores?: Ignore[];
   failure?: SkippedFile;
 }
 
@@ -45,10 +42,14 @@ function findingsIn(
     if (level === 'off') return [];
     return all
       .flatMap((configuration) => rule.checkSettings(configuration))
-      
+
       .map((problem) => ({
         key: keyOf(name, problem),
-ignoredBy: ignoresAt(run.program, name, [problem, ...problem.trail].map(({ site }) => site)),
+        ignoredBy: ignoresAt(
+          run.program,
+          name,
+          [problem, ...problem.trail].map(({ site }) => site),
+        ),
         rule: name,
         severity: level ?? problem.severity,
         message: problem.message,
@@ -98,7 +99,7 @@ export function configFiles(analysis: Analysis): () => ConfigResult[] {
       const file = source && settingsFileOf(source);
       if (!file) return { findings: [], mistakes: [] };
       const { mistakes, ignores } = program.configNotes(source);
-return { findings: check(file), mistakes: analysis.asFindings(mistakes), ignores };
+      return { findings: check(file), mistakes: analysis.asFindings(mistakes), ignores };
     } catch (error) {
       return { findings: [], mistakes: [], failure: failureOf(path, error) };
     }
