@@ -67,6 +67,16 @@ describe('Spring', () => {
 
   const PUT = 'props.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG';
 
+  test('says so where an object passes over the wrapper among the properties', async () => {
+    const members = `@Bean ConsumerFactory<?, ?> factory() {
+      Map<String, Object> props = new HashMap<>();
+      ${PUT}, ${SERIALIZER}.ErrorHandlingDeserializer.class);
+      return new DefaultKafkaConsumerFactory<>(props, new StringDeserializer(), new JsonDeserializer<>());
+    }`;
+    const { findings } = await check(listener('', { members }));
+    expect(findings.map(({ message }) => message)).toEqual([expect.stringContaining('wins over value.deserializer')]);
+  });
+
   test.each([
     [`${PUT}, JsonDeserializer.class); ${MARK}`, 'props', ''],
     [`${PUT}, JsonDeserializer.class.getName()); ${MARK}`, 'props', ''],

@@ -1,5 +1,6 @@
-import type { Consumer } from '../clients/consumer';
+import type { Consumer, Remedy } from '../clients/consumer';
 import type { Edit } from '../text/edit';
+import { capitalised } from '../text/names';
 
 export interface Fix {
   title: string;
@@ -11,6 +12,11 @@ export interface Fix {
 /** A fix, if its edits could be written. */
 export const fixOf = (title: string, edits: Edit[] | undefined, safety: Fix['safety'] = 'manual'): Fix[] =>
   edits ? [{ title, safety, edits }] : [];
+
+export const fixesOf = (remedies: readonly Remedy[] = []): Fix[] =>
+  remedies.flatMap(({ title, edits, keepsBehaviour }) =>
+    fixOf(capitalised(title), edits, keepsBehaviour ? 'safe' : 'manual'),
+  );
 
 /** What a fix may need to know beyond its own consumer. */
 export interface FixContext {

@@ -81,7 +81,10 @@ function deserializers(listening: Listening): Deserializer[] {
     barsRemedies: listening.batch,
     outcome:
       'no error handler gets the record: the container fetches it again at once, for ever, and its partition never moves',
-    advice: 'Wrap it in an ErrorHandlingDeserializer.',
+    advice:
+      chosen.as === 'object' && container.properties.entries.has(`${chosen.part}.deserializer`)
+        ? `This object wins over ${chosen.part}.deserializer, so wrap it in an ErrorHandlingDeserializer here.`
+        : 'Wrap it in an ErrorHandlingDeserializer.',
     remedies: () => wrapDeserializer(listening, chosen),
   }));
 }

@@ -1,11 +1,7 @@
 import type { Poison } from '../../analysis/failures/decoding';
-import type { Consumer, Remedy } from '../../clients/consumer';
-import { capitalised } from '../../text/names';
+import type { Consumer } from '../../clients/consumer';
 import { siteKey } from '../../text/source';
-import { type Fix, type FixContext, fixOf } from '../fix';
-
-export const fixesOf = (remedies: readonly Remedy[]): Fix[] =>
-  remedies.flatMap(({ title, edits }) => fixOf(capitalised(title), edits));
+import { type Fix, type FixContext, fixesOf, fixOf } from '../fix';
 
 export function mendPoison(poison: Poison, { others }: FixContext): Fix[] {
   const sharers = others

@@ -1,7 +1,7 @@
 import type { Assessment } from '../../analysis/assessment';
 import { readsDeadLetters, type Swallowed, swallowedIn, uncaughtIn } from '../../analysis/failures/swallowed';
 import type { Consumer } from '../../clients/consumer';
-import { fixesOf } from '../../fixes/failures/remedies';
+import { fixesOf } from '../../fixes/fix';
 import { rethrow } from '../../fixes/failures/rethrow';
 import { type Problem, type Rule, shortened, trailFrom } from '../rule';
 

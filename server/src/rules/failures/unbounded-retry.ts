@@ -2,7 +2,7 @@ import type { Assessment } from '../../analysis/assessment';
 import { choosesFailures, type EndlessRetry, endlessRetriesIn } from '../../analysis/failures/retries';
 import { formatMs } from '../../budget/format';
 import type { Consumer } from '../../clients/consumer';
-import { fixesOf } from '../../fixes/failures/remedies';
+import { fixesOf } from '../../fixes/fix';
 import { eviction, type Problem, type Rule, shortened, trailFrom } from '../rule';
 
 const page = `# unbounded-retry
