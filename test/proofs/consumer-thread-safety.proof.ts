@@ -28,11 +28,7 @@ prove('consumer-thread-safety', 'java', {
 
 async function failSecondOnce(stage: Stage) {
   await stage.produce(records(3));
-  stage.onCall = async ({ value, attempt }) => {
-    // The callback is in place by then, so the listener's thread does not run it.
-    await sleep(100);
-    if (value === 'r1' && attempt === 1) fail();
-  };
+  stage.onCall = ({ value, attempt }) => value === 'r1' && attempt === 1 && fail();
   await stage.start();
   await stage.untilCommitted(3);
 }

@@ -25,6 +25,22 @@ describe('a worker', () => {
       ),
     ));
 
+  test('a producer’s callback, while the loop waits for it', () =>
+    expectMarked(
+      loop(
+        `${POLL}\n${EACH} producer.send(new ProducerRecord<>("out", record.value()), (sent, failure) -> consumer.commitSync());\nproducer.flush();`,
+        'KafkaProducer<String, String> producer;',
+        { imports: ['org.apache.kafka.clients.producer.*'] },
+      ),
+    ));
+
+  test('among others, while the poll thread waits for them all', async () => {
+    const body = (task: string) =>
+      `${POLL}\nList<Future<?>> all = new ArrayList<>();\n${EACH} all.add(pool.submit(() -> { ${task}\n}));\nfor (Future<?> each : all) each.get();`;
+    await expectMarked(loop(body(`consumer.commitSync(); ${MARK}`), POOL));
+    await expectMarked(loop(body('synchronized (consumer) { consumer.commitSync(); }'), POOL));
+  });
+
   test('that is given the consumer', () =>
     expectMarked({
       ...loop(`${POLL}\n${EACH} pool.submit(new Task(consumer));`, POOL),
@@ -39,6 +55,7 @@ describe('a worker', () => {
       `synchronized (consumer) { ${POLL}\n${EACH} pool.submit(() -> { synchronized (consumer) { consumer.commitSync(); } }); }`,
     ],
     ['a wait for it', `${WORK}\npool.submit(() -> consumer.commitSync()).get();`],
+    ['a timed wait for it', `${WORK}\npool.submit(() -> consumer.commitSync()).get(5, TimeUnit.SECONDS);`],
     ['a consumer of its own', `${WORK}\npool.submit(() -> new KafkaConsumer<String, String>(props()).close());`],
     [
       'a close of a loop that never began',
@@ -58,7 +75,7 @@ describe('closing', () => {
     `${hook('new Runnable() { public void run() { consumer.close(); } }')} ${MARK}`,
     `${hook('this::end')}\nprivate void end() { if (consumer != null) consumer.close(); } ${MARK}`,
     `@PreDestroy void end() { consumer.wakeup(); consumer.close(); } ${MARK}`,
-    `public void stop() { running = false; consumer.close(); } ${MARK}`,
+    `public void stop() { running = false; consumer.commitSync();\nconsumer.close(); } ${MARK}`,
     `Thread thread; public void close() { thread.interrupt(); consumer.close(); } ${MARK}`,
     `@Scheduled(fixedDelay = 9) void save() { consumer.commitSync(); } ${MARK}`,
     `@GetMapping Object where() { return consumer.assignment(); } ${MARK}`,
@@ -79,6 +96,20 @@ describe('closing', () => {
       worker(`void start() { new Thread(() -> { try { consume(); } finally { end(); } }).start(); }
         void consume() { while (running) { ${WORK} } }
         void end() { running = false; consumer.close(); }`),
+    ));
+
+  test('by a later task of the loop’s own single thread', () =>
+    expectMarked(
+      worker(`final ExecutorService one = Executors.newSingleThreadExecutor();
+      void start() { one.submit(() -> { while (running) { ${WORK} } }); }
+      @PreDestroy void end() { running = false; one.submit(() -> consumer.close()); }`),
+    ));
+
+  test('a loop that counts its records ends by itself', () =>
+    expectMarked(
+      worker(
+        `void read() { int count = 0; while (count < 5) { ${WORK} count += records.count(); } } @PreDestroy void end() { consumer.close(); }`,
+      ),
     ));
 
   test('from a hook in another class', () =>

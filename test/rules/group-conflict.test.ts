@@ -61,6 +61,31 @@ describe('Spring', () => {
     });
   });
 
+  test('factories that read their address from one placeholder are on one cluster', async () => {
+    const factory = (name: string, key: string) =>
+      javaFile(
+        `@Configuration class ${name}Setup { @Value("\${${key}}") String servers;
+        @Bean ConcurrentKafkaListenerContainerFactory<String, String> for${name}() {
+          Map<String, Object> config = new HashMap<>();
+          config.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
+          var made = new ConcurrentKafkaListenerContainerFactory<String, String>();
+          made.setConsumerFactory(new DefaultKafkaConsumerFactory<>(config));
+          return made; } }`,
+        ['config.ConcurrentKafkaListenerContainerFactory', 'core.DefaultKafkaConsumerFactory'].map(
+          (type) => `org.springframework.kafka.${type}`,
+        ),
+      );
+    const files = (key: string, mark: string) => ({
+      'pom.xml': pom(),
+      ...factory('Billing', 'main.servers'),
+      ...factory('Shipping', key),
+      ...listener('Billing', `${USUAL}, containerFactory = "forBilling"`),
+      ...listener('Shipping', `${USUAL}, containerFactory = "forShipping"`, { mark }),
+    });
+    await expectMarked(files('main.servers', MARK));
+    await expectMarked(files('standby.servers', ''));
+  });
+
   test('profiles', async () => {
     const apart = {
       ...listener('Billing', USUAL, { head: '@Profile("!prod")' }),
@@ -85,7 +110,10 @@ describe('Spring', () => {
         })),
       );
     await expectMarked(services('localhost:9092'));
-    await expectMarked(services('kafka:9092'));
+    await expectMarked({
+      ...services('kafka:9092'),
+      'compose.yaml': '# For Billing and Shipping\nservices:\n  Billing: {}\n  Shipping: {}',
+    });
     await expectMarked(services('kafka.example.com:9092', MARK));
     await expectMarked({
       ...services('kafka:9092', MARK),

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { about } from '../support/check';
 import { javaFile, kafkaJsHandler, springListener } from '../support/projects';
-import { EACH, loop, POLL, script } from './flow-support';
+import { EACH, loop, POLL, script, worker } from './flow-support';
 
 const { expectMarked } = about('unbounded-buffer');
 const MARK = '//! unbounded-buffer';
@@ -45,6 +45,17 @@ describe('a poll loop', () => {
     expect(findings[0].message).toMatch(/Executors\.newFixedThreadPool, which queues without limit.* 500 more records/);
   });
 
+  test('is silent where another class holds the permits, or a check skips the poll', async () => {
+    const gate = javaFile(
+      'class Gate { final Semaphore free = new Semaphore(5); boolean open; void enter() { free.acquireUninterruptibly(); } }',
+    );
+    const members = `${FIXED} final Gate gate = new Gate();`;
+    await expectMarked({ ...gate, ...loop(`${POLL}\n${EACH} { gate.enter(); ${SUBMIT} }`, members) });
+    await expectMarked({ ...gate, ...loop(`if (!gate.open) continue;\n${POLL}\n${EACH} ${SUBMIT}`, members) });
+  });
+
+  test('is silent on a single poll', () => expectMarked(worker(`${FIXED} void peek() { ${POLL} ${EACH} ${SUBMIT} }`)));
+
   test('through a helper, beside checks that hold nothing back', () =>
     expectMarked(
       loop(
@@ -76,6 +87,11 @@ describe('a poll loop', () => {
       'a pool for one batch',
       `try (var own = Executors.newFixedThreadPool(4)) { ${EACH} own.submit(() -> handle(record)); }`,
     ],
+    ['a queue of tokens', `${EACH} { bounded.put(1); ${SUBMIT} }`],
+    [
+      'a queue that this thread empties',
+      `${EACH} linked.add(record);\nConsumerRecord<String, String> next;\nwhile ((next = linked.poll()) != null) handle(next);`,
+    ],
     ['a bounded queue', `${EACH} bounded.put(record);`],
     ['work that is no record’s', `${EACH} handle(record);\npool.submit(() -> refresh());`],
     ['a hand-off on failure', `${EACH} try { handle(record); } catch (RuntimeException e) { ${SUBMIT} }`],
@@ -84,7 +100,7 @@ describe('a poll loop', () => {
       loop(
         `${POLL}\n${body}`,
         `${FIXED} final Semaphore permits = new Semaphore(9); final BlockingQueue<Object> bounded = new LinkedBlockingQueue<>(9);
-        int open; boolean crowded() { return inFlight > 9; } int inFlight; void refresh() {}`,
+        final Queue<ConsumerRecord<String, String>> linked = new ConcurrentLinkedQueue<>(); boolean crowded() { return inFlight > 9; } int inFlight; void refresh() {}`,
       ),
     ),
   );
@@ -152,6 +168,10 @@ const waiting = [];
 async function store(message) { await fetch('http://x', { body: message.value }); }`;
   const handler = (body: string, more = '') => kafkaJsHandler(body, { top: `${top}\n${more}`, libraries: ['p-queue'] });
 
+  test('p-limit', () =>
+    expectMarked(
+      handler(`limit(() => store(message)); ${MARK}`, "import pLimit from 'p-limit';\nconst limit = pLimit(4);"),
+    ));
   test('p-queue', () => expectMarked(handler(`queue.add(() => store(message)); ${MARK}`)));
   test('a list that a worker takes from', () =>
     expectMarked(handler(`waiting.push(message); ${MARK}`, 'setInterval(() => store(waiting.shift()), 100);')));

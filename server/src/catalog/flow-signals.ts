@@ -10,7 +10,7 @@ const KAFKAJS_CONSUMER = { types: ['kafkajs'], via: ['consumer', 'Consumer'] };
 
 /** The Java consumer's methods that need its thread, and that no other signal or effect stands for. */
 const CONFINED =
-  /^((un)?subscribe|subscription|assign(ment)?|position|committed|paused|(beginning|end)Offsets|offsetsForTimes|currentLag|partitionsFor|listTopics|groupMetadata|enforceRebalance)$/;
+  /^((un)?subscribe|subscription|assign(ment)?|position|committed|paused|(beginning|end)Offsets|offsetsForTimes|currentLag|partitionsFor|listTopics|enforceRebalance)$/;
 
 export const FLOW_SIGNALS: readonly SignalEntry<'pause' | 'resume' | 'close' | 'consumer-call' | 'enqueue'>[] = [
   { signal: 'pause', types: [...JAVA_CONSUMER_TYPES, KAFKAJS_PAYLOAD], methods: ['pause'] },

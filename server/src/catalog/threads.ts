@@ -48,6 +48,7 @@ export const UNBOUNDED_CLASSES: readonly { type: string | RegExp; grows: Growth;
 export const THREAD_POOL = `${JUC}.ThreadPoolExecutor`;
 export const COMPLETABLE_FUTURE = `${JUC}.CompletableFuture`;
 
+export const PRODUCER_THREAD = "the producer's thread";
 export const SHUTDOWN_THREAD = 'the shutdown thread';
 
 /** Annotations, by simple name, whose methods a framework calls on a thread of its own. */

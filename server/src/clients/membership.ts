@@ -1,5 +1,8 @@
+import { BOOTSTRAP_SERVERS } from '../catalog/kafka';
+import type { Run } from '../program/interpreter/run';
 import { force, type MapValue, stringOf, type Value } from '../program/values';
-import { type Site, siteKey } from '../text/source';
+import { variableAt } from '../program/written';
+import { type Site, siteKey, textOf } from '../text/source';
 import type { Membership } from './facts/flow-facts';
 import { entryOf, textSetting } from './settings';
 
@@ -7,7 +10,13 @@ import { entryOf, textSetting } from './settings';
 
 export const INSTANCE_ID = 'group.instance.id';
 
-export const settingsFrom = ({ holder, site }: MapValue): string => holder ?? siteKey(site);
+/** The placeholder or the environment variable that gives the address, or else the map that holds it. */
+export function serversFrom(run: Run, { entries, holder, site }: MapValue): string {
+  const expr = entries.get(BOOTSTRAP_SERVERS)?.writings?.at(-1)?.expr;
+  const variable = variableAt(run, expr);
+  const written = [...(variable?.annotations ?? []), variable?.init ?? expr ?? []].flat().map(textOf).join();
+  return /\$\{[^}:]+|getenv\([^)]+/.exec(written)?.[0] ?? holder ?? siteKey(site);
+}
 
 /** `isReadOnce` says of the place that sets an id whether all who get it from there get one value. */
 export function instanceIdIn(properties: MapValue, isReadOnce: (keySite: Site) => boolean): Membership['instanceId'] {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Member } from './members';
 
 /** Evidence that two consumers are members of one group: they run at once, on one cluster. */
@@ -12,18 +13,15 @@ const spelled = (address: string): string =>
 export const isSameApplication = (a: Member, b: Member): boolean =>
   a.consumer.run.application.modules[0] === b.consumer.run.application.modules[0];
 
-/** Whether one Compose file names the folders of both applications. */
+/** Whether one Compose file builds both applications. */
 function areComposed(a: Member, b: Member): boolean {
   const { workspace } = a.consumer.run.program;
-  const folders = [a, b].map(({ consumer }) => consumer.run.application.modules[0]?.folder ?? '');
   return workspace.matching(/compose[^/]*\.ya?ml$/).some((path) => {
-    const home = path.replace(/[^/]*$/, '');
-    const words: string[] =
-      workspace
-        .source(path)
-        ?.text.replace(/#.*/g, '')
-        .match(/[\w-]+/g) ?? [];
-    return folders.every((folder) => folder.startsWith(home) && words.includes(folder.replace(/^.*\//, '')));
+    const text = workspace.source(path)?.text.replace(/#.*/g, '') ?? '';
+    const built = [...text.matchAll(/\b(?:build|context|dockerfile):[ \t]*["']?([\w./-]+)/g)].map(([, place = '']) =>
+      posix.join(path, '..', place.replace(/Dockerfile[\w.-]*$/, ''), '/'),
+    );
+    return [a, b].every(({ consumer }) => built.includes(`${consumer.run.application.modules[0]?.folder ?? ''}/`));
   });
 }
 
@@ -47,7 +45,7 @@ export function runTogether(a: Member, b: Member, anyProgram = false): boolean {
     return !group.assumed && (isNamed || (shared.length > 0 && areComposed(a, b)));
   }
   const hasNoAddress = !a.consumer.addresses && !b.consumer.addresses;
-  if (shared.length === 0 && mine.settingsFrom !== theirs.settingsFrom && !hasNoAddress) return false;
+  if (shared.length === 0 && mine.serversFrom !== theirs.serversFrom && !hasNoAddress) return false;
   const [programs, more] = anyProgram ? [[], []] : [mine.programs(), theirs.programs()];
   return programs.length === 0 || more.length === 0 || programs.some((program) => more.includes(program));
 }

@@ -1,15 +1,16 @@
 import { findCallback } from '../../catalog';
 import type { Consumer } from '../../clients/consumer';
+import type { FunctionDecl } from '../../program/form';
 import type { Step } from '../../program/steps';
 import { type Unbounded, unboundedBy } from '../../program/threads/capacity';
 import { callIn, handlesFailure, hopsTo } from '../../program/threads/placed';
 import { type CallSite, type LibraryCall, writtenCall } from '../../program/values';
-import { callsNamed } from '../../program/walk';
-import { receiverOf, unitOf, variableAt } from '../../program/written';
+import { callsNamed, functionAround } from '../../program/walk';
+import { calledName, receiverOf, unitOf, variableAt } from '../../program/written';
 import { contains, type Site } from '../../text/source';
 import { type HandOff, unfinished } from '../commits/hand-offs';
 import type { Hop } from '../cost';
-import { codeBefore, isHeldBack } from './brakes';
+import { codeBefore, isHeldBack, nodesOf } from './brakes';
 
 /** A place where a consumer's records pile up, with nothing to stop them. */
 export interface Backlog {
@@ -22,16 +23,19 @@ export interface Backlog {
   trail: Hop[];
 }
 
-/** A list that is emptied all at once catches up at each flush. */
-function isTakenFrom({ run }: Consumer, site: Site): boolean {
-  const list = variableAt(run, receiverOf(site));
-  const takes = ['shift', 'poll', 'pollFirst', 'removeFirst'].flatMap((name) => callsNamed(unitOf(run, site), name));
-  return list !== undefined && takes.some((call) => variableAt(run, receiverOf(call)) === list);
+const TAKES = ['shift', 'poll', 'pollFirst', 'removeFirst', 'remove'];
+
+/** The calls that take one item from the collection that a call adds to. A list emptied at once catches up at each flush. */
+function takesFrom({ run }: Consumer, site: Site): Site[] {
+  const collection = variableAt(run, receiverOf(site));
+  return TAKES.flatMap((name) => callsNamed(unitOf(run, site), name)).filter(
+    (call) => collection && variableAt(run, receiverOf(call)) === collection,
+  );
 }
 
 function destinationOf(consumer: Consumer, { moment, to, site }: HandOff): Omit<Backlog, 'trail'> | undefined {
   const { step, body } = moment;
-  if (to === 'list') return isTakenFrom(consumer, site) ? { into: 'list', site, work: [] } : undefined;
+  if (to === 'list') return takesFrom(consumer, site).length > 0 ? { into: 'list', site, work: [] } : undefined;
   const spawn = step.kind === 'spawn' ? step : undefined;
   const by: CallSite | LibraryCall | undefined = spawn?.by ?? body.map(callIn).find((call) => call?.site === site);
   const into = by && unboundedBy(by);
@@ -44,6 +48,9 @@ function destinationOf(consumer: Consumer, { moment, to, site }: HandOff): Omit<
 
 /** One brake mends all of a consumer's hand-offs, so only the first is given. */
 export function backlogOf(consumer: Consumer): Backlog | undefined {
+  // A method that polls once, and that no framework calls, may never be called again.
+  const { ownsLoop, pausing, handler } = consumer;
+  if (ownsLoop && !pausing.pass && !(handler as Partial<FunctionDecl>).annotations?.length) return undefined;
   for (const handOff of unfinished(consumer)) {
     const backlog = handlesFailure(handOff.moment) ? undefined : destinationOf(consumer, handOff);
     if (!backlog) continue;
@@ -52,7 +59,13 @@ export function backlogOf(consumer: Consumer): Backlog | undefined {
     // A pool or a queue that is made for one batch ends with it.
     const made = typeof into === 'string' ? undefined : into.made && writtenCall(into.made.site);
     if (made && code.some((each) => contains(each, made))) continue;
-    if (!isHeldBack(consumer, code, site)) return { ...backlog, trail: hopsTo(handOff.moment) };
+    const takes = backlog.work.length === 0 ? takesFrom(consumer, site) : [];
+    const calls = code.flatMap((each) => nodesOf(each, site));
+    const isTakenHere = takes.some((take) => {
+      const { name, async } = functionAround(unitOf(consumer.run, take), take);
+      return calls.some((node) => node === take || (name !== '' && !async && calledName(node) === name));
+    });
+    if (!isTakenHere && !isHeldBack(consumer, code, site)) return { ...backlog, trail: hopsTo(handOff.moment) };
   }
   return undefined;
 }

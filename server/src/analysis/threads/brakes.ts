@@ -1,108 +1,130 @@
 import type { Consumer } from '../../clients/consumer';
 import type { Expr, FunctionDecl } from '../../program/form';
+import { findInherited } from '../../program/objects/types';
 import type { Step } from '../../program/steps';
+import { unboundedBy } from '../../program/threads/capacity';
 import { actOf, hopsTo, type Placed } from '../../program/threads/placed';
-import { childrenOf, functionAround, functionsOf, nameOf, type Node, nodesAround, nodesIn } from '../../program/walk';
-import { calledName, receiverOf, unitOf } from '../../program/written';
+import { functionAround, functionsOf, type Node, nodesAround, nodesIn } from '../../program/walk';
+import { calledName, classOf, receiverOf, unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import { passOf, placedIn } from './threads';
 
 /** What holds a consumer back while its work piles up. Doubt counts as a brake, since a false alarm costs more. */
 
-const HOLDS_BACK =
-  /^(a?wait(?!ing)|join$|invoke(All|Any)|drainTo|take$|block)|[aA]cquire|^pause|Pause|[tT]hrottle|[bB]ack[pP]ressure|Full$|Capacity|Overload|Saturat|Busy|^on(SizeLessThan|Empty|Idle)$|[pP]ermit|[lL]imit/;
+export type Code = FunctionDecl | Node;
+
+const WAITS = /^(a?wait(?!ing)|join$|invoke(All|Any)|drainTo|take$|block|isDone$|on(SizeLessThan|Empty|Idle)$)/;
+const LIMITS = /acquire|pause|throttle|backpressure|full$|capacity|overload|saturat|busy|permit|limit/i;
 const GAUGE =
-  /flight|pending|active|outstanding|queue|backlog|running|buffer|submitted|progress|concurren|depth|load|lag|worker|task|future|promise|job/i;
+  /flight|pending|active|outstanding|queue|backlog|running|buffer|submitted|progress|concurren|depth|worker|task|future|promise|job/i;
 const READS_AMOUNT = /^(size|length|get|sum|intValue|longValue|incrementAndGet|getAndIncrement|addAndGet)$/;
+const OF_RECORD = /record|message|batch|value|payload|event|^msg/i;
 const COMPARES = new Set(['<', '<=', '>', '>=', '==', '!=']);
+const MAX_HELPER_DEPTH = 2;
 
 /** The code that this thread runs on the way to a site: each function, or of the one that polls, its loop. */
-export function codeBefore(consumer: Consumer, placed: Placed, site: Site): (FunctionDecl | Node)[] {
+export function codeBefore(consumer: Consumer, placed: Placed, site: Site): Code[] {
+  const { run, ownsLoop, handler } = consumer;
   const sites = [...hopsTo(placed).map((hop) => hop.site), site].filter((each) => each !== consumer.site);
-  const around = (consumer.ownsLoop ? [consumer.site, ...sites] : sites).map((each) => {
-    const unit = unitOf(consumer.run, each);
+  const around = (ownsLoop ? [consumer.site, ...sites] : sites).map((each): Code => {
+    const unit = unitOf(run, each);
     const fn = functionAround(unit, each);
-    const polls = consumer.ownsLoop && (contains(fn, consumer.site) || each === sites[0]);
+    const polls = ownsLoop && (contains(fn, consumer.site) || each === sites[0]);
     const loop = nodesAround(unit, each).find((node) => node.kind === 'loop' && node.start >= fn.bodyStart);
     return (polls && loop) || fn;
   });
-  return [
-    ...new Set([
-      ...around,
-      ...('params' in consumer.handler && !consumer.ownsLoop ? [consumer.handler as FunctionDecl] : []),
-    ]),
-  ];
+  if (!ownsLoop && 'params' in handler) around.push(handler as FunctionDecl);
+  return [...new Set(around)];
 }
 
-/** The nodes of some code, less those of the work that it hands off. */
-function nodesOf(code: FunctionDecl | Node, handOff: Site): Node[] {
+/** The nodes of some code, less the call that hands work off and that work. */
+export function nodesOf(code: Code, handOff: Site): Node[] {
   const nodes = nodesIn('params' in code ? (code.body ?? []) : [code]);
-  const handedOver = nodes.filter(
-    (node) => node !== handOff && contains(handOff, node) && (node.kind === 'closure' || 'body' in node),
-  );
-  return nodes.filter((node) => !handedOver.some((task) => contains(task, node)));
+  const tasks = nodes.filter((node) => contains(handOff, node) && (node.kind === 'closure' || 'body' in node));
+  return nodes.filter((node) => node !== handOff && !tasks.some((task) => contains(task, node)));
 }
 
 /** Whether an operand is how much work there is, as opposed to the size of the batch or of a record. */
-function isGauge(operand: Expr): boolean {
-  return nodesIn([operand]).some((node) => {
+const isGauge = (operand: Expr): boolean =>
+  nodesIn([operand]).some((node) => {
     const name = 'name' in node ? node.name : '';
-    const holder = node.kind === 'member' ? textOf(node.object) : '';
     return (
-      GAUGE.test(name) || (READS_AMOUNT.test(name) && !/record|message|batch|value|payload|event|^msg/i.test(holder))
+      GAUGE.test(name) || (READS_AMOUNT.test(name) && node.kind === 'member' && !OF_RECORD.test(textOf(node.object)))
     );
   });
-}
 
-function brakes(nodes: Node[]): boolean {
-  const counters = new Set(
-    nodes.flatMap((node) => (node.kind === 'loop' && node.step.length > 0 ? (node.test ?? []) : [])),
-  );
-  return nodes.some((node) => {
-    if (node.kind === 'loop')
+function isBrake({ site: poll }: Consumer, node: Node): boolean {
+  switch (node.kind) {
+    case 'loop': {
+      const names = nodesIn([node]).map(calledName);
       return (
-        childrenOf(node).some((child) =>
-          nodesIn([child]).some((inner) => /^(sleep|delay|setTimeout)$/.test(calledName(inner))),
-        ) && !nodesIn([node]).some((inner) => calledName(inner) === 'poll')
+        names.some((name) => /^(sleep|delay|setTimeout)$/.test(name)) &&
+        !contains(node, poll) &&
+        !names.includes('poll')
       );
-    if (node.kind !== 'operator')
-      return HOLDS_BACK.test(calledName(node) || (node.kind === 'reference' ? node.name : ''));
-    const asksForNothing = node.operands.some(
-      (operand) => operand.kind === 'literal' && typeof operand.value !== 'number',
+    }
+    case 'if': {
+      const skipsRest = node.then.some((statement) => statement.kind === 'exit');
+      return (
+        (node.source === poll.source && skipsRest && node.end <= poll.start) ||
+        node.then.some((each) => contains(each, poll))
+      );
+    }
+    case 'operator': {
+      const isOfAmounts = !node.operands.some((each) => each.kind === 'literal' && typeof each.value !== 'number');
+      return COMPARES.has(node.operator) && isOfAmounts && node.operands.some(isGauge);
+    }
+    default: {
+      const name = node.kind === 'reference' ? node.name : calledName(node);
+      return WAITS.test(name) || LIMITS.test(name);
+    }
+  }
+}
+
+/** The project's functions that a call may mean, by its name and its receiver's class. */
+function calleesOf({ run }: Consumer, call: Node): FunctionDecl[] {
+  const [name, receiver] = [calledName(call), receiverOf(call)];
+  if (!receiver) return functionsOf(unitOf(run, call)).filter((fn) => fn.name === name);
+  const type = classOf(run, receiver);
+  return [(type && findInherited(run, type, ({ methods }) => methods.find((fn) => fn.name === name))) ?? []].flat();
+}
+
+function hasBrake(consumer: Consumer, code: Code[], handOff: Site): boolean {
+  const seen = new Set(code);
+  let level = code;
+  for (let depth = 0; depth <= MAX_HELPER_DEPTH; depth++) {
+    const nodes = level.flatMap((each) => nodesOf(each, handOff));
+    const counters = new Set<Node | undefined>(
+      nodes.map((node) => (node.kind === 'loop' && node.step.length > 0 ? node.test : undefined)),
     );
-    return COMPARES.has(node.operator) && !counters.has(node) && !asksForNothing && node.operands.some(isGauge);
-  });
+    // Only code that polls can skip the poll.
+    const counts = (node: Node): boolean =>
+      !counters.has(node) && (node.kind !== 'if' || (consumer.ownsLoop && depth === 0));
+    if (nodes.some((node) => counts(node) && isBrake(consumer, node))) return true;
+    const calls = nodes.filter((node) => node.kind === 'call' && calledName(node) !== '');
+
+    level = calls.flatMap((call) => calleesOf(consumer, call)).filter((fn) => !seen.has(fn) && seen.add(fn));
+  }
+  return false;
 }
 
-/** The functions of its own file that some code calls, which may hold its checks. */
-function helpersOf({ run }: Consumer, nodes: Node[], handOff: Site): FunctionDecl[] {
-  const [first] = nodes;
-  const names = nodes.flatMap((node) =>
-    node.kind === 'call' && !contains(node, handOff) && (receiverOf(node)?.kind ?? 'this') === 'this'
-      ? nameOf(node.callee)
-      : [],
-  );
-  return first ? functionsOf(unitOf(run, first)).filter(({ name }) => names.includes(name)) : [];
-}
-
-const waitsForWork = (step: Step): boolean =>
-  (step.kind === 'join' && step.threads) || (step.kind === 'work' && step.waits === true) || actOf(step) === 'wait';
-
-export function isHeldBack(consumer: Consumer, code: (FunctionDecl | Node)[], handOff: Site): boolean {
-  const { offsets, language, pausing } = consumer;
-  if (offsets.fillsGaps && (offsets.awaitsResult || offsets.advance?.on !== 'return')) return true;
-  const steps = placedIn(passOf(consumer));
-  if (
-    steps.some(({ step, beside }) => actOf(step) === 'pause' || (!beside && !language.eventLoop && waitsForWork(step)))
-  )
-    return true;
-  const isBraked = code.some((each) => {
-    const nodes = nodesOf(each, handOff);
-    return brakes(nodes) || helpersOf(consumer, nodes, handOff).some((fn) => brakes(nodesOf(fn, handOff)));
-  });
+function waitsForWork(step: Step): boolean {
+  if (step.kind === 'signal') return step.signal === 'enqueue' && step.call.name === 'put' && !unboundedBy(step.call);
   return (
-    isBraked ||
-    /\.pause\(/.test(consumer.site.source.text) ||
-    (pausing.pausedFromOutside?.() ?? []).some(pausing.pauseAt)
+    (step.kind === 'join' && step.threads) || (step.kind === 'work' && step.waits === true) || actOf(step) === 'wait'
+  );
+}
+
+export function isHeldBack(consumer: Consumer, code: Code[], handOff: Site): boolean {
+  const { offsets, language, pausing, site } = consumer;
+  const holdsForAcks = offsets.fillsGaps && (offsets.awaitsResult === true || offsets.advance?.on !== 'return');
+  const holds = ({ step, beside }: Placed): boolean =>
+    actOf(step) === 'pause' || (!beside && !language.eventLoop && waitsForWork(step));
+  return (
+    holdsForAcks === true ||
+    site.source.text.includes('.pause(') ||
+    placedIn(passOf(consumer)).some(holds) ||
+    hasBrake(consumer, code, handOff) ||
+    (pausing.pausedFromOutside?.() ?? []).some((each) => pausing.pauseAt(each))
   );
 }

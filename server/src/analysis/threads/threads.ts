@@ -1,12 +1,18 @@
 import type { Consumer } from '../../clients/consumer';
 import type { Step } from '../../program/steps';
-import { place, type Placed, type Spawn } from '../../program/threads/placed';
+import { actOf, callIn, place, type Placed, type Spawn } from '../../program/threads/placed';
 import { perNode } from '../../text/once';
-import { runsBeside, timelineOf } from '../timeline';
+import { type Moment, runsBeside, timelineOf, workersOf } from '../timeline';
+
+/** A wait with a timeout gives no join, so it is not known whose it is. */
+const waitsForFuture = (moment: Moment): boolean =>
+  actOf(moment.step) === 'wait' && callIn(moment.step)?.name === 'get' && workersOf(moment).length === 0;
 
 /** Whether a spawn among some steps is never waited for. */
 export const goesOnAloneIn = perNode((steps: Step[]): ((spawn: Spawn) => boolean) => {
-  const alone = new Set(timelineOf(steps).flatMap((each) => (runsBeside(each) && !each.joinedAt ? each.step : [])));
+  const timeline = timelineOf(steps);
+  const later = timeline.slice(timeline.findLastIndex(waitsForFuture) + 1);
+  const alone = new Set(later.flatMap((each) => (runsBeside(each) && !each.joinedAt ? each.step : [])));
   return (spawn) => alone.has(spawn);
 });
 

@@ -23,8 +23,8 @@ export interface Membership {
   instanceId?: Setting<string> & { key: string };
   /** Where its client is made, if two handlers could be given that one object. */
   madeAt?: Site;
-  /** Names what gives it its settings. */
-  settingsFrom: string;
+  /** Names what gives it its bootstrap servers, which tells one cluster where their value is not known. */
+  serversFrom: string;
   /** What must hold for it to start. Two under different conditions may never run together. */
   condition?: string;
   /** It starts only when code says so. */
@@ -59,9 +59,12 @@ export interface Pause {
   keepPolling?(wait: Site): Remedy[];
 }
 
+/** What runs at the same time as a worker: the poll thread, or while that waits, other workers. */
+export type Company = 'poll' | 'workers' | 'nothing';
+
 export interface Confinement {
   /** What follows, as a clause, where the call at a step is made on another thread. Nothing, if it may be. */
-  harmOf(placed: Placed, waitedFor: boolean): string | undefined;
+  harmOf(placed: Placed, beside: Company): string | undefined;
   /** What code outside its cycle does to the client from other threads. */
   intrusions(): Intrusion[];
 }

@@ -1,23 +1,24 @@
 import { findEffect, findSignal, isOfType } from '../../catalog';
 import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
-import type { Expr, FunctionDecl, Variable } from '../../program/form';
+import { PRODUCER_THREAD } from '../../catalog/threads';
+import type { Expr, FunctionDecl, StmtOf, Variable } from '../../program/form';
 import type { Run } from '../../program/interpreter/run';
 import { isSerial } from '../../program/threads/capacity';
 import { type Origin, originsOf } from '../../program/threads/origins';
-import { callIn, hopsTo } from '../../program/threads/placed';
+import { actsIn, callIn, hopsTo } from '../../program/threads/placed';
 import { library, writtenCall } from '../../program/values';
 import { functionAround, mentionsIn, nameOf, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, holderOf, mentionsOf, receiverOf, unitOf, variableAt } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import type { Confinement, Intrusion } from '../facts/flow-facts';
 import { closeUnderLock } from './close-under-lock';
-import { isLocked, waitsFirst } from './locks';
+import { isLocked, mayBeSerial, waitsFirst } from './locks';
 import type { Loop } from './loop';
 import { sharedBy } from './sharing';
 
 /** Only one thread at a time may use a `KafkaConsumer`, but for `wakeup`. */
 
-export const THROWS = 'it throws ConcurrentModificationException if the consumer is polling';
+export const THROWS = 'it throws ConcurrentModificationException while the consumer is in use';
 
 const CONSUMER = library(...JAVA_CONSUMER_TYPES).routes;
 
@@ -49,6 +50,8 @@ const wayToPoll = ({ polling: { poll }, call }: Loop): Site[] => [
 const whileOf = ({ polling }: Loop): Site | undefined =>
   polling.poll.within.flatMap((step) => (step.kind === 'loop' && !step.times ? (step.site ?? []) : [])).at(-1);
 
+const testOf = (loop: Site | StmtOf<'loop'>): string => ('test' in loop && loop.test ? textOf(loop.test) : '');
+
 const isEnding = (method: string): boolean => method === 'close' || method === 'unsubscribe';
 
 /** Whether a close is made only in some state, in which the loop may not be running. */
@@ -61,7 +64,7 @@ const isGuarded = (run: Run, use: Site): boolean =>
 
 /** Whether a method tells the loop to end, by its flag, `wakeup` or an interrupt, before it comes to a site. */
 function stopsLoop(fn: FunctionDecl, use: Site, loop: Site): boolean {
-  const flags: string[] = /^while\s*\((.*)\)/.exec(textOf(loop))?.[1]?.match(/\w+/g) ?? [];
+  const flags: string[] = testOf(loop).match(/\w+/g) ?? [];
   return nodesIn(fn.body ?? [], false).some((node) => {
     const set =
       node.kind === 'assign' ? node.target : /^(set|compareAndSet)$/.test(calledName(node)) && receiverOf(node);
@@ -88,8 +91,11 @@ function otherThreadsAt(loop: Loop, use: Expr, own: Origin[], whileLoop: Site): 
   if (start) return start.end <= use.start ? [{ thread: 'the thread that started the loop', start, way: [use] }] : [];
   if (runsInPlace(use) && leadsToPoll(fn)) return [];
   const origins = originsOf(run, use);
+  const takeTurns = (a: Site, b: Site): boolean =>
+    mayBeSerial(run, a) && variableAt(run, receiverOf(a)) === variableAt(run, receiverOf(b));
   const isOwn = ({ way, start }: Origin): boolean =>
-    own.some((each) => each.start === start) || way.filter(runsInPlace).map(functionAt).some(leadsToPoll);
+    own.some((each) => each.start === start || takeTurns(each.start, start)) ||
+    way.filter(runsInPlace).map(functionAt).some(leadsToPoll);
   if (origins.length > 0) return origins.filter((origin) => !isOwn(origin));
   const runsApart = own.length > 0 || (polling.fn.name === 'run' && (polling.fn.owner?.supertypes.length ?? 0) > 0);
   const stops = fn.owner && !fn.private && runsApart && stopsLoop(fn, use, whileLoop);
@@ -99,15 +105,23 @@ function otherThreadsAt(loop: Loop, use: Expr, own: Origin[], whileLoop: Site): 
 }
 
 function intrusionsOn(loop: Loop): Intrusion[] {
-  const { run, call, polling } = loop;
+  const { run, call, polling, cycle } = loop;
   const whileLoop = whileOf(loop);
-  if (!whileLoop) return [];
+  // One that counts, or watches the clock, ends by itself.
+  if (!whileLoop || /[<>]/.test(testOf(whileLoop))) return [];
+  // A trace does not run a send's callback, which is safe only while this thread waits for the producer.
+  const acts = actsIn(cycle);
+  const sendsUnwatched =
+    !acts.has('flush') &&
+    !acts.has('wait') &&
+    !/\.get\(/.test(textOf(whileLoop)) &&
+    textOf(whileLoop).includes('.send(');
   const uses = holdersOf(loop)
     .flatMap((variable) => confinedUsesOf(run, variable))
     .filter((use) => {
       const fn = functionAround(unitOf(run, use), use);
       const isApart = use.kind === 'reference' || (fn !== polling.fn && fn.kind === 'function');
-      return isApart && !contains(whileLoop, use) && use !== call;
+      return isApart && use !== call && (sendsUnwatched || !contains(whileLoop, use));
     });
   const holder = variableAt(run, receiverOf(call));
   const isOwnLocal = holder?.init !== undefined && contains(polling.fn, holder);
@@ -115,12 +129,15 @@ function intrusionsOn(loop: Loop): Intrusion[] {
   const own = originsOf(run, call);
   const pollIsLocked = isLocked(run, wayToPoll(loop));
   // A loop with no way out does not end, however long another thread sleeps.
-  const canEnd = !/^while\s*\(\s*true/.test(textOf(whileLoop)) || call.source.text.includes('wakeup');
+  const canEnd = !['true', ''].includes(testOf(whileLoop)) || call.source.text.includes('wakeup');
   const calls = uses.flatMap((use): Intrusion[] => {
     const method = methodOf(use);
     const closes = isEnding(method);
     const origin = otherThreadsAt(loop, use, own, whileLoop).find(
-      ({ way }) => !(pollIsLocked && isLocked(run, way)) && !waitsFirst(run, way, canEnd),
+      ({ way, thread }) =>
+        (thread === PRODUCER_THREAD ? sendsUnwatched : !contains(whileLoop, use)) &&
+        !(pollIsLocked && isLocked(run, way)) &&
+        !waitsFirst(run, way, canEnd),
     );
     if (!origin || (closes && origin.way.some((site) => isGuarded(run, site)))) return [];
     const { thread, start, way } = origin;
@@ -130,7 +147,7 @@ function intrusionsOn(loop: Loop): Intrusion[] {
         site: use,
         method,
         thread,
-        harm: closes ? `${THROWS}, which then neither commits nor leaves its group` : THROWS,
+        harm: closes ? `${THROWS}, and the consumer neither commits nor leaves its group` : THROWS,
         way: ['nameSite' in start ? start.nameSite : start, ...way.slice(0, -1)],
         remedies: () => (method === 'close' && uses.length === 1 ? closeUnderLock(loop, use) : []),
       },
@@ -142,9 +159,9 @@ function intrusionsOn(loop: Loop): Intrusion[] {
 export function confinementOf(loop: Loop): Confinement {
   const { run, call, client } = loop;
   return {
-    harmOf(placed, waitedFor) {
+    harmOf(placed, beside) {
       const made = callIn(placed.step);
-      if (!made || waitedFor || !isOfType(made.receiver.routes, JAVA_CONSUMER_TYPES)) return undefined;
+      if (!made || beside === 'nothing' || !isOfType(made.receiver.routes, JAVA_CONSUMER_TYPES)) return undefined;
       const holder = variableAt(run, receiverOf(made.site));
       const isSame = made.receiver === client || (holder !== undefined && holder === variableAt(run, receiverOf(call)));
       // A poll that is not looped may be one more task of the executor that runs this one.
@@ -154,7 +171,8 @@ export function confinementOf(loop: Loop): Confinement {
       const way = [...hopsTo(placed).map(({ site }) => site), made.site];
       const endsWhenIdle =
         isEnding(made.name) && (way.some((site) => isGuarded(run, site)) || waitsFirst(run, way.slice(-1), false));
-      const isSafe = takesTurns || endsWhenIdle || (isLocked(run, wayToPoll(loop)) && isLocked(run, way));
+      const isSafe =
+        takesTurns || endsWhenIdle || ((beside === 'workers' || isLocked(run, wayToPoll(loop))) && isLocked(run, way));
       return isSame && !isSafe ? THROWS : undefined;
     },
     intrusions: () => intrusionsOn(loop),

@@ -4,7 +4,7 @@ import { typeAround } from '../../program/walk';
 import { unitOf } from '../../program/written';
 import { siteKey } from '../../text/source';
 import type { FlowFacts, Membership } from '../facts/flow-facts';
-import { instanceIdIn, isAllKnown, settingsFrom } from '../membership';
+import { instanceIdIn, isAllKnown, serversFrom } from '../membership';
 import { conditionOf } from '../spring/membership';
 import { confinementOf } from './confinement';
 import type { Loop } from './loop';
@@ -38,7 +38,7 @@ function membershipOf(loop: Loop): Membership {
     showsAllTopics: subscribes.length === 1 && isAllKnown(subscribes[0]?.args[0]),
     instanceId: instanceIdIn(properties, () => false),
     madeAt: client.madeBy?.site,
-    settingsFrom: settingsFrom(properties),
+    serversFrom: serversFrom(run, properties),
     condition: type && conditionOf(type),
     programs: () => programsOf(loop),
   };

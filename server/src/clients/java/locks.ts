@@ -1,7 +1,7 @@
 import { waits } from '../../catalog/work';
 import type { Run } from '../../program/interpreter/run';
 import { functionAround, type Node, nodesAround, nodesIn } from '../../program/walk';
-import { calledName, receiverOf, routesOf, unitOf } from '../../program/written';
+import { calledName, receiverOf, routesOf, unitOf, variableAt } from '../../program/written';
 import { type Site, textOf } from '../../text/source';
 
 /** How Java code keeps two threads from using a consumer at once. */
@@ -11,6 +11,12 @@ const nodesBefore = (run: Run, site: Site | Node): Node[] =>
   'kind' in site && site.kind === 'reference'
     ? []
     : nodesIn(functionAround(unitOf(run, site), site).body ?? [], false).filter(({ end }) => end <= site.start);
+
+/** Whether the executor that a call is made on may have only one thread. */
+export function mayBeSerial(run: Run, start: Site): boolean {
+  const executor = variableAt(run, receiverOf(start));
+  return executor !== undefined && (!executor.init || /Single|\(\s*1\s*[,)]/.test(textOf(executor.init)));
+}
 
 /** Whether a lock is held at any of the sites on a way. */
 export const isLocked = (run: Run, way: readonly Site[]): boolean =>

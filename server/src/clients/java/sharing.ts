@@ -7,7 +7,7 @@ import { assignmentsIn, functionAround, type Node, nodesAround, nodesIn, typeAro
 import { calledName, classOf, isCall, receiverOf, routesOf, unitOf, variableAt } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import type { Intrusion } from '../facts/flow-facts';
-import { isWait } from './locks';
+import { isWait, mayBeSerial } from './locks';
 import type { Loop } from './loop';
 
 /** One consumer, polled by several threads. */
@@ -29,8 +29,8 @@ function repeatedIn(run: Run, { start }: Origin, all: Origin[]): Node | undefine
   const takesTurns = nodesIn(between, false).some(
     (node) => node.kind !== 'loop' && node.end <= (region?.end ?? 0) && isWait(run, node, false),
   );
-  const pool = variableAt(run, receiverOf(start))?.init;
-  return takesTurns || /Single|\(\s*1\s*[,)]/.test(pool ? textOf(pool) : '') ? undefined : region;
+
+  return takesTurns || mayBeSerial(run, start) ? undefined : region;
 }
 
 /** Whether each of the threads that a region starts is given the same consumer. */

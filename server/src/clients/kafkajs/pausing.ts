@@ -12,7 +12,7 @@ import type { Running } from './running';
 
 /** A handler's own `pause` takes no argument, and returns the function that resumes. The consumer's takes topics. */
 
-const STREAMS = /(stream|stdin|socket|^re[qs]\w*|queue|readable|reader|worker|job|rl)$/i;
+const STREAMS = /(stream|stdin|socket|^re[qs]|^request|^response|queue|readable)$/i;
 
 /** The uses of the function that a handler's `pause` returns. One that is passed on at once is used there. */
 function usesOfResult({ scope: { run } }: Running, pause: CallExpr): Site[] {
@@ -50,10 +50,12 @@ function resumeLater({ scope: { run } }: Running, pause: CallExpr): Remedy[] {
 export function pausingOf(running: Running): Pausing {
   const { scope, call, receiver } = running;
   const { run, unit } = scope;
+  const isStream = (name: string): boolean =>
+    STREAMS.test(name) && !textOf(call).startsWith(`${name}.`) && !/consumer|kafka/i.test(name);
   function* resumes(pause: CallExpr): Generator<Site> {
     yield* usesOfResult(running, pause);
     for (const use of usesNamed(run, pause, ['resume'], (text) => /consumer|kafka/i.test(text)))
-      if (!STREAMS.test(textOf(receiverOf(use) ?? use))) yield use;
+      if (!isStream(textOf(receiverOf(use) ?? use))) yield use;
   }
   /** With one topic, or none named, a resume in the handler can only be for what has stopped reaching it. */
   const isTotal = ({ args: [topics] }: CallExpr): boolean => {

@@ -39,7 +39,7 @@ function intrusionsOn(listening: Listening): Intrusion[] {
 }
 
 const confinementOf = (listening: Listening): Confinement => ({
-  harmOf({ step }, waitedFor) {
+  harmOf({ step }, beside) {
     const call = callIn(step);
     if (!call) return undefined;
     const { receiver, name, site } = call;
@@ -47,7 +47,7 @@ const confinementOf = (listening: Listening): Confinement => ({
       return 'it throws IllegalStateException, and the record is not redelivered';
     const isInjected = (variableAt(listening.run, receiverOf(site))?.annotations.length ?? 0) > 0;
     const isGiven = !receiver.madeBy && !receiver.parent && !isInjected && consumerParameters(listening).length > 0;
-    return isGiven && !waitedFor && isOfType(receiver.routes, JAVA_CONSUMER_TYPES) ? THROWS : undefined;
+    return isGiven && beside === 'poll' && isOfType(receiver.routes, JAVA_CONSUMER_TYPES) ? THROWS : undefined;
   },
   intrusions: () => intrusionsOn(listening),
 });

@@ -5,7 +5,7 @@ import { type Edit, replace } from '../../text/edit';
 import { simpleName } from '../../text/names';
 import { contains, textOf } from '../../text/source';
 import type { Membership } from '../facts/flow-facts';
-import { instanceIdIn, settingsFrom } from '../membership';
+import { instanceIdIn, serversFrom } from '../membership';
 import { element } from './annotations';
 import type { Listening } from './listening';
 
@@ -42,7 +42,7 @@ export function membershipOf(listening: Listening): Membership {
     showsAllTopics: false,
     // Boot resolves a placeholder once, even a random one.
     instanceId: instanceIdIn(container.properties, ({ source }) => !run.program.languageOf(source.path)),
-    settingsFrom: settingsFrom(container.properties),
+    serversFrom: serversFrom(run, container.properties),
     condition: bean && conditionOf(bean),
     onDemand: !isBean || (startsItself !== undefined && stringOf(startsItself)?.trim() !== 'true'),
     programs: () => [],

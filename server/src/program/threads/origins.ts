@@ -1,5 +1,11 @@
-import { findCallback, isOfType } from '../../catalog';
-import { ENTRY_ANNOTATIONS, SHUTDOWN_EVENTS, SHUTDOWN_METHODS, SHUTDOWN_THREAD } from '../../catalog/threads';
+import { findCallback, findEffect, isOfType } from '../../catalog';
+import {
+  ENTRY_ANNOTATIONS,
+  PRODUCER_THREAD,
+  SHUTDOWN_EVENTS,
+  SHUTDOWN_METHODS,
+  SHUTDOWN_THREAD,
+} from '../../catalog/threads';
 import { simpleName } from '../../text/names';
 import { contains, type Site, textOf } from '../../text/source';
 import type { CallExpr, Expr, FunctionDecl, TypeDecl } from '../form';
@@ -42,6 +48,9 @@ function startsThread(run: Run, call: CallExpr): boolean {
   return findCallback(routesOf(run, receiverOf(call)), calledName(call))?.runs === 'elsewhere';
 }
 
+const isSend = (run: Run, call: CallExpr): boolean =>
+  findEffect(routesOf(run, receiverOf(call)), calledName(call))?.sends === true;
+
 const callGiven = (run: Run, arg: Expr): CallExpr | undefined =>
   nodesAround(unitOf(run, arg), arg).findLast(
     (node): node is CallExpr =>
@@ -72,6 +81,7 @@ function originsOfTask(run: Run, task: Expr, way: Site[], level: number): Origin
   return usesOf(run, task).flatMap((use) => {
     const call = callGiven(run, use);
     if (call && startsThread(run, call)) return originAt(call, use);
+    if (call && isSend(run, call)) return { thread: PRODUCER_THREAD, start: call, way };
     return call && use === task && calledName(call) === 'forEach' ? originsOf(run, call, way, level) : [];
   });
 }

@@ -9,13 +9,14 @@ const page = `# consumer-thread-safety
 Only one thread at a time may use a \`KafkaConsumer\`. A call that overlaps another throws
 \`ConcurrentModificationException\`, and a poll loop is nearly always inside \`poll\`. The rule finds:
 
-- a commit, seek, pause or other call from a worker, a future's callback, a scheduler or an endpoint;
+- a commit, seek, pause or other call from a worker, a future's or a producer's callback, a scheduler or an endpoint;
 - \`close\` from a shutdown hook, a \`@PreDestroy\` method or a \`stop()\` that does not wait for the loop;
 - one consumer that several threads poll;
 - in Spring, the listener's \`Consumer\` parameter or \`Acknowledgment.nack\` used off the listener's thread.
 
 It stays silent on \`wakeup\` and \`acknowledge\`, which any thread may call; where the poll and the other call both hold a
-lock; where the other thread first waits for the loop to end; and where the poll thread waits for the worker.
+lock; where the other thread first waits for the loop to end; and where the poll thread waits for a lone worker.
+Parallel streams are not followed.
 
 ## Closing from a shutdown hook
 
@@ -55,12 +56,18 @@ synchronized (consumer) {
 ## A nack from another thread
 
 \`\`\`java faulty
+private final ExecutorService worker = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(1000));
+
 @KafkaListener(topics = "orders", groupId = "billing")
 void on(String order, Acknowledgment ack) {
-  CompletableFuture.runAsync(() -> handle(order)).whenComplete((result, failure) -> {
-    if (failure == null) ack.acknowledge();
-    else ack.nack(Duration.ofMillis(100));
-  }).exceptionally(failure -> null).orTimeout(30, TimeUnit.SECONDS).join();
+  worker.submit(() -> {
+    try {
+      handle(order);
+      ack.acknowledge();
+    } catch (RuntimeException failure) {
+      ack.nack(Duration.ofSeconds(1));
+    }
+  });
 }
 \`\`\`
 
@@ -68,13 +75,13 @@ void on(String order, Acknowledgment ack) {
 spring.kafka.listener.ack-mode=manual
 \`\`\`
 
-\`nack\` throws inside the callback, where nobody sees it, and the next acknowledgement commits past the record. Wait for
-the result on the listener's thread, so that a failure reaches the container's error handler:
+\`nack\` throws inside the task, where nobody sees it, and the next acknowledgement commits past the record. On the
+listener's thread, a failure reaches the container's error handler:
 
 \`\`\`java mended
 @KafkaListener(topics = "orders", groupId = "billing")
 void on(String order, Acknowledgment ack) {
-  CompletableFuture.runAsync(() -> handle(order)).orTimeout(30, TimeUnit.SECONDS).join();
+  handle(order);
   ack.acknowledge();
 }
 \`\`\`

@@ -18,8 +18,8 @@ The Java client, and so Spring, copes with different subscriptions in one group.
 whose names differ only by a number, are taken to share the work on purpose.
 
 It needs evidence that the two run at once, on one cluster. In one application, that is the same address or the same
-source of settings. Across applications, it is the same address, and either a qualified host name or a Compose file that
-names both. It stays silent on two clusters, separate \`main\` programs, listeners under different profiles or conditions,
+placeholder or variable for it. Across applications, it is the same address, and either a qualified host name or a Compose file that
+builds both. It stays silent on two clusters, separate \`main\` programs, listeners under different profiles or conditions,
 and listeners that do not start by themselves.
 
 ## Two handlers, one topic
