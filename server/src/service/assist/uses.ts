@@ -5,7 +5,7 @@ import { formatOf, readConfig } from '../../config/entries';
 import { groupBy } from '../../text/group';
 import { contains, type Site, type Source, textOf } from '../../text/source';
 import { tracked, trackedValue } from '../../workspace/memo';
-import { type Analysis, consumersIn, type FileResult } from '../analysis';
+import { type Analysis, consumersIn, failureOf, type FileResult } from '../analysis';
 import { literalIn } from './code-text';
 import type { Written } from './dialect';
 
@@ -14,6 +14,9 @@ export interface Use {
   consumer: Consumer;
   setting: InForce;
 }
+
+/** The clients whose settings have meanings. Others spell some keys alike, with other defaults. */
+const READERS: Record<string, Written['reader']> = { java: 'client', 'spring-kafka': 'client', kafkajs: 'kafkajs' };
 
 export const overlaps = (a: Site | undefined, b: Site | undefined): boolean =>
   a !== undefined && b !== undefined && (contains(a, b) || contains(b, a));
@@ -37,9 +40,14 @@ export class Uses {
     // A check works out only the values that it needs, so an edit to another leaves its consumers standing, and stale.
     const unit = this.#read.has(result) && this.analysis.program.unit(path);
     this.#read.add(result);
-    if (result.failure) return [];
-    const consumers = unit ? consumersIn(unit, this.analysis.project()).flat() : result.variants;
-    return consumers.flatMap((consumer) => consumer.settings().given.map((setting) => ({ consumer, setting })));
+    try {
+      const consumers = unit ? consumersIn(unit, this.analysis.project()).flat() : result.variants;
+      return consumers.flatMap((consumer) => consumer.settings().given.map((setting) => ({ consumer, setting })));
+    } catch (error) {
+      // One file that cannot be followed must not end the help with all others.
+      if (result.failure ?? !failureOf(path, error).internal) return [];
+      throw error;
+    }
   });
 
   /** Those in which a file has a say. */
@@ -63,17 +71,19 @@ export class Uses {
 export function withTraced(source: Source, spelled: readonly Written[], uses: readonly Use[]): Written[] {
   const all = [...spelled];
   const entries = formatOf(source.path) ? readConfig(source).documents.flatMap((document) => document.entries) : [];
-  for (const { setting } of uses) {
-    const spec = JAVA_SETTINGS.get(setting.name) ?? setting.spec;
+  for (const { consumer, setting } of uses) {
+    const reader = READERS[consumer.client];
+    const spec = reader === 'client' ? JAVA_SETTINGS.get(setting.name) : setting.spec;
+    if (!reader || !spec) continue;
     for (const { keySite, site, value } of [setting, ...setting.overridden]) {
-      if (!spec || site?.source !== source || all.some((each) => isAt({ site }, each))) continue;
+      if (site?.source !== source || all.some((each) => isAt({ site }, each))) continue;
       const entry = entries.find((each) => contains(each.site, site));
       const isSpelled = value !== undefined && literalIn(textOf(site)) === value;
       if (!entry && !isSpelled) continue;
       const isBeside =
         keySite?.source === source && source.lineAt(keySite.start).start === source.lineAt(site.start).start;
       const place = { keySite: entry?.keySite ?? (isBeside ? keySite : site), value: entry?.site ?? site };
-      all.push({ reader: JAVA_SETTINGS.has(spec.name) ? 'client' : 'kafkajs', spec, isIndirect: !isSpelled, ...place });
+      all.push({ reader, spec, isIndirect: !isSpelled, ...place });
     }
   }
   return all;
