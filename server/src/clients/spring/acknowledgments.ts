@@ -1,3 +1,4 @@
+import type { SpringRelease } from '../../catalog/kafka';
 import type { FunctionDecl, Variable } from '../../program/form';
 import { actsIn } from '../../program/threads/placed';
 import { nodesIn } from '../../program/walk';
