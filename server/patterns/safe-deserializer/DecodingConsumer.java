@@ -21,7 +21,8 @@ class DecodingConsumer<T> {
     void run(Properties settings, String topic, Deserializer<T> values, Producer<byte[], byte[]> producer)
             throws InterruptedException, ExecutionException {
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
-        try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new SafeDeserializer<>(values))) {
+        var safe = new SafeDeserializer<>(values);
+        try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), safe)) {
             consumer.subscribe(List.of(topic));
             while (running) {
                 var records = consumer.poll(Duration.ofMillis(100));
