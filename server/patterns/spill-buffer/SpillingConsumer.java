@@ -39,9 +39,10 @@ class SpillingConsumer {
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             consumer.subscribe(List.of(topic));
             while (running) {
-                handleOrSpill(consumer.poll(Duration.ofMillis(100)), producer);
+                ConsumerRecords<String, String> records = consumer.poll(Duration.ofMillis(100));
+                handleOrSpill(records, producer);
                 try {
-                    consumer.commitSync();
+                    if (!records.isEmpty()) consumer.commitSync();
                 } catch (RebalanceInProgressException | CommitFailedException rebalancing) {
                     // The next commit covers these records, or their next owner repeats them.
                 }
