@@ -1,7 +1,7 @@
 import { intrusionsOn } from '../../analysis/threads/intrusions';
 import type { Consumer } from '../../clients/consumer';
 import type { Intrusion } from '../../clients/facts/flow-facts';
-import { fixesOf } from '../../fixes/failures/remedies';
+import { fixesOf } from '../../fixes/fix';
 import { type Problem, type Rule, shortened, trailFrom } from '../rule';
 
 const page = `# consumer-thread-safety

@@ -2,7 +2,7 @@ import type { Assessment } from '../../analysis/assessment';
 import { type Stall, stallsOf } from '../../analysis/threads/stalls';
 import { formatMs } from '../../budget/format';
 import type { Consumer } from '../../clients/consumer';
-import { fixesOf } from '../../fixes/failures/remedies';
+import { fixesOf } from '../../fixes/fix';
 import { eviction, type Problem, type Related, type Rule, shortened, trailFrom } from '../rule';
 
 const page = `# pause-without-resume

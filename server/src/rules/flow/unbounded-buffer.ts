@@ -127,7 +127,7 @@ while (true) {
 ## Fixes
 
 Each makes the consumer keep pace with the work, and none drops a record. The time that it then waits counts towards its
-deadline, so none is offered where a declared P99 shows that a batch would not fit. A pause has no such limit.
+deadline, so a pool gets none where a declared P99 shows that a batch would not fit. A pause has no such limit.
 
 - **A fixed pool, or a \`ThreadPoolTaskExecutor\`**: queue 100 tasks, and let the caller run the next. That would reorder
   the work of a single thread, so it gets no fix.
