@@ -227,6 +227,17 @@ test.each<[string, Files]>([
     ),
   ],
   [
+    'a timed join of a task that acknowledges',
+    acking(
+      'void on(String o, Acknowledgment ack) { CompletableFuture.runAsync(() -> handle(o)).whenComplete((r, e) -> { if (e == null) ack.acknowledge(); }).orTimeout(9, TimeUnit.SECONDS).join(); }',
+    ),
+  ],
+  [
+    "a project's own producer",
+    eachMessage('producer.send(message);', { top: 'const producer = { async send(m) { await handle(m); } };' }),
+  ],
+  ['a failure that is passed on', eachMessage('try { JSON.parse(message.value); } catch { save(message); }')],
+  [
     'a completion service',
     loop(
       'var cs = new ExecutorCompletionService<Object>(pool); for (var r : records) cs.submit(() -> { handle(r); return null; }); for (int i = 0; i < records.count(); i++) cs.take().get();',

@@ -1,11 +1,11 @@
 import { isOfType } from '../../catalog';
 import type { Consumer } from '../../clients/consumer';
 import { marksOf } from '../../program/marks';
-import { actOf, type Spawn } from '../../program/threads/placed';
+import { actOf, handlesFailure, type Spawn } from '../../program/threads/placed';
 import { calledName } from '../../program/written';
 import { writtenCall } from '../../program/values';
 import { perNode } from '../../text/once';
-import type { Site } from '../../text/source';
+import { type Site, textOf } from '../../text/source';
 import {
   around,
   encloses,
@@ -64,6 +64,10 @@ function onlyFollows({ step }: Moment<Spawn>, all: Work[]): boolean {
   return follows || /^(catch|exceptionally)/.test(nameOfSpawn(step));
 }
 
+/** A project's own wrapper of a producer, which may gather what it sends. */
+const isOwnSend = ({ by }: Spawn): boolean =>
+  /producer\w*\s*\.(send|publish|produce)\w*$/i.test(textOf(writtenCall(by.site)?.callee ?? by.site));
+
 const writes = ({ effect }: Work): boolean => effect?.entry.write !== undefined;
 
 /** Where the record is handled or stored on the spot, what is passed on is a by-product. A forgotten `await` is not. */
@@ -82,7 +86,7 @@ function spawned(
   const all = workOf(cycle);
   const passed = all.filter((work) => work.ofRecord && !isSend(work) && encloses(moment, work.moment));
   const [first] = passed;
-  if (!first || step.timer || onlyFollows(moment, all)) return [];
+  if (!first || step.timer || isOwnSend(step) || onlyFollows(moment, all)) return [];
   const hasPool =
     'receiver' in step.by && first.effect?.call !== step.by && !isOfType(step.by.receiver.routes, ['global']);
   if (isByProduct(moment, passed, inPlace, hasPool || !language.eventLoop) || endsInPlace(step)) return [];
@@ -118,10 +122,10 @@ const mayHandOff = (moment: Moment): boolean =>
 const isWaitedFor = (moment: Moment): boolean =>
   around(moment).every((outer) => outer.joinedAt !== undefined || !runsBeside(outer));
 
-/** In order. Logs, metrics and sends to Kafka are no part of a record's work. */
+/** In order. Logs, metrics, sends to Kafka and what follows a failure are no part of a record's work. */
 export const handOffsOf = perNode((consumer: Consumer): HandOff[] => {
   const timeline = timelineOf(consumer.cycle);
-  const candidates = timeline.filter((moment) => mayHandOff(moment) && isWaitedFor(moment));
+  const candidates = timeline.filter((moment) => mayHandOff(moment) && isWaitedFor(moment) && !handlesFailure(moment));
   if (candidates.length === 0) return [];
   const inPlace = workOf(consumer.cycle).filter(({ moment }) => isWaitedFor(moment));
   return candidates
