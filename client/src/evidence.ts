@@ -1,13 +1,12 @@
 import { Disposable, type TextDocument, type Uri, workspace } from 'vscode';
-import { suggestsKafka } from '../../server/src/lsp/protocol';
+import { EDITOR_IDS, manifestFiles as manifests, suggestsKafka } from '../../server/src/lsp/protocol';
 
-const manifests = '**/{pom.xml,build.gradle,build.gradle.kts,*.versions.toml,package.json}';
-const dependencies = '**/node_modules/**';
-const languages = new Set(['java', 'javascript', 'javascriptreact', 'typescript', 'typescriptreact']);
+const dependencies = '**/{node_modules,site-packages}/**';
+const languages = new Set(EDITOR_IDS);
 /** By name, since other extensions give these files language ids of their own. */
 const configFile = /\.(properties|ya?ml)$/;
 
-const isOwnFile = (uri: Uri): boolean => uri.scheme === 'file' && !uri.path.includes('/node_modules/');
+const isOwnFile = (uri: Uri): boolean => uri.scheme === 'file' && !/\/(node_modules|site-packages)\//.test(uri.path);
 const isSource = ({ languageId, uri }: TextDocument): boolean =>
   (languages.has(languageId) || configFile.test(uri.path)) && isOwnFile(uri);
 

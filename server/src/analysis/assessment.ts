@@ -19,6 +19,8 @@ export interface Assessment {
   times?: Record<'certain' | 'likely' | 'retried' | 'ceiling' | 'ceilingOfOne', Time>;
   /** The first of the times that does not fit. */
   breach?: Breach;
+  /** The same of the time for which its event loop is blocked, where that alone misses a deadline of its own. */
+  blocked?: Assessment;
 }
 
 export interface Time {
@@ -36,6 +38,7 @@ export interface PathCall {
   trail: Hop[];
   /** It is made for each record, or at least inside their loop. */
   forRecords: boolean;
+  blocksLoop: boolean;
   /** It is a sleep that the breach of the budget accounts for. */
   breaksBudget?: boolean;
 }
@@ -46,10 +49,18 @@ export const ASSUMED_RECORD_BYTES = 1024;
 const trailOf = (within: Step[]): Hop[] =>
   within.flatMap((step) => (step.kind === 'call' ? [{ site: step.site, name: step.name }] : []));
 
-function callsOnPath({ cycle, language }: Consumer): PathCall[] {
+export const isOnEventLoop = ({ eventLoop, language }: Consumer): boolean => eventLoop ?? language.eventLoop;
+
+const staysOnThread = (step: Step): boolean =>
+  !(step.kind === 'spawn' && step.threaded) && !(step.kind === 'join' && step.threads);
+
+function callsOnPath(consumer: Consumer): PathCall[] {
+  const { cycle } = consumer;
   const waitedFor = effectsIn(cycle, (step) => step.kind !== 'spawn' && !(step.kind === 'join' && step.threads));
   // A blocked event loop stops every task, whichever blocked it.
-  const blocking = language.eventLoop ? effectsIn(cycle).filter(({ effect }) => effect.entry.blocksLoop) : [];
+  const blocking = isOnEventLoop(consumer)
+    ? effectsIn(cycle, staysOnThread).filter(({ effect }) => effect.entry.blocksLoop)
+    : [];
   const calls = new Map<string, Reached>();
   for (const reached of [...waitedFor, ...blocking]) {
     const key = siteKey(reached.effect.call.site) + reached.effect.timeout.kind;
@@ -59,6 +70,7 @@ function callsOnPath({ cycle, language }: Consumer): PathCall[] {
   return [...calls.values()].map(({ effect, within }) => ({
     effect,
     trail: trailOf(within),
+    blocksLoop: effect.entry.blocksLoop === true && isOnEventLoop(consumer),
     forRecords: within.some((step) => step.kind === 'loop' && typeof step.times === 'string'),
   }));
 }
@@ -122,14 +134,17 @@ export const recordsOf = ({ batch, fetchBytes }: Consumer): number =>
 
 /** The time that counts against the deadline. */
 export const countedCost = (
-  { consumer, heartbeatsByTimer }: Assessment,
+  { consumer, heartbeatsByTimer, calls }: Assessment,
   measure: Measure,
   records = recordsOf(consumer),
 ): Cost =>
-  costOf(consumer.cycle, measure, records).filter((item) => !heartbeatsByTimer || item.effect?.entry.blocksLoop);
+  costOf(consumer.cycle, measure, records).filter(
+    (item) =>
+      !heartbeatsByTimer ||
+      calls.some(({ blocksLoop, effect }) => blocksLoop && effect.call.site === item.effect?.call.site),
+  );
 
-export function assess(consumer: Consumer, safetyFactor: number): Assessment {
-  const heartbeatsByTimer = hasHeartbeatTimer(consumer);
+function assessAgainst(consumer: Consumer, safetyFactor: number, heartbeatsByTimer: boolean): Assessment {
   const assessment = {
     consumer,
     safetyFactor,
@@ -156,4 +171,11 @@ export function assess(consumer: Consumer, safetyFactor: number): Assessment {
   const breach = findBreach(consumer, times);
   const calls = assessment.calls.map((call) => ({ ...call, breaksBudget: breach && breaksBudget(call, breach) }));
   return { ...assessment, calls, times, breach };
+}
+
+export function assess(consumer: Consumer, safetyFactor: number): Assessment {
+  const usual = assessAgainst(consumer, safetyFactor, hasHeartbeatTimer(consumer));
+  if (!consumer.whenBlocked || (usual.breach && usual.breach.basis !== 'ceiling')) return usual;
+  const blocked = assessAgainst({ ...consumer, ...consumer.whenBlocked }, safetyFactor, true);
+  return blocked.breach ? { ...usual, calls: blocked.calls, blocked } : usual;
 }

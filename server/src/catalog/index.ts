@@ -11,6 +11,7 @@ import { NODE_REMOTE } from './node-remote';
 import { NODE_WAITS } from './node-waits';
 import { PAYMENTS } from './payments';
 import { SENDS } from './producers';
+import { PYTHON_CALLBACKS, PYTHON_EFFECTS } from './python';
 import { SIGNALS } from './signals';
 
 /** How a value descends from a named type or module. */
@@ -30,6 +31,7 @@ const EFFECTS = [
   ...NODE_DATA,
   ...PAYMENTS,
   ...MESSAGES,
+  ...PYTHON_EFFECTS,
 ];
 
 export const PROXY_ANNOTATIONS = ANNOTATIONS;
@@ -66,7 +68,7 @@ export const findEffect = finder(EFFECTS);
 
 export const findSignal = finder(SIGNALS);
 
-export const findCallback = finder(CALLBACKS);
+export const findCallback = finder([...CALLBACKS, ...PYTHON_CALLBACKS]);
 
 /** Whether its operators run on a thread of the library's choosing. */
 export const isReactive = (routes: readonly Route[]): boolean => isOfType(routes, REACTIVE_TYPES);

@@ -17,6 +17,9 @@ export interface CallPattern {
   notVia?: readonly string[];
 }
 
+/** The method that a loop calls on what it iterates. */
+export const ITERATE = 'iterate over';
+
 export type EffectKind = ('sleep' | 'wait' | 'remote' | 'database' | 'computation') | ('poll' | 'commit' | 'heartbeat');
 
 /** A call that takes time, changes the world or talks to the broker. */
@@ -28,7 +31,11 @@ export interface EffectEntry extends CallPattern {
   async?: true;
   /** Sends a record to Kafka. */
   sends?: true;
-  /** Stops an event loop while it runs. */
+  /** Its leading parameters, where arguments may be given by name. */
+  parameters?: readonly string[];
+  /** What a poll gives, where code may ask each record whether it is null or an error: one, a list, or a list a partition. */
+  gives?: 'record' | 'records' | 'partitions';
+  /** Stops an event loop while it runs, if it runs on one. */
   blocksLoop?: true;
   /** For a sleep, the argument that gives its length, and that argument's unit if it is not milliseconds. */
   duration?: { argument: number; unitMs?: number };
@@ -39,9 +46,11 @@ export interface EffectEntry extends CallPattern {
 export interface TimeoutModel {
   /** Methods and option keys that bound the wait for an answer, wherever the client or request is built. */
   setters?: readonly string[];
+  /** A setter that is given null lifts the limit, and does not leave the default. */
+  nullLifts?: true;
   /** The unit of a bare number given to a setter, if not milliseconds. */
   unitMs?: number;
-  /** The call's own argument that is a timeout. */
+  /** The call's own argument that is a timeout. Named arguments need no mention: they are options. */
   argument?: number;
   /** The call's own arguments that may hold a timeout: an options object or a request. Negative counts from the end. */
   options?: readonly number[];
@@ -111,6 +120,7 @@ export interface CodeRecipe {
   edit:
     | { argument: string }
     | { option: string; position: number }
+    | { named: string; value: string }
     | { chainBefore: string }
     | { chainAfter: string }
     | { statementAfter: string }
@@ -126,6 +136,8 @@ export interface CallbackEntry extends CallPattern {
   runs: 'elsewhere' | 'here' | 'decorates';
   /** The type of the future or promise that it returns for work run elsewhere, if it returns one. */
   future?: string;
+  /** The function is given the `rest` of the call's arguments, or the tuple that follows it or is named `args`. */
+  forwards?: 'rest' | 'args';
   /** It runs again and again. */
   repeats?: true;
   /** It runs inside a database transaction. */

@@ -7,6 +7,8 @@ export type WriteModel = SqlModel | RowModel | IncrementModel | ClaimModel | Rem
 export interface SqlModel {
   kind: 'sql';
   preparedBy?: readonly string[];
+  /** Its parameters may be written `%s` and `%(name)s`. */
+  percent?: true;
 }
 
 /** A row or document given as a value. Its table is named by the value's class, or else by the call and its receiver. */

@@ -89,6 +89,10 @@ export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingF
   cycle: Step[];
   /** Its own code polls, so its cycle also holds what it does when idle or failing. */
   ownsLoop: boolean;
+  /** Its handler runs on an event loop, although not all of its language does. */
+  eventLoop?: boolean;
+  /** Where heartbeats share that loop: the limits that hold for the time during which it is blocked. */
+  whenBlocked?: Pick<Consumer, 'deadline' | 'batch' | 'fetchBytes'>;
   /** What follows its leaving the group, as a clause: "the batch is redelivered". */
   overrun: string;
   /** What becomes of a record whose handler throws, as a clause. */

@@ -3,6 +3,7 @@ import type { CodeRecipe } from '../catalog/model';
 import type { CallExpr, Expr, Stmt, TypeRef, Unit } from '../program/form';
 import type { Application } from '../program/interpreter/run';
 import type { CodeWriter } from '../program/language';
+import { setNamedArgument } from '../program/named-arguments';
 import { definite } from '../program/marks';
 import { type LibraryCall, writtenCall } from '../program/values';
 import { functionAround, isStatement, nameOf, nodesAround, nodesIn, typeAround } from '../program/walk';
@@ -114,6 +115,7 @@ function editFor({ edit }: CodeRecipe, target: Target, fill: (text: string) => s
   const { source, callee } = expr;
   if ('argument' in edit) return [writer.addArguments(expr, [fill(edit.argument)])];
   if ('option' in edit) return addOption(target, fill(edit.option), edit.position);
+  if ('named' in edit) return setNamedArgument(writer, expr, edit.named, fill(edit.value));
   if ('chainBefore' in edit)
     return callee.kind === 'member'
       ? [insert(source, callee.nameSite.start, `${fill(edit.chainBefore)}${breakBefore(expr)}.`)]

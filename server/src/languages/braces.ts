@@ -40,17 +40,25 @@ export function lacksBraces({ source, start }: Site): boolean {
 }
 
 /** Adds an item after the last of a bracketed list, on a line of its own if that one has one. */
-export function appendItem(brackets: Site, last: Site | undefined, item: string, padding = ''): Edit {
+export function appendItem(
+  brackets: Site,
+  last: Site | undefined,
+  item: string,
+  padding = '',
+  lineComment = '//',
+): Edit {
   const { source } = brackets;
   const isTight = textOf(brackets).length === 2;
   if (!last) return insert(source, brackets.start + 1, padding + item + (isTight ? padding : ''));
   // A parenthesis or a type may follow the item's own site.
-  const rest = withoutComments(source.text.slice(last.end, brackets.end - 1));
+  const after = source.text.slice(last.end, brackets.end - 1);
+  const rest = withoutComments(lineComment === '#' ? after.replace(/#./g, '//') : after);
   const end = last.end + rest.trimEnd().replace(/,$/, '').length;
   const line = source.lineAt(last.start);
   if (last.start > line.start + source.indentAt(last.start).length) return insert(source, end, `, ${item}`);
   // A comment at the end of the line stays with the item that it is about.
-  const [remark = '', comma = ''] = /^(,?)[ \t]*\/\/.*/.exec(source.text.slice(end, brackets.end)) ?? [];
+  const [remark = '', comma = ''] =
+    new RegExp(`^(,?)[ \\t]*${lineComment}.*`).exec(source.text.slice(end, brackets.end)) ?? [];
   return replace(
     { source, start: end, end: end + remark.length },
     `,${remark.slice(comma.length)}\n${source.indentAt(last.start)}${item}${comma}`,

@@ -82,6 +82,29 @@ export function object({ source, start, end }: Site, entries: ObjectEntry[]): Ex
   return { source, start, end, kind: 'object', entries };
 }
 
+/** A call's arguments, with those that are given by name as one object at their end. */
+export function withNamed(args: Expr[], named: ObjectEntry[]): Expr[] {
+  const [first, last] = [named[0], named.at(-1)];
+  if (!first || !last) return args;
+  return [
+    ...args,
+    { source: first.source, start: first.start, end: last.end, kind: 'object', entries: named, named: true },
+  ];
+}
+
+/** One of the results in a tuple, as `a, b = f()` takes them. */
+export function resultAt(at: Site, tuple: Expr, position: number): Expr {
+  return {
+    source: at.source,
+    start: at.start,
+    end: at.end,
+    kind: 'index',
+    object: tuple,
+    index: literal(at, position),
+    unpacks: true,
+  };
+}
+
 export function entry({ source, start, end }: Site, key: Expr | undefined, value: Expr): ObjectEntry {
   return { source, start, end, key, value };
 }

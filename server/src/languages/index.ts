@@ -1,7 +1,12 @@
 import type { Language } from '../program/language';
 import { java } from './java';
+import { python } from './python';
 import type { Grammars } from './syntax';
 import { typeScript } from './typescript';
 
 /** `grammars` is asked only when a file has to be parsed. */
-export const languagesWith = (grammars: () => Grammars): Language[] => [java(grammars), typeScript(grammars)];
+export const languagesWith = (grammars: () => Grammars): Language[] => [
+  java(grammars),
+  typeScript(grammars),
+  python(grammars),
+];

@@ -38,9 +38,12 @@ const NONE: never[] = [];
 
 /** By type id. */
 export function treatmentsOf(language: Language): Treatment[] {
+  // Python's strings may hold expressions.
+  const hasRichStrings = language.types.includes('string_start');
   return language.types.map((type, id) => {
     if (!language.nodeTypeIsNamed(id)) return PUNCTUATION.test(type) ? 'skip' : 'token';
     if (type.endsWith('comment')) return 'comment';
+    if (hasRichStrings && /^(string|line_continuation$)/.test(type)) return type === 'string' ? 'branch' : 'skip';
     return LEAF.test(type) ? 'leaf' : 'branch';
   });
 }

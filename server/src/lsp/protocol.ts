@@ -2,6 +2,7 @@
 import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
 import type { Change, Plan, Preview } from '../budget/plan';
 import { wantedExtensions } from '../service/files';
+import { BUILD_FILE_NAMES, MANIFEST_NAMES } from '../workspace/stacks';
 
 export { suggestsKafka } from '../service/files';
 
@@ -9,8 +10,11 @@ export { suggestsKafka } from '../service/files';
 export const showBudgetCommand = 'pollwise.showBudget';
 export type ShowBudgetArguments = [uri: string, position: Position];
 
-/** The files whose text the analysis may read: sources and settings, and Gradle's scripts and catalogs. */
-export const analysedFiles = `**/*{${[...wantedExtensions, '.gradle', '.gradle.kts', '.toml'].join(',')}}`;
+/** The files whose text the analysis may read: sources and settings, and build files. */
+export const analysedFiles = `**/{${[...[...wantedExtensions, '.gradle', '.gradle.kts', '.toml'].map((end) => `*${end}`), ...BUILD_FILE_NAMES].join(',')}}`;
+/** The files that may name a Kafka client among a project's libraries. */
+export const manifestFiles = `**/{${[...MANIFEST_NAMES, '*.versions.toml'].join(',')}}`;
+export { EDITOR_IDS } from '../workspace/stacks';
 
 /** A request with no parameters, answered with `ConsumerInfo[]`. */
 export const consumersRequest = 'pollwise/consumers';

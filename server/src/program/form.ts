@@ -67,6 +67,8 @@ export interface Variable extends Site {
   type?: TypeRef;
   annotations: Annotation[];
   init?: Expr;
+  /** Of a parameter: it collects the `rest` of the positional arguments, or the `named` ones that no other takes. */
+  collects?: 'rest' | 'named';
 }
 
 export interface Field extends Variable {
@@ -89,6 +91,8 @@ export interface FunctionDecl extends Site {
   static: boolean;
   private: boolean;
   async: boolean;
+  /** Its body runs when its result is iterated, and hands over each item by calling `YIELD`. */
+  generator?: true;
   /** Absent where the function is only declared. */
   body?: Stmt[];
   /** Where the body begins; the function's end if it has none. */
@@ -99,6 +103,9 @@ export interface FunctionDecl extends Site {
   synthetic?: true;
 }
 
+/** The name by which a generator's body knows the loop that takes its items. */
+export const YIELD = '%yield';
+
 export type Literal = string | number | boolean | null;
 
 export type Expr = Site &
@@ -108,7 +115,8 @@ export type Expr = Site &
     | { kind: 'this' }
     | { kind: 'super' }
     | { kind: 'member'; object: Expr; name: string; nameSite: Site }
-    | { kind: 'index'; object: Expr; index: Expr }
+    /** It `unpacks` one of several results. A library's call is taken to give the first of them. */
+    | { kind: 'index'; object: Expr; index: Expr; unpacks?: true }
     /** `argsSite` includes the parentheses. */
     | { kind: 'call'; callee: Expr; args: Expr[]; argsSite: Site }
     /** `body` is an anonymous subclass. */
@@ -126,9 +134,11 @@ export type Expr = Site &
     | { kind: 'assign'; target: Expr; value: Expr; yieldsOld?: true }
     | { kind: 'await'; value: Expr }
     | { kind: 'cast'; type: TypeRef; value: Expr }
+    /** A tuple too. */
     | { kind: 'list'; items: Expr[] }
     | { kind: 'spread'; value: Expr }
-    | { kind: 'object'; entries: ObjectEntry[] }
+    /** A call's `named` arguments stand together as one object, the last argument. */
+    | { kind: 'object'; entries: ObjectEntry[]; named?: true }
     /** Statements in the place of a value, which is unknown. */
     | { kind: 'statements'; body: Stmt[] }
     /** Anything else: its parts are evaluated, and its value is unknown. */

@@ -1,9 +1,9 @@
 import type { Edit } from '../text/edit';
 import type { Site, Source } from '../text/source';
 import type { Ecosystem } from '../workspace/modules';
-import type { Annotation, CallExpr, Catch, ExprOf, FunctionDecl, StmtOf, TypeDecl, Unit } from './form';
+import type { Annotation, CallExpr, Catch, ExprOf, FunctionDecl, Stmt, StmtOf, TypeDecl, Unit } from './form';
 import type { Program } from './program';
-import type { CallSite, Known, Library, Value } from './values';
+import type { CallSite, FunctionValue, Known, Library, Value } from './values';
 
 /** All that the analysis knows of one language. */
 export interface Language {
@@ -11,8 +11,18 @@ export interface Language {
   ecosystem: Ecosystem;
   /** A class's members are in scope without `this`, and methods are overloaded by their parameters. */
   classScoped: boolean;
-  /** Asynchronous tasks share one thread. */
+  /** All its code shares one thread. Where only some does, a consumer says so of itself. */
   eventLoop: boolean;
+  /** An object is made by calling its class, without `new`. The lowering still gives a `new`. */
+  constructsByCall?: true;
+  /** An empty list or map is false. */
+  emptyIsFalse?: true;
+  /** Whether a top-level statement, beside an assignment, prepares values for the file's functions. */
+  setsUp?(statement: Stmt): boolean;
+  /** Its own methods of strings, collections, futures and unknown values; `undefined` leaves one to the common models. */
+  callBuiltin?(self: Known, name: string, args: Value[], at: CallSite): Value | undefined;
+  /** What runs in place of an annotated function, where annotations are functions that wrap it. */
+  decorate?(target: FunctionValue, at: CallSite): Value | undefined;
   lower(source: Source): Unit;
   /** What a name means that the file's own code does not declare. */
   resolveName(program: Program, unit: Unit, name: string): Binding;
@@ -48,6 +58,8 @@ export interface CodeWriter {
   addImports(unit: Unit, names: readonly string[]): Edit[] | undefined;
   addEntry(object: ExprOf<'object'>, entry: string): Edit;
   addArguments(call: CallExpr, args: readonly string[]): Edit;
+  /** How it spells a named argument, if it has them. */
+  namedArgument?(name: string, value: string): string;
   addMember(type: TypeDecl, lines: readonly string[]): Edit;
   /** Adds an item to an element that takes a list. */
   addToAnnotation(annotation: Annotation, element: string, item: string): Edit | undefined;

@@ -61,6 +61,8 @@ export function join(values: readonly Value[], cause: Marks = {}): Value {
   const [first] = all;
   if (!first) return unknown();
   if (all.every((value) => same(value, first))) return first.kind === 'constant' ? { ...first, derived: true } : first;
+  if (all.every((value) => isPolled(value) || isNull(value)) && all.some((value) => value.kind === 'unknown'))
+    return all.find(isPolled) ?? first;
   if (all.every(isPlain)) {
     const unknowns = all.filter((value) => value.kind === 'unknown');
     const lookup = unknowns.find((value) => value.marks.lookup)?.marks.lookup;
@@ -82,12 +84,18 @@ export function join(values: readonly Value[], cause: Marks = {}): Value {
   return { kind: 'choice', options };
 }
 
+/** Whether it is what a poll gave: records, lists of them, or one. */
+export function isPolled(value: Value): boolean {
+  if (value.kind !== 'list') return value.kind === 'unknown' && value.polled === true;
+  return value.extent.endsWith('records') || (value.extent === 'partitions' && value.items.some(isPolled));
+}
+
 /** The one object that a value must be where it is used, or the value itself. */
 export function definite(value: Value): Known {
   const known = force(value);
   if (known.kind !== 'choice') return known;
   // A poll is taken to be full, whatever a wrapper returns when it fails.
-  const batch = known.options.find((option) => option.kind === 'list' && option.extent.endsWith('records'));
+  const batch = known.options.find(isPolled);
   if (batch) return force(batch);
   const [object, ...more] = known.options.filter((option) => !isNull(option));
   return object && more.length === 0 ? force(object) : known;

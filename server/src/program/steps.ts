@@ -44,6 +44,8 @@ export type Step =
 /** When spawned work runs. */
 export interface Timing {
   timer?: boolean;
+  /** It has a thread of its own, so it blocks no event loop. */
+  threaded?: boolean;
   /** It is a callback, run once this work is done. */
   after?: Step[];
   /** It is an asynchronous function that never waits, so it is done when it returns. */

@@ -58,6 +58,8 @@ export interface Unknown {
   qualifiers?: string[];
   /** It is the number of records in the poll, or says that there is one more. */
   countsRecords?: true;
+  /** It is the one record that a poll gave. A poll is taken to be full, so it is neither null nor an error. */
+  polled?: true;
   /** It was read from this member of a stored thing, and `stepped` if something was then added to it. */
   stored?: { name: string; stepped?: true };
   /** It is a record as its client gives it, not something made from one. */
@@ -107,6 +109,8 @@ export interface MapValue {
   others: Value[];
   /** It is one entry of another map, with its key and value under the names that read them. */
   pair?: true;
+  /** It is the named arguments of a call. */
+  named?: true;
   /** Answers for keys that it lacks, as the environment does. */
   missing?: (key: string, site: Site) => Value;
   /** Where entries that cannot be seen came in. */
@@ -178,6 +182,11 @@ export interface FunctionValue {
   fn: FunctionDecl;
   outer?: Scope;
   self?: Value;
+  /** Of a generator: the arguments that it was called with, and once it runs, what takes its items. */
+  suspended?: Value[];
+  yields?: Value;
+  /** Its decorators have been applied already. */
+  bare?: true;
 }
 
 /** A function that Pollwise models itself. */

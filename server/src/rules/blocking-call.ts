@@ -1,4 +1,4 @@
-import type { Assessment, PathCall } from '../analysis/assessment';
+import { type Assessment, isOnEventLoop, type PathCall } from '../analysis/assessment';
 import { recordsToEvict } from '../budget/budget';
 import { formatMs } from '../budget/format';
 import { addTimeout } from '../fixes/timeouts';
@@ -67,7 +67,7 @@ if your brokers do not.
 `;
 
 function consequenceOf({ consumer, heartbeatsByTimer }: Assessment, blocksLoop: boolean, when: string): string {
-  const { deadline } = consumer;
+  const deadline = (blocksLoop ? consumer.whenBlocked?.deadline : undefined) ?? consumer.deadline;
   if (!deadline || (heartbeatsByTimer && !blocksLoop))
     return `If it hangs, the consumer keeps its partitions and reads nothing.`;
   const limit = `${deadline.name}${deadline.value === undefined ? '' : ` (${formatMs(deadline.value)})`}`;
@@ -84,10 +84,15 @@ function sleepMessage(assessment: Assessment, { effect, forRecords, breaksBudget
     consumer.batch !== undefined &&
     !forRecords &&
     !times?.certain.cost.some(isIt);
-  if (effect.entry.async ?? (!consumer.deadline || breaksBudget === true || isIdlePause || effect.duration?.ms === 0))
+  // A loop that polls for each record has its whole deadline for each, and the budget has counted this.
+  const isOneAtATime = consumer.ownsLoop && !consumer.batch && !consumer.fetchBytes && !isOnEventLoop(consumer);
+  if (
+    effect.entry.async ??
+    (!consumer.deadline || breaksBudget === true || isIdlePause || isOneAtATime || effect.duration?.ms === 0)
+  )
     return undefined;
   const length = effect.duration ? ` for ${formatMs(effect.duration.ms)}` : '';
-  const thread = consumer.language.eventLoop ? 'the event loop' : 'the poll thread';
+  const thread = isOnEventLoop(consumer) ? 'the event loop' : 'the poll thread';
   const count =
     times && effect.duration && forRecords
       ? recordsToEvict({ ...times.certain.budget, perRecordMs: effect.duration.ms, fixedMs: 0 })
@@ -99,7 +104,10 @@ function sleepMessage(assessment: Assessment, { effect, forRecords, breaksBudget
   return `${effect.name} holds ${thread}${length}, and no record is read meanwhile. ${consequenceOf(assessment, true, when)} Pause the partition, or hand the work off.`;
 }
 
-function waitMessage(assessment: Assessment, { effect: { entry, name, timeout } }: PathCall): string | undefined {
+function waitMessage(
+  assessment: Assessment,
+  { effect: { entry, name, timeout }, blocksLoop }: PathCall,
+): string | undefined {
   const deadlineMs = assessment.consumer.deadline?.value ?? Infinity;
   const givesUpLate =
     timeout.kind === 'default' && timeout.ms !== 'bounded' && timeout.ms >= deadlineMs && !entry.write;
@@ -108,8 +116,8 @@ function waitMessage(assessment: Assessment, { effect: { entry, name, timeout } 
     timeout.kind === 'default' && timeout.ms !== 'bounded'
       ? `has no timeout but its default of ${formatMs(timeout.ms)}`
       : 'has no timeout';
-  const consequence = consequenceOf(assessment, entry.blocksLoop === true, 'it hangs past');
-  return entry.blocksLoop
+  const consequence = consequenceOf(assessment, blocksLoop, 'it hangs past');
+  return blocksLoop
     ? `${name} blocks the event loop and ${lack}. ${consequence} Use its asynchronous form, or give it a timeout.`
     : `${name} ${lack}. ${consequence} Give it a timeout.`;
 }

@@ -17,6 +17,9 @@ group and the records go to a peer that is just as slow, again and again. Pollwi
 | Client | Deadline | Records that must fit it |
 | --- | --- | --- |
 | kafka-clients, Spring Kafka | \`max.poll.interval.ms\` | \`max.poll.records\` |
+| kafka-python | \`max_poll_interval_ms\` | \`max_poll_records\`, in its iterator too |
+| librdkafka, aiokafka | the poll interval | one, or those of a \`consume\` or \`getmany\` |
+| aiokafka, while its loop is blocked | \`session_timeout_ms\` | all that are buffered, unless the handler also awaits |
 | KafkaJS \`eachMessage\` | \`sessionTimeout\` | one |
 | KafkaJS \`eachBatch\` | \`sessionTimeout\` | those between heartbeats; with none, a whole fetch, taken to hold records of 1 KiB |
 
@@ -176,6 +179,7 @@ function evidenceOf(consumer: Consumer, { cost }: Breach): Related[] {
 }
 
 function check(assessment: Assessment): Problem[] {
+  if (assessment.blocked) return check(assessment.blocked);
   const { consumer, breach } = assessment;
   const { batch, deadline } = consumer;
   if (!breach || !deadline) return [];

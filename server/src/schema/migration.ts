@@ -41,7 +41,7 @@ export const conflictClause = (dialect: Dialect, column: string): string =>
 
 export interface MigratedProject {
   folder: string;
-  ecosystem: 'jvm' | 'npm';
+  ecosystem: string;
   /** The module's own, and any others that describe its database. Its own are preferred. */
   sqlFiles: readonly string[];
   source(path: string): Source | undefined;

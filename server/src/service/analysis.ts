@@ -1,5 +1,5 @@
 import { clients } from '../clients';
-import type { Consumer, Project } from '../clients/consumer';
+import type { Client, Consumer, Project } from '../clients/consumer';
 import type { Ignore } from '../config/directives';
 import { type ProjectSettings, readProjectSettings } from '../config/project-settings';
 import { languagesWith } from '../languages';
@@ -37,9 +37,12 @@ export interface FileResult {
 const RULE_NAMES = [...rules.map(({ name }) => name), ...RESERVED_NAMES];
 const CODE = { extensions: [...new Set(clients.flatMap(({ extensions }) => extensions))] };
 
+const clientsFor = (path: string, text: string): Client[] =>
+  clients.filter((client) => client.extensions.some((extension) => path.endsWith(extension)) && client.mayHold(text));
+
 /** The one pass over every source file, which finds the few that are worth parsing. */
-function interestOf(text: string): string[] {
-  const holdsConsumer = clients.some((client) => client.mayHold(text));
+function interestOf(text: string, path: string): string[] {
+  const holdsConsumer = clientsFor(path, text).length > 0;
   const holdsNotes = text.includes('pollwise') && /pollwise\s*[:：]|pollwise-ignore/.test(text);
   if (!(holdsConsumer || holdsNotes) || isGenerated(text)) return [];
   return holdsNotes ? ['parse', 'notes'] : ['parse'];
@@ -47,9 +50,7 @@ function interestOf(text: string): string[] {
 
 export function consumersIn(unit: Unit, project: Project): Consumer[][] {
   const { path, text } = unit.source;
-  return clients
-    .filter((client) => client.extensions.some((extension) => path.endsWith(extension)) && client.mayHold(text))
-    .flatMap((client) => client.find(unit, project));
+  return clientsFor(path, text).flatMap((client) => client.find(unit, project));
 }
 
 export function failureOf(path: string, error: unknown): SkippedFile {

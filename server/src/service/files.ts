@@ -1,6 +1,10 @@
+import { SOURCE_EXTENSIONS } from '../workspace/stacks';
+
 export const wantedExtensions: readonly string[] = [
-  ...['.java', '.kt', '.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  ...['.properties', '.yml', '.yaml', '.json', '.xml', '.sql', '.ddl', '.cql', '.prisma'],
+  ...SOURCE_EXTENSIONS,
+  // Searched for beans, not parsed.
+  '.kt',
+  ...['.properties', '.yml', '.yaml', '.json', '.xml', '.sql', '.ddl', '.cql', '.prisma', '.env'],
 ];
 
 export const isWanted = (name: string): boolean => wantedExtensions.includes(name.slice(name.lastIndexOf('.')));

@@ -19,7 +19,16 @@ export interface Build {
 export interface BuildFiles {
   readonly root: string;
   source(path: string): Source | undefined;
+  /** The build files of one name or pattern in `stacks.ts`. */
   named(name: string): readonly string[];
+  all(): readonly string[];
+}
+
+/** Reads one ecosystem's manifests. */
+export interface BuildTool {
+  build(folder: string): Build;
+  /** The folders of modules that have no manifest of their own. */
+  impliedFolders?(): string[];
 }
 
 export const SPRING_BOOT = 'spring-boot';

@@ -1,23 +1,33 @@
-export const GRADLE_BUILDS = ['build.gradle', 'build.gradle.kts'];
-export const GRADLE_SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
-export const JVM_MANIFESTS = ['pom.xml', ...GRADLE_BUILDS, ...GRADLE_SETTINGS];
-export const MANIFESTS = [...JVM_MANIFESTS, 'package.json'];
+import { BUILD_FILE_NAMES, ECOSYSTEMS, MANIFEST_NAMES } from './stacks';
 
-const BUILD_FILES = new Set([...MANIFESTS, 'gradle.properties', 'libs.versions.toml']);
+export { GRADLE_BUILDS, GRADLE_SETTINGS } from './stacks';
+
+export const JVM_MANIFESTS = ECOSYSTEMS.jvm.manifests;
+/** Those that can be asked for by name. */
+export const MANIFESTS = MANIFEST_NAMES.filter((name) => !name.includes('*'));
+
+const BUILD_FILES = new Set(BUILD_FILE_NAMES);
+const BUILD_FILE_PATTERNS = BUILD_FILE_NAMES.filter((name) => name.includes('*')).map((name) => name.split('*'));
 
 const TOOL_FOLDER =
-  /(?:^|\/)(?:node_modules|bower_components|__pycache__|\.(?:git|hg|svn|gradle|m2|idea|yarn|pnpm-store|next|nuxt|turbo|nx|venv|terraform|serverless|history|vscode-test))(?:\/|$)/;
+  /(?:^|\/)(?:node_modules|bower_components|__pycache__|site-packages|\.(?:git|hg|svn|gradle|m2|idea|yarn|pnpm-store|next|nuxt|turbo|nx|venv|tox|terraform|serverless|history|vscode-test))(?:\/|$)/;
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|e2e|__(?:tests|mocks|fixtures)__)\//;
 const TEST_SOURCE_SET =
   /(?:^|\/)src\/(?:it\/|testFixtures\/|[a-z]\w*Tests?\/|(?:test[\w-]+|[\w-]+-tests?|itest|jmh)\/(?:java|kotlin|groovy|scala|resources)\/)/;
-const TEST_SCRIPT = /\.(?:test|spec|e2e|[a-z\d]+-(?:spec|test))\.[cm]?[jt]sx?$/;
+const TEST_SCRIPT =
+  /\.(?:test|spec|e2e|[a-z\d]+-(?:spec|test))\.[cm]?[jt]sx?$|(?:^|\/)(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$/;
 const MAIN_SOURCE_SET = /(?:^|\/)src\/main\/(?:java|kotlin|groovy|scala|resources)\//;
 const GENERATED_PATH =
-  /(?:^|\/)(?:generated|generated-(?:test-)?sources|__generated__)\/|\.min\.[cm]?js$|\.d\.[cm]?ts$/;
+  /(?:^|\/)(?:generated|generated-(?:test-)?sources|__generated__)\/|\.min\.[cm]?js$|\.d\.[cm]?ts$|_pb2(?:_grpc)?\.py$/;
 
-/** Files that module boundaries and library versions are read from. */
-export const isBuildFile = (name: string): boolean => BUILD_FILES.has(name);
+/** The name or pattern, in `stacks.ts`, of a file that module boundaries and library versions are read from. */
+export const buildFileKind = (name: string): string | undefined =>
+  BUILD_FILES.has(name)
+    ? name
+    : BUILD_FILE_PATTERNS.find(([head = '', tail = '']) => name.endsWith(tail) && name.startsWith(head))?.join('*');
+
+export const isBuildFile = (name: string): boolean => buildFileKind(name) !== undefined;
 
 /** Whether a path from the root is, or lies in, a folder that a tool keeps for itself. */
 export const isToolPath = (relative: string): boolean => TOOL_FOLDER.test(relative);
@@ -36,7 +46,7 @@ export function isProductPath(relative: string): boolean {
 }
 
 const HEADER_LENGTH = 4096;
-const HEADER = /^(?:\s|#!.*|\/\/.*|\/\*[^]*?(?:\*\/|$)|['"]use strict['"];?)*/;
+const HEADER = /^(?:\s|#.*|\/\/.*|\/\*[^]*?(?:\*\/|$)|['"]use strict['"];?)*/;
 const GENERATED_NOTICE =
   /@generated\b|\bdo not edit\b(?! or remove)|(?:^\W{0,20}|\b(?:code|file|class) (?:is |was |has been )?)(?:auto(?:matically)?[- ]?)?generated(?: (?:by(?! delombok)|from|with|file|code|automatically)\b|\W?$)/im;
 const GENERATED_TYPE = /^@(?:(?:javax|jakarta)\.annotation\.(?:processing\.)?)?Generated\b/m;

@@ -1,16 +1,15 @@
 import { groupBy } from '../text/group';
-import type { Build, BuildFiles, Library } from './build';
+import type { Build, BuildTool, Library } from './build';
+import { type BuildTools, buildToolsOf } from './build-tools';
 import type { Files } from './files';
-import { Gradle } from './gradle';
-import { GRADLE_SETTINGS, isBuildFile, JVM_MANIFESTS } from './kinds';
-import { Maven } from './maven';
+import { buildFileKind } from './kinds';
 import { sameItems, tracked, trackedValue } from './memo';
-import { Npm } from './npm';
 import { baseName, folderOf, foldersUpTo } from './paths';
+import { type Ecosystem, ECOSYSTEMS } from './stacks';
 
 export type { Library } from './build';
 
-export type Ecosystem = 'jvm' | 'npm';
+export type { Ecosystem } from './stacks';
 
 /** Interned: compare by identity. */
 export interface Module {
@@ -22,23 +21,18 @@ export interface Module {
 export class Modules {
   readonly #root: string;
   readonly #files: Files;
-  readonly #maven: Maven;
-  readonly #gradle: Gradle;
-  readonly #npm: Npm;
+  readonly #tools: BuildTools;
   readonly #interned = new Map<string, Module>();
 
   constructor(root: string, files: Files) {
-    const buildFiles: BuildFiles = { root, source: files.source, named: this.#named };
     this.#root = root;
     this.#files = files;
-    this.#maven = new Maven(buildFiles);
-    this.#gradle = new Gradle(buildFiles);
-    this.#npm = new Npm(buildFiles);
+    this.#tools = buildToolsOf({ root, source: files.source, named: this.#named, all: files.all });
   }
 
   /** The nearest module around a file, or else the root. */
   of(path: string, ecosystem: Ecosystem): Module {
-    return this.#around[ecosystem](folderOf(path));
+    return this.#around(ecosystem)(folderOf(path));
   }
 
   /** The module, then those it depends on outside test scope, nearest first. */
@@ -58,12 +52,12 @@ export class Modules {
   );
 
   readonly byPackageName = tracked((name: string): Module | undefined => {
-    const folder = this.#npm.folderOfPackage(name, this.#root);
+    const folder = this.#tools.npm.folderOfPackage(name, this.#root);
     return folder === undefined ? undefined : this.#intern(folder, 'npm');
   });
 
   readonly manifestOf = tracked(
-    (module: Module): { main?: string } => ({ main: this.#npm.manifest(module.folder)?.main }),
+    (module: Module): { main?: string } => ({ main: this.#tools.npm.manifest(module.folder)?.main }),
     (a, b) => a.main === b.main,
   );
 
@@ -94,45 +88,31 @@ export class Modules {
     return declared;
   }
 
-  readonly #buildFiles = trackedValue(() =>
-    groupBy(this.#files.all(), (path) => (isBuildFile(baseName(path)) ? baseName(path) : undefined)),
-  );
+  readonly #buildFiles = trackedValue(() => groupBy(this.#files.all(), (path) => buildFileKind(baseName(path))));
 
   readonly #named = tracked((name: string) => this.#buildFiles().get(name) ?? [], sameItems);
 
   readonly #folders = tracked((ecosystem: Ecosystem) => {
-    const folders = ecosystem === 'npm' ? this.#named('package.json').map(folderOf) : this.#jvmFolders();
+    const tool: BuildTool = this.#tools[ecosystem];
+    const folders = [
+      ...ECOSYSTEMS[ecosystem].manifests.flatMap(this.#named).map(folderOf),
+      ...(tool.impliedFolders?.() ?? []),
+    ];
     return [...new Set([this.#root, ...folders])].sort();
   }, sameItems);
-
-  #jvmFolders(): string[] {
-    const settings = GRADLE_SETTINGS.flatMap(this.#named).map(folderOf);
-    return [
-      ...JVM_MANIFESTS.flatMap(this.#named).map(folderOf),
-      ...settings.flatMap((top) => [...this.#gradle.projects(top).values()]),
-      ...this.#files.all().flatMap((path) => {
-        const sourceSet = path.indexOf('/src/main/', this.#root.length);
-        return sourceSet < 0 ? [] : path.slice(0, sourceSet);
-      }),
-    ];
-  }
 
   readonly #all = tracked(
     (ecosystem: Ecosystem) => new Map(this.#folders(ecosystem).map((at) => [at, this.#intern(at, ecosystem)])),
   );
 
-  readonly #around = { jvm: this.#finder('jvm'), npm: this.#finder('npm') };
-
-  #finder(ecosystem: Ecosystem): (folder: string) => Module {
-    return tracked((folder: string) => {
+  readonly #around = tracked((ecosystem: Ecosystem) =>
+    tracked((folder: string) => {
       const all = this.#all(ecosystem);
       return this.#intern(foldersUpTo(this.#root, folder).find((at) => all.has(at)) ?? this.#root, ecosystem);
-    });
-  }
-
-  readonly #build = tracked(({ folder, ecosystem }: Module): Build =>
-    ecosystem === 'npm' ? this.#npm.build(folder) : (this.#maven.build(folder) ?? this.#gradle.build(folder)),
+    }),
   );
+
+  readonly #build = tracked(({ folder, ecosystem }: Module): Build => this.#tools[ecosystem].build(folder));
 
   readonly #uses = tracked(
     (module: Module) => this.#build(module).uses.flatMap((folder) => this.#all(module.ecosystem).get(folder) ?? []),

@@ -2,7 +2,7 @@ import type { Files } from './files';
 import { Journal } from './journal';
 import { sameItems, tracked, trackedValue } from './memo';
 
-export type KeysOf = (text: string) => Iterable<string>;
+export type KeysOf = (text: string, path: string) => Iterable<string>;
 export type Index = (key: string) => readonly string[];
 
 /** Text look-ups over one set of files. Each keeps its own answer and retests only the files that changed. */
@@ -50,7 +50,7 @@ export class Search {
       const members = this.#members();
       for (const path of seen === undefined ? members : this.#journal.since(seen)) {
         const text = members.has(path) ? this.#files.scan(path) : undefined;
-        postings.update(path, text === undefined ? [] : [...keysOf(text)]);
+        postings.update(path, text === undefined ? [] : [...keysOf(text, path)]);
       }
       seen = revision;
       return postings.version;

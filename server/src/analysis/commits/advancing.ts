@@ -11,7 +11,8 @@ import { encloses, isKind, timelineOf } from '../timeline';
 import { commitsOf, type PlacedCommit, rewinds } from './commits';
 import { droppedAt } from './futures';
 import { type HandOff, unfinished } from './hand-offs';
-import { workOf } from './work';
+import { workIn } from '../failures/work';
+import { type Work, workOf } from './work';
 
 /** Offsets that move on too soon by themselves, never move, or may not have moved. */
 
@@ -30,6 +31,17 @@ export function lostHandOffs(consumer: Consumer): HandOff[] {
   const buffers = all.filter(({ to }) => to === 'queue' || to === 'list');
   const lost = all.filter((each) => buffers.indexOf(each) < 1);
   return lost.length > 0 && automaticAdvance(consumer) ? lost : [];
+}
+
+/** Work that a crash would lose, since its record counts as done on delivery: a change to the world, or whatever a commit follows. */
+export function lostOnDelivery(consumer: Consumer): Work | undefined {
+  if (consumer.offsets.advance?.on !== 'delivery') return undefined;
+  const all = workOf(consumer.cycle).filter(({ ofRecord }) => ofRecord);
+  const lasting = workIn(consumer.cycle).filter((each) => each.lasting && each.dependency);
+  const work =
+    all.find(({ site }) => lasting.some((each) => each.site === site)) ??
+    (commitsOf(consumer).length > 0 ? all[0] : undefined);
+  return work && automaticAdvance(consumer) ? work : undefined;
 }
 
 export interface EarlyLeave {

@@ -45,7 +45,9 @@ export type Advance =
    * The client takes a record as done: on `delivery`, before the code sees it; at the `next-poll`; or on the
    * handler's `return`. `how` says so as a clause: "auto-commit covers it at the next poll".
    */
-  | { on: 'delivery' | 'next-poll' | 'return'; how: string }
+  | { on: 'next-poll' | 'return'; how: string }
+  /** `advice` is a sentence, and the remedies make it wait for the work. */
+  | { on: 'delivery'; how: string; advice: string; remedies(): Remedy[] }
   /** Only a call of the consumer's own code does. */
   | { on: 'call'; duty: Duty };
 

@@ -1,5 +1,3 @@
-import { asksToStop } from '../../catalog/work';
-import { leavesOf } from '../../program/exits';
 import type { CallExpr, Unit } from '../../program/form';
 import { functionAround, isStatement, mentionsIn, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, holderOf, isCall, receiverOf, unitOf, variableAt } from '../../program/written';
@@ -10,6 +8,7 @@ import type { CommitFacts, Duty } from '../facts/commit-facts';
 import { AT_NEXT_POLL, AUTO_COMMIT, consumerCommitAt, flagIn, JVM_SOURCES } from '../jvm-commits';
 import { fileMentions, isThrowaway, textsWith } from '../mentions';
 import { entryOf } from '../settings';
+import { runsOn } from '../loops/poll-loop';
 import type { Loop } from './loop';
 
 const IN_SYNC = ['commitSync', 'sendOffsetsToTransaction'];
@@ -35,15 +34,6 @@ function mayCall(loop: Loop, names: string[], counts = /./): boolean {
   const isElsewhere = (name: string): boolean =>
     textsWith(run, name, JVM_SOURCES).some((text) => text !== call.source.text && counts.test(text));
   return fileMentions(run, call, names) || (isShared(loop) && names.some(isElsewhere));
-}
-
-/** Whether it polls until it is stopped, unlike a tool that reads so many records or up to an end. */
-function runsOn({ run, polling }: Loop): boolean {
-  const site = polling.poll.within.findLast((step) => step.kind === 'loop')?.site;
-  const loop = site && nodesAround(unitOf(run, site), site).find((node) => node === site);
-  if (loop?.kind !== 'loop') return false;
-  const counts = nodesIn([loop.test]).some((node) => node.kind === 'operator' && /^[<>]/.test(node.operator));
-  return !counts && leavesOf(loop.body).every(({ guards }) => guards.some((test) => asksToStop(textOf(test))));
 }
 
 /** After the last statement beside the poll that uses its records. */

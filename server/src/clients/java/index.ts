@@ -2,22 +2,22 @@ import { isOfType } from '../../catalog';
 import { BOOTSTRAP_SERVERS, JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
 import { copyOf } from '../../program/builtins/maps';
 import type { CallExpr, Unit } from '../../program/form';
-import { scopeAt } from '../../program/interpreter/modules';
+import { unitOf } from '../../program/written';
 import { Run } from '../../program/interpreter/run';
 import { Construction } from '../../program/libraries/construction';
 import type { Step } from '../../program/steps';
 import { force, isNull, type Library, type LibraryCall, type MapValue, unknown } from '../../program/values';
-import { groupBy } from '../../text/group';
-import type { Site } from '../../text/source';
+
 import { commitsIn, overrunAfter, REDELIVERED } from '../commits';
 import type { Client, Consumer, Project } from '../consumer';
-import { withLatency } from '../cycle';
+
 import { commitFacts } from './commit-facts';
 import { failureFacts } from './failure-facts';
 import { flowFacts } from './flow-facts';
 import { settingFacts } from './setting-facts';
 import type { Loop } from './loop';
-import { cycleOf, mayBeKafkas, type Polling, pollsIn, tracePolls } from './polls';
+import { decorates, mayBeKafkas, pollsIn } from './polls';
+import { basicsOf, callsOn, loopsAt, type PollLoop } from '../loops/poll-loop';
 import { refactoringsOf } from './refactorings';
 import { entryOf, javaLimits, textSetting, topicsOf } from '../settings';
 import { inEachApplication } from '../spring/profiles';
@@ -37,8 +37,6 @@ function overrunOf(cycle: Step[], properties: MapValue): string {
   return overrunAfter(commitsIn(cycle)) ?? REDELIVERED.batch + (isStatic ? ' once its session has expired too' : '');
 }
 
-const callsOn = (client: Library, method: string): LibraryCall[] => client.uses.filter(({ name }) => name === method);
-
 /** Whether it picks its own partitions, so that no group can evict it. */
 function assignsItself(client: Library, properties: MapValue, { source: { text } }: Unit): boolean {
   if (callsOn(client, 'subscribe').length > 0) return false;
@@ -48,39 +46,24 @@ function assignsItself(client: Library, properties: MapValue, { source: { text }
   return callsOn(client, 'assign').length > 0 || hasNoGroup || fileAssigns;
 }
 
-function cycleWithLatency(polling: Polling, site: Site): Step[] {
-  const declared = polling.poll.within.find((step) => step.kind === 'declared');
-  return withLatency(cycleOf(polling), declared?.latency, site);
-}
-
-/** `others` are more loops that may poll the same client. */
-function consumerOf(run: Run, call: CallExpr, polling: Polling, others: Polling[]): Consumer {
-  const { poll, fn } = polling;
-  const { unit, language } = scopeAt(run, call);
-  const client = poll.effect.call.receiver;
-  const properties = propertiesOf(run, poll.effect.call);
-  const site = call.callee.kind === 'member' ? call.callee.nameSite : call;
-  const arms = [polling, ...others].map((each) => ({ steps: cycleWithLatency(each, site), unseen: false }));
-  const cycle: Step[] =
-    others.length > 0 ? [{ kind: 'branch', arms, handlers: true }] : cycleWithLatency(polling, site);
+function consumerOf(found: PollLoop, call: CallExpr): Consumer {
+  const { run, client, cycle, poll } = found;
+  const unit = unitOf(run, call);
+  const properties = propertiesOf(run, poll);
   const { batch, deadline } = javaLimits(run, properties);
   const joins = [...callsOn(client, 'subscribe'), ...callsOn(client, 'assign')];
-  const loop: Loop = { run, call, polling, client, properties, cycle };
+  const loop: Loop = { ...found, call, properties };
   return {
     client: 'java',
-    site,
-    handler: fn.name ? fn : call,
-    language,
-    run,
+    ...basicsOf(loop),
     group: textSetting('group.id', entryOf(properties, 'group.id')),
     topics: topicsOf(joins.flatMap(({ args }) => args.slice(0, 1))),
     addresses: entryOf(properties, BOOTSTRAP_SERVERS),
     batch,
     deadline: assignsItself(client, properties, unit) ? undefined : deadline,
-    cycle,
-    ownsLoop: true,
+
     overrun: overrunOf(cycle, properties),
-    failure: 'the exception reaches the poll loop, which must handle it',
+
     refactorings: () => refactoringsOf(loop, deadline?.value),
     ...commitFacts(loop),
     ...failureFacts(loop),
@@ -89,10 +72,10 @@ function consumerOf(run: Run, call: CallExpr, polling: Polling, others: Polling[
   };
 }
 
-function consumersAt(run: Run, call: CallExpr): Consumer[] {
-  const byClient = groupBy(tracePolls(run, call), ({ poll }) => poll.effect.call.receiver);
-  return [...byClient.values()].flatMap(([first, ...others]) => (first ? consumerOf(run, call, first, others) : []));
-}
+const consumersAt = (run: Run, call: CallExpr): Consumer[] =>
+  loopsAt(run, call)
+    .filter(({ polling }) => !decorates(run, polling.fn))
+    .map((loop) => consumerOf(loop, call));
 
 const SIGNS = /org\.apache\.kafka\.clients\.consumer|createConsumer\(|[cC]onsumer(\(\))?\.poll\(/;
 

@@ -17,6 +17,7 @@ import { objectOf } from '../../program/objects/typed';
 import { force, isNull, type Known, type Library, numberOf, unknown } from '../../program/values';
 import { callsNamed, functionAround, nodesAround } from '../../program/walk';
 import { contains } from '../../text/source';
+import { SOURCES } from '../../workspace/stacks';
 import { applicationAround } from '../applications';
 import type { Client, Consumer, Limit, Project } from '../consumer';
 import { distinct, forEachRecord, withGroupLatency, withLatency } from '../cycle';
@@ -127,7 +128,7 @@ function consumerAt(scope: Scope, call: CallExpr, project: Project): Consumer | 
 }
 
 export const kafkaJsClient: Client = {
-  extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
+  extensions: SOURCES.script.extensions,
   mayHold: (text) => text.includes('.run(') && /eachMessage|eachBatch|kafkajs/.test(text),
   find(unit, project): Consumer[][] {
     const application = applicationAround(unit, project);

@@ -1,4 +1,5 @@
 import type { Language } from '../../program/language';
+import { SOURCES } from '../../workspace/stacks';
 import { supertypesIn } from '../supertypes';
 import type { Grammars } from '../syntax';
 import { lowerJava } from './lower';
@@ -7,8 +8,7 @@ import { JAVA_INTRINSICS } from './standard-library';
 import { javaWriter } from './writer';
 
 export const java = (grammars: () => Grammars): Language => ({
-  extensions: ['.java'],
-  ecosystem: 'jvm',
+  ...SOURCES.java,
   classScoped: true,
   eventLoop: false,
   lower: (source) => lowerJava(grammars().parse('java', source), source),

@@ -1,15 +1,15 @@
 import type { Language } from '../../program/language';
+import { SOURCES } from '../../workspace/stacks';
 import { supertypesIn } from '../supertypes';
 import type { Grammars } from '../syntax';
 import { lowerTypeScript } from './lower';
-import { resolveModule, resolveName, SCRIPT_EXTENSIONS } from './names';
+import { resolveModule, resolveName } from './names';
 import { SCRIPT_INTRINSICS } from './standard-library';
 import { scriptWriter } from './writer';
 
 /** TypeScript and JavaScript. The TSX grammar reads JavaScript, which may hold JSX but no `<T>` casts. */
 export const typeScript = (grammars: () => Grammars): Language => ({
-  extensions: SCRIPT_EXTENSIONS,
-  ecosystem: 'npm',
+  ...SOURCES.script,
   classScoped: false,
   eventLoop: true,
   lower: (source) =>

@@ -3,9 +3,8 @@ import { readConfig } from '../../config/entries';
 import type { Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
+import { SOURCES } from '../../workspace/stacks';
 import type { Workspace } from '../../workspace/workspace';
-
-export const SCRIPT_EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 
 /** Where Prisma's client is written when a schema names an output folder. */
 const GENERATED_PRISMA = /generated\/(prisma|client)|prisma\/(generated|client)/;
@@ -27,7 +26,7 @@ function fileAt(workspace: Workspace, path: string): string | undefined {
   const stems = [path, path.replace(/\.[cm]?jsx?$/, ''), `${path}/index`];
   return [
     path,
-    ...stems.flatMap((stem) => SCRIPT_EXTENSIONS.map((extension) => stem + extension)),
+    ...stems.flatMap((stem) => SOURCES.script.extensions.map((extension) => stem + extension)),
     `${path}.json`,
   ].find((each) => workspace.exists(each));
 }

@@ -1,7 +1,9 @@
+import { type Entry, readConfig } from '../../config/entries';
+import { folderOf, foldersUpTo } from '../../workspace/paths';
 import { computed } from '../interpreter/operators';
 import type { Intrinsic } from '../language';
 import { highestOf } from '../records/parts';
-import { type CallSite, constant, type MapValue, numberOf, unknown } from '../values';
+import { type CallSite, type Constant, constant, type MapValue, numberOf, unknown } from '../values';
 import { mapOf } from './maps';
 
 /** Parts that the models of standard libraries share. */
@@ -14,10 +16,25 @@ export const fresh: Intrinsic = () => unknown({ fresh: true });
 
 export const first: Intrinsic = ([value]) => value;
 
-/** Variables are assumed to be unset, so that code's own fallbacks give the values. */
-export const environment = ({ scope, site }: CallSite): MapValue => ({
-  ...mapOf(scope.run, site),
-  missing: (key, at) => ({ ...constant(null, at), assumed: key }),
+/** What the nearest `.env` above a file gives a variable. */
+function inDotEnv({ scope: { run, unit } }: CallSite, key: string): Entry | undefined {
+  const { workspace } = run.program;
+  const sources = foldersUpTo(workspace.root, folderOf(unit.source.path)).flatMap(
+    (folder) => workspace.source(`${folder}/.env`) ?? [],
+  );
+  const entry = sources[0] && readConfig(sources[0]).documents[0]?.entries.findLast((each) => each.key === key);
+  return entry?.value.includes('${') ? undefined : entry;
+}
+
+/** Variables are assumed to be as `.env` has them, or else unset, so that code's own fallbacks give the values. */
+export const environment = (at: CallSite): MapValue => ({
+  ...mapOf(at.scope.run, at.site),
+  missing(key, site): Constant {
+    const entry = inDotEnv(at, key);
+    return entry
+      ? { ...constant(entry.value, entry.site), bare: true, assumed: key }
+      : { ...constant(null, site), assumed: key };
+  },
 });
 
 /** Without arguments, it is the present time. */

@@ -29,13 +29,12 @@ export function spawnCall(at: CallSite, action: () => Value, timing?: Timing): P
   let result: Value = unknown();
   const work = run.with({ inTransaction: false }, () => run.collect(() => (result = action())));
   const chained = result as Value;
-  const pending = spawn(
-    at,
-    chained.kind === 'pending' ? [...work, joinStep([chained])] : work,
-    resolved(chained),
-    timing,
-  );
-  return { ...pending, threaded: !at.scope.language.eventLoop };
+  const threaded = !at.scope.language.eventLoop;
+  const pending = spawn(at, chained.kind === 'pending' ? [...work, joinStep([chained])] : work, resolved(chained), {
+    threaded,
+    ...timing,
+  });
+  return { ...pending, threaded };
 }
 
 export const joinStep = (all: Pending[], overlapped = false): Step => ({

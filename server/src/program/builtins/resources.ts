@@ -13,6 +13,7 @@ import {
   constantOf,
   type LibraryCall,
   type MapValue,
+  stringOf,
   type Value,
 } from '../values';
 import { mapOf, open, setEntry, setWritten } from './maps';
@@ -83,15 +84,16 @@ export function propertiesIn(file: Value, { scope, site }: CallSite): MapValue {
   return map;
 }
 
-/** A JSON value that is not an object or an array. */
+/** A JSON or YAML value that is not an object or an array. */
 function scalarOf({ value, site }: Entry): Literal {
-  if (site.source.text[site.start - 1] === '"') return value;
+  if (/["']/.test(site.source.text[site.start - 1] ?? '')) return value;
   if (value === 'true' || value === 'false') return value === 'true';
-  return value === '' || value === 'null' ? null : Number(value);
+  if (value === '' || value === 'null') return null;
+  return Number.isNaN(Number(value)) ? value : Number(value);
 }
 
 /** A JSON file as the nested objects that importing it gives. */
-export function dataOf(run: Run, source: Source): Value {
+export function dataOf(run: Run, source: Source, assumed?: string): Value {
   const site = { source, start: 0, end: 0 };
   const root = mapOf(run, site);
   if (readConfig(source).mistakes.length > 0) open(run, root, site);
@@ -104,7 +106,20 @@ export function dataOf(run: Run, source: Source): Value {
       setEntry(run, map, key, made);
       return made;
     }, root);
-    setWritten(run, holder, path.at(-1) ?? '', { ...entryValue(entry), value: scalarOf(entry) }, entry.keySite);
+    setWritten(
+      run,
+      holder,
+      path.at(-1) ?? '',
+      { ...entryValue(entry), value: scalarOf(entry), assumed },
+      entry.keySite,
+    );
   }
   return root;
+}
+
+/** The same of a JSON or YAML file that code opens, and that may be another where it runs. */
+export function dataIn(file: Value, { scope: { run } }: CallSite): Value | undefined {
+  const name = stringOf(openedFrom(file)?.name);
+  const source = name !== undefined && /\.(json|ya?ml)$/.test(name) ? findResource(run, name) : undefined;
+  return source && dataOf(run, source, `the deployed ${name ?? ''}`);
 }

@@ -31,7 +31,9 @@ export function evaluateArguments(scope: Scope, expr: CallExpr): Value[] {
   const args = expr.args.flatMap((arg) => {
     if (arg.kind !== 'spread') return [evaluateLater(scope, arg)];
     const spread = force(evaluate(scope, arg.value));
-    return spread.kind === 'list' && spread.extent === 'exact' ? spread.items : [unknown(marksOf([spread]))];
+    const isSpelledOut =
+      spread.kind === 'list' && (spread.extent === 'exact' || spread.items.some(({ kind }) => kind === 'pending'));
+    return isSpelledOut ? spread.items : [unknown(marksOf([spread]))];
   });
   scope.run.discarded = discarded;
   return args;
@@ -112,6 +114,7 @@ export function evaluateNew(scope: Scope, expr: ExprOf<'new'>): Value {
       (type.type.outer && type.type.outer === around?.type && scope.parent ? enclosing(scope) : undefined);
     return instantiate({ ...type, outer }, args, at);
   }
+  if (type.kind === 'function' && scope.language.constructsByCall) return callValue(type, args, at);
   if (type.kind !== 'library') return unknown(marksOf(args));
   const made = callLibrary(type, 'new', args, at);
   // `new HashMap<>() {{ put(…); }}`

@@ -19,6 +19,7 @@ import {
   type Value,
   writtenCall,
 } from '../values';
+import { byParameter } from './arguments';
 import { noteCallee } from './callees';
 import { inTurn } from './forks';
 import { latencyOf, underLatency } from './latencies';
@@ -84,13 +85,17 @@ function stepsOfCall(target: FunctionValue, args: Value[], body: Step[], { site 
   return body.map((step) => (fn.name ? { ...step, site, name } : step));
 }
 
-export function invoke(target: FunctionValue, args: Value[], at: CallSite): Value {
+export function invoke(target: FunctionValue, given: Value[], at: CallSite): Value {
   const { run, language } = at.scope;
   const { fn } = target;
   if (run.intercept?.fn === fn) {
-    run.intercept.take(target.outer, target.self, args);
+    run.intercept.take(target.outer, target.self, given);
     return unknown();
   }
+  if (fn.generator && !target.yields) return { ...target, suspended: given };
+  const wrapper = fn.annotations.length > 0 && !target.bare && run.steps && language.decorate?.(target, at);
+  if (wrapper) return callValue(wrapper, given, at);
+  const args = byParameter(run, fn, given, at.site);
   if (!run.steps && !isWorthRunning(target, args, at)) return passOver(target, args, at);
   if (run.steps) noteCallee(run, at.site, fn);
   const name = qualifiedName(fn);
@@ -101,7 +106,8 @@ export function invoke(target: FunctionValue, args: Value[], at: CallSite): Valu
   const own = run.steps ? stepsOfCall(target, args, summary.steps, at) : [];
   const latency = run.steps && latencyOf(run, fn);
   // An asynchronous function is not done until what it returns is.
-  const isAsync = fn.async || (latency !== undefined && result.kind === 'pending' && language.eventLoop);
+  const isAsync =
+    (fn.async && !fn.generator) || (latency !== undefined && result.kind === 'pending' && language.eventLoop);
   if (isAsync && result.kind === 'pending') own.push(joinStep([result]));
   const steps = underLatency(own, latency, name || 'the handler', at.site, args);
   if (isAsync) return spawn(at, steps, resolved(result), { instant: !suspends(fn) });

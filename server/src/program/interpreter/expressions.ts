@@ -8,7 +8,7 @@ import { writeField } from '../objects/fields';
 import { itemOf, memberOf } from '../objects/members';
 import { objectOf, typed } from '../objects/typed';
 import { keepOffset } from '../records/uses';
-import { constant, defer, list, unknown, type Value } from '../values';
+import { type CallSite, constant, defer, list, numberOf, unknown, type Value } from '../values';
 import { asSeenCheck, evaluateCall, evaluateNew, evaluateReference } from './call-expressions';
 import { choose } from './forks';
 import { importModule } from './modules';
@@ -44,6 +44,7 @@ export function evaluateAsWritten(scope: Scope, expr: Expr): Value {
     case 'member':
       return memberOf(evaluate(scope, expr.object), expr.name, at);
     case 'index':
+      if (expr.unpacks) return resultAt(evaluate(scope, expr.object), evaluate(scope, expr.index), at);
       return itemOf(evaluate(scope, expr.object), evaluate(scope, expr.index), at);
     case 'call':
       return asSeenCheck(expr, evaluateCall(scope, expr));
@@ -90,6 +91,14 @@ export function evaluateAsWritten(scope: Scope, expr: Expr): Value {
   }
 }
 
+/** One of a call's several results. Beside a polled record stands no error. */
+function resultAt(results: Value, position: Value, at: CallSite): Value {
+  const known = definite(results);
+  const isPolled = known.kind === 'unknown' && known.polled === true;
+  if (known.kind !== 'library' && !isPolled) return itemOf(known, position, at);
+  return numberOf(position) === 0 ? known : isPolled ? constant(null, at.site) : unknown();
+}
+
 function evaluateObject(scope: Scope, expr: ExprOf<'object'>): Value {
   const map = mapOf(scope.run, expr);
   for (const { key, value } of expr.entries) {
@@ -99,6 +108,7 @@ function evaluateObject(scope: Scope, expr: ExprOf<'object'>): Value {
     if (key) writeEntry(scope.run, map, evaluate(scope, key), readAs(evaluateLater(home, value), value));
     else mergeInto(scope.run, map, evaluate(scope, value), value);
   }
+  if (expr.named) map.named = true;
   return map;
 }
 

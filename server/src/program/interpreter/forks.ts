@@ -83,10 +83,21 @@ export function fork({ run, frame }: Scope, arms: Arm[], options: ForkOptions = 
 /** Whether a value is true, and what that rests on; `undefined` if it is not known. */
 export function truthOf(value: Known): { holds: boolean; assumed?: string } | undefined {
   if (value.kind === 'constant') return { holds: Boolean(value.value), assumed: value.assumed };
-  if (value.kind === 'unknown' && value.countsRecords) return undefined;
+  if (value.kind === 'unknown') return value.polled && { holds: true };
   return ['map', 'list', 'instance', 'function', 'native', 'type'].includes(value.kind) && !lookupOf(value)
     ? { holds: true }
     : undefined;
+}
+
+/** A value as a condition sees it. */
+export function asCondition({ language }: Scope, test: Value): Known {
+  const known = force(test);
+  if (!language.emptyIsFalse) return known;
+  const mayBeEmpty =
+    known.kind === 'list'
+      ? known.items.length === 0 || known.extent === 'unknown' || known.extent === 'some-records'
+      : known.kind === 'map' && known.entries.size === 0;
+  return mayBeEmpty ? unknown(marksOf([known])) : known;
 }
 
 /** What a value's truth says of a look-up in a store. */
@@ -98,7 +109,7 @@ export function lookupOf(value: Known): Marks['lookup'] {
 
 /** Runs `then` or `otherwise`, or both if `test` is not known. */
 export function branch(scope: Scope, test: Value, then: Arm, otherwise: Arm): Exit | undefined {
-  const known = force(test);
+  const known = asCondition(scope, test);
   const truth = truthOf(known);
   if (truth && !truth.assumed) return truth.holds ? then() : otherwise();
   const likely = truth?.assumed ? { arm: truth.holds ? 0 : 1, assumed: truth.assumed } : undefined;
@@ -124,7 +135,7 @@ export function choose(scope: Scope, test: Value, then: () => Value, otherwise: 
   const values: Value[] = [];
   const arm = (compute: () => Value) => (): undefined => void values.push(compute());
   branch(scope, test, arm(then), arm(otherwise));
-  const known = force(test);
+  const known = asCondition(scope, test);
   const truth = truthOf(known);
   const likely = truth?.assumed === undefined ? undefined : values[truth.holds ? 0 : 1];
   return likely ? assume(likely, truth?.assumed) : either(values, marksOf([known]));

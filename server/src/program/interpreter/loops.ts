@@ -1,10 +1,14 @@
+import { findEffect } from '../../catalog';
+import { ITERATE } from '../../catalog/model';
 import type { Site } from '../../text/source';
 import { sampleOf } from '../builtins/lists';
 import type { Exit, StmtOf } from '../form';
+import { callLibrary } from '../libraries/library';
 import { definite } from '../marks';
-import { elementOf, typed } from '../objects/typed';
+import { elementOf, objectOf, typed } from '../objects/typed';
 import { mayExit, type Step } from '../steps';
-import { constantOf, force, type ListValue, unknown, type Value } from '../values';
+import { type CallSite, constantOf, force, type ListValue, native, unknown, type Value } from '../values';
+import { invoke } from './calls';
 import { evaluate } from './expressions';
 import { type Arm, branch, fork, truthOf } from './forks';
 import { assignedIn, type Bound, boundOf, type Loop } from './loop-bounds';
@@ -76,7 +80,38 @@ export function executeEach(scope: Scope, loop: StmtOf<'each'>): void {
     return execute(inner, loop.body, true);
   };
   forgetAssigned(scope, loop);
-  forEachItem(scope, iterable, pass, loop);
+  if (!iterateLazily({ scope, site: loop.iterable }, iterable, pass, loop)) forEachItem(scope, iterable, pass, loop);
+}
+
+/** Runs a loop over what makes its items as they are asked for: a generator, or a consumer that polls. */
+function iterateLazily(at: CallSite, iterable: Value, pass: (item: Value) => Exit | undefined, loop: Site): boolean {
+  const { scope } = at;
+  const known = definite(iterable);
+  const source =
+    known.kind === 'unknown' && !known.marks.record && scope.run.focus && !scope.language.classScoped
+      ? objectOf(known)
+      : known;
+  if (source.kind === 'function' && source.suspended) {
+    const yields = native(([item = unknown()]) => {
+      scope.run.emit(
+        ...landing(
+          'break',
+          onePass(scope, () => pass(item)),
+        ),
+      );
+      return unknown();
+    });
+    invoke({ ...source, yields }, source.suspended, at);
+    return true;
+  }
+  if (source.kind !== 'library' || findEffect(source.routes, ITERATE)?.kind !== 'poll') return false;
+  repeat(scope, undefined, loop, () => {
+    const polled = callLibrary(source, ITERATE, [], at);
+    if (polled.kind !== 'list') return pass(polled);
+    forEachItem(scope, polled, pass, loop);
+    return undefined;
+  });
+  return true;
 }
 
 /** Runs the passes one by one. Those that come only if an earlier one did not succeed are a retry's. */

@@ -31,7 +31,11 @@ export function moduleScope(run: Run, unit: Unit): Scope {
   run.quietly(() => {
     const body = unit.main.body ?? [];
     for (const stmt of body) if (stmt.kind === 'declare') declare(scope, stmt.variable, true);
-    execute(scope, body.filter(isAssignment), true);
+    execute(
+      scope,
+      body.filter((stmt) => isAssignment(stmt) || language.setsUp?.(stmt)),
+      true,
+    );
   });
   return scope;
 }

@@ -4,7 +4,7 @@ import { marksOf } from '../marks';
 import { asNumber, partOf, partOfSum } from '../records/parts';
 import { type Constant, constant, force, isNull, type Known, type Marks, unknown, type Value } from '../values';
 import { evaluate } from './expressions';
-import { choose, lookupOf, truthOf } from './forks';
+import { asCondition, choose, lookupOf, truthOf } from './forks';
 import type { Scope } from './scope';
 
 const MAX_TEXT = 20_000;
@@ -148,7 +148,7 @@ export function applyOperator(scope: Scope, expr: ExprOf<'operator'>): Value {
   const [first, second] = operands;
   const left = first ? force(evaluate(scope, first)) : unknown();
   const right = (): Value => (second ? evaluate(scope, second) : unknown());
-  if (operator === '!') return not(left, expr);
+  if (operator === '!') return not(asCondition(scope, left), expr);
   if (operator === 'negate') return calculate(scope, '-', constant(0, expr), left, expr);
   if (operator === '??') return orElse(scope, left, expr, right);
   if (operator === '&&' || operator === '||') return shortCircuit(scope, operator, left, right);

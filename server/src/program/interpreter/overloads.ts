@@ -2,6 +2,7 @@ import { simpleName } from '../../text/names';
 import type { FunctionDecl } from '../form';
 import { ancestryOf } from '../objects/types';
 import { force, type Known, type Value } from '../values';
+import { isNamed, positional } from './arguments';
 import type { Scope } from './scope';
 
 /** The simple names of the parameter types that a value would suit. */
@@ -27,11 +28,18 @@ function typesSuiting(value: Known, { run }: Scope): (string | undefined)[] {
   }
 }
 
-export function selectOverload(candidates: FunctionDecl[], args: Value[], scope: Scope): FunctionDecl | undefined {
+/** Whether so many arguments give each parameter that has no default one, and leave none over. */
+export const mayTake = ({ params, variadic }: FunctionDecl, count: number): boolean =>
+  (variadic || count <= params.length) && count >= params.filter(({ init }) => !init).length - Number(variadic);
+
+export function selectOverload(candidates: FunctionDecl[], given: Value[], scope: Scope): FunctionDecl | undefined {
   if (!scope.language.classScoped) return candidates.find((fn) => fn.body) ?? candidates[0];
-  const exact = candidates.filter((fn) => fn.params.length === args.length);
-  const fitting =
-    exact.length > 0 ? exact : candidates.filter((fn) => fn.variadic && fn.params.length <= args.length + 1);
+  const args = positional(given);
+  const names = [...(given.find(isNamed)?.entries.keys() ?? [])];
+  const count = args.length + names.length;
+  const named = candidates.filter(({ params }) => names.every((name) => params.some((param) => param.name === name)));
+  const exact = named.filter((fn) => fn.params.length === count);
+  const fitting = exact.length > 0 ? exact : named.filter((fn) => mayTake(fn, count));
   if (fitting.length <= 1) return fitting[0];
   const typeAt = (fn: FunctionDecl, i: number): string => simpleName(fn.params[i]?.type?.name ?? '');
   // An overload seldom calls itself; far more often it calls its neighbour.

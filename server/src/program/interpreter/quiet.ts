@@ -13,11 +13,11 @@ import type { Scope } from './scope';
 /** How deep its calls go, counted from the value that it was asked for. */
 const MAX_DEPTH = 6;
 
-const LOGGERS = /^(log|logger|console|System)$/i;
+const LOGGERS = /^_?(log|logger|logging|console|System)$/i;
 /** Names of calls that put something to work, or end it. */
 const WORKS = /^(start|run|close|stop|shutdown|execute|await|join|consume|poll|listen|process|handle|record|flush)/;
 /** Names of calls that put something into another. */
-const SETS_UP = /^(put|set|add|push|register|subscribe|assign|load|merge|apply|configure|init|with|use|on$)/;
+const SETS_UP = /^(put|set|add|push|register|subscribe|assign|load|merge|apply|configure|init|with|use|update$|on$)/;
 
 function rootOf(expr: Expr): Expr {
   if (expr.kind === 'call') return rootOf(expr.callee);

@@ -4,11 +4,12 @@ import { definite } from '../marks';
 import { instanceScope, sharedInstance } from '../objects/instances';
 import { findMethod } from '../objects/members';
 import { implementationsOf, resolveType, typeScope } from '../objects/types';
-import { force, type FunctionValue, type Instance, unknown, type Value } from '../values';
+import { force, type FunctionValue, type Instance, native, unknown, type Value } from '../values';
 import { callsNamed, functionAround, nameOf, nodesAround, referencesNamed, typeAround } from '../walk';
 import { enter, invoke } from './calls';
 import { evaluateAsWritten } from './expressions';
 import { moduleScope, scopeAt } from './modules';
+import { mayTake } from './overloads';
 import type { Run } from './run';
 import type { Scope } from './scope';
 import { execute } from './statements';
@@ -31,7 +32,8 @@ export interface Activation {
   args?: Value[];
 }
 
-export function start(run: Run, { target, args }: Activation): Value {
+export function start(run: Run, { target: given, args }: Activation): Value {
+  const target = given.fn.generator ? { ...given, yields: native(() => unknown()) } : given;
   const scope = scopeAt(run, target.fn);
   if (target.fn !== scope.unit.main)
     return args ? invoke(target, args, { scope, site: target.fn.nameSite }) : enter(target, scope);
@@ -59,6 +61,9 @@ function unitsMentioning(run: Run, home: Unit, word: string, alsoOneOf: readonly
   return paths.slice(0, MAX_CALLING_FILES).flatMap((path) => program.unit(path) ?? []);
 }
 
+const argumentCount = ({ args }: CallExpr): number =>
+  args.reduce((count, arg) => count + (arg.kind === 'object' && arg.named ? arg.entries.length : 1), 0);
+
 /** The calls and method references that may be to a function. */
 export function callSitesOf(run: Run, fn: FunctionDecl): Expr[] {
   const { unit, language } = scopeAt(run, fn);
@@ -75,9 +80,7 @@ export function callSitesOf(run: Run, fn: FunctionDecl): Expr[] {
   const units = fn.private ? [unit] : unitsMentioning(run, unit, fn.name, owners);
   return units
     .flatMap((each) => [
-      ...callsNamed(each, fn.name).filter(
-        (call) => !language.classScoped || fn.variadic || call.args.length === fn.params.length,
-      ),
+      ...callsNamed(each, fn.name).filter((call) => !language.classScoped || mayTake(fn, argumentCount(call))),
       ...referencesNamed(each, fn.name),
     ])
     .filter((site) => !contains(fn, site));
@@ -134,10 +137,14 @@ function namesAnother(run: Run, { callee }: CallExpr, type: TypeDecl): boolean {
 }
 
 function creationsOf(run: Run, type: TypeDecl): Expr[] {
-  const { unit } = scopeAt(run, type);
+  const { unit, language } = scopeAt(run, type);
   if (!type.name)
     return nodesAround(unit, type).filter((node): node is Expr => node.kind === 'new' && node.body === type);
-  const constructed = unitsMentioning(run, unit, `new ${type.name}`).flatMap((other) =>
+  const constructed = unitsMentioning(
+    run,
+    unit,
+    language.constructsByCall ? `${type.name}(` : `new ${type.name}`,
+  ).flatMap((other) =>
     callsNamed(other, type.name).filter((call) => call.kind === 'new' && !namesAnother(run, call, type)),
   );
   const hasBuilder = type.methods.some((fn) => fn.synthetic && fn.name === 'builder');

@@ -1,6 +1,6 @@
 import { perNode } from '../../text/once';
 import { contains } from '../../text/source';
-import type { FunctionDecl } from '../form';
+import { type FunctionDecl, YIELD } from '../form';
 import { marksOf } from '../marks';
 import { instanceScope, sharedInstance } from '../objects/instances';
 import { typed } from '../objects/typed';
@@ -39,7 +39,7 @@ function keyOf(run: Run, value: Value | Scope | undefined): string {
   if (!value) return '';
   if ('kind' in value && value.kind === 'constant') return `${typeof value.value} ${value.value} ${value.assumed}`;
   if ('kind' in value && value.kind === 'unknown' && !value.standIn) {
-    const { marks, type, qualifiers, countsRecords, stored, isRecord, part } = value;
+    const { marks, type, qualifiers, countsRecords, polled, stored, isRecord, part } = value;
     return [
       marks.record,
       marks.fresh,
@@ -47,6 +47,7 @@ function keyOf(run: Run, value: Value | Scope | undefined): string {
       type?.ref.name,
       qualifiers,
       countsRecords,
+      polled,
       stored?.name,
       stored?.stepped,
       isRecord,
@@ -58,8 +59,8 @@ function keyOf(run: Run, value: Value | Scope | undefined): string {
   return ids.get(value) ?? '';
 }
 
-const keyOfCall = (run: Run, { self, outer }: FunctionValue, args: Value[]): string =>
-  `${!run.steps},${run.inTransaction},${keyOf(run, self)},${keyOf(run, outer)},${args.map((arg) => keyOf(run, arg)).join()}`;
+const keyOfCall = (run: Run, { self, outer, yields }: FunctionValue, args: Value[]): string =>
+  `${!run.steps},${run.inTransaction},${keyOf(run, self)},${keyOf(run, outer)},${keyOf(run, yields)},${args.map((arg) => keyOf(run, arg)).join()}`;
 
 const IMMUTABLE = new Set(['constant', 'unknown', 'text', 'function', 'native', 'type']);
 
@@ -152,6 +153,7 @@ function activate(run: Run, target: FunctionValue, args: Value[], key: string): 
   const frame: Frame & { key: string; args: Value[] } = { fn, returns: [], key, args };
   const scope = innerScope(homeOf(run, target), frame);
   bindParameters(scope, fn, args);
+  if (target.yields) scope.cells.set(YIELD, { value: target.yields, born: run.heap.now(), local: true });
   const lookupsBefore = run.lookups;
   run.frames.push(frame);
   const steps = run.collect(() => {

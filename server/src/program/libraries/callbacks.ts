@@ -1,16 +1,20 @@
+import { findEffect } from '../../catalog';
 import { RETRY_OPTIONS } from '../../catalog/failures';
 import type { CallbackEntry, RetryModel } from '../../catalog/model';
 import { parseSpringDuration } from '../../text/duration';
 import { simpleName } from '../../text/names';
 import type { Site } from '../../text/source';
 import { joinStep, spawnCall } from '../builtins/pending';
+import { argumentOf } from '../interpreter/arguments';
 import { callValue } from '../interpreter/calls';
 import type { Run } from '../interpreter/run';
 import { callMethod } from '../objects/members';
 import {
   type CallSite,
+  force,
   isCallable,
   type Known,
+  type Library,
   type LibraryCall,
   native,
   numberOf,
@@ -97,8 +101,25 @@ function isTask(value: Known): boolean {
   return isCallable(value);
 }
 
+const isLibraryFunction = (value: Known): boolean => value.kind === 'library' && !value.madeBy && !value.opaque;
+
+const talksToGroup = ({ parent, routes }: Library): boolean =>
+  ['poll', 'commit'].includes(findEffect(parent?.routes ?? [], routes[0]?.path.at(-1) ?? '')?.kind ?? '');
+
+function forwarded({ forwards }: CallbackEntry, { args }: LibraryCall, task: Known): Value[] {
+  if (forwards === 'rest') return args.slice(args.indexOf(task) + 1);
+  const [tuple, names] = [argumentOf(args, 'args', 1), argumentOf(args, 'kwargs')].map((each) => each && force(each));
+  return [
+    ...(tuple?.kind === 'list' ? tuple.items : []),
+    ...(names?.kind === 'map' ? [{ ...names, named: true as const }] : []),
+  ];
+}
+
 export function runCallback(entry: CallbackEntry, call: LibraryCall): Value | undefined {
-  const task = call.args.find(isTask);
+  const target = entry.forwards && argumentOf(call.args, 'target');
+  const task = target
+    ? force(target)
+    : call.args.find((arg) => isTask(arg) || (entry.forwards && isLibraryFunction(arg)));
   if (!task) return undefined;
   const { run } = call.scope;
   const start = (args: Value[], at: CallSite): Value => {
@@ -117,7 +138,11 @@ export function runCallback(entry: CallbackEntry, call: LibraryCall): Value | un
         )
       : callValue(task, args, at);
   };
-  const given = [entry.passesReceiver ? call.receiver : unknown(), unknown()];
+  const given = entry.forwards
+    ? forwarded(entry, call, task)
+    : [entry.passesReceiver ? call.receiver : unknown(), unknown()];
+  // A poll or a commit that is moved off an event loop is still the loop's own.
+  if (task.kind === 'library' && talksToGroup(task)) return callValue(task, given, call);
   if (entry.runs === 'elsewhere') {
     if (!run.steps) return undefined;
     const pending = spawnCall(call, () => start(given, call), { timer: entry.repeats });

@@ -1,6 +1,7 @@
 import { unitOfTime } from '../../catalog';
 import { simpleName } from '../../text/names';
 import { entriesOf } from '../builtins/maps';
+import { isNamed } from '../interpreter/arguments';
 import { definite } from '../marks';
 import type { Duration } from '../steps';
 import {
@@ -46,10 +47,11 @@ export class Construction {
   ) {}
 
   /** The arguments of the nearest call or option by one of these names. `name:1` starts at the second argument. */
-  find(names: readonly string[]): Value[] | undefined {
+  find(names: readonly string[], takesNull = false): Value[] | undefined {
     for (const { name, args } of this.#settings) {
       const position = positionIn(names, name);
-      if (position !== undefined && args.length > 0 && !args.some(isNullForGood)) return args.slice(position);
+      if (position !== undefined && args.length > 0 && (takesNull || !args.some(isNullForGood)))
+        return args.slice(position);
     }
     return undefined;
   }
@@ -114,7 +116,7 @@ export class Construction {
       args: call.args,
     });
     for (const [position, arg] of call.args.entries()) {
-      if (!this.carries(call.name, position)) continue;
+      if (!this.carries(call.name, position) && !isNamed(arg)) continue;
       // Where types are declared, a value without one is a string or a number.
       if (arg.kind !== 'unknown' || arg.type || !call.scope.language.classScoped) this.add(arg, depth + 1);
     }
@@ -127,7 +129,7 @@ const isNullForGood = (value: Value): boolean => {
 };
 
 /** The phases of a request whose limits, in an options object, bound the wait for an answer. */
-const ANSWER_PHASES = ['request', 'response', 'socket'];
+const ANSWER_PHASES = ['request', 'response', 'socket', 'total', 'timeout', 'read'];
 
 /** The milliseconds in a constant such as `TimeUnit.SECONDS`. */
 const unitNamedBy = (value: Known | undefined): number | undefined =>
@@ -143,11 +145,13 @@ export function durationOf([amount, unit]: readonly Value[], unitMs = 1, receive
   const given = amount && definite(amount);
   if (given?.kind === 'library' && given.madeBy) {
     // `AbortSignal.timeout(5000)`, `Timeout.ofSeconds(5)`
-    return durationOf(given.madeBy.args, unitOfTime(given.madeBy.name.replace(/^of/, '')));
+    return durationOf(given.madeBy.args, unitOfTime(given.madeBy.name.replace(/^of/, '')) ?? unitMs);
   }
+  // Limits to connect and to read.
+  if (given?.kind === 'list') return given.extent === 'exact' ? durationOf(given.items.slice(-1), unitMs) : undefined;
   if (given?.kind === 'map') {
     const phase = entriesOf(given).find(([name]) => ANSWER_PHASES.includes(name));
-    return phase && durationOf([phase[1]]);
+    return phase && durationOf([phase[1]], unitMs);
   }
   const [known, count] = [constantOf(given), numberOf(given)];
   if (!known || count === undefined) return undefined;

@@ -7,12 +7,13 @@ import { copyOf } from '../builtins/maps';
 import { spawn } from '../builtins/pending';
 import { iterateUnknown, ITERATORS, OPTIONAL_METHODS } from '../builtins/plain';
 import type { FunctionDecl } from '../form';
+import { inOrderOf } from '../interpreter/arguments';
 import { underLatency } from '../interpreter/latencies';
 import type { Intrinsic, Language } from '../language';
 import { marksOf } from '../marks';
 import { elementOf, isContainer } from '../objects/typed';
 import type { Effect, Step } from '../steps';
-import { type CallSite, force, type Library, type LibraryCall, unknown, type Value } from '../values';
+import { type CallSite, force, type Library, type LibraryCall, list, record, unknown, type Value } from '../values';
 import { answerOf } from '../writes/answers';
 import { writeOf } from '../writes/writes';
 import { runCallback } from './callbacks';
@@ -65,7 +66,9 @@ export function callLibrary(
   // A constructor keeps a map as it is now, whatever is put in it later.
   const args = given
     .map(force)
-    .map((arg) => (name === 'new' && arg.kind === 'map' && !arg.pair ? copyOf(at.scope.run, arg, arg.site) : arg));
+    .map((arg) =>
+      name === 'new' && arg.kind === 'map' && !arg.pair && !arg.named ? copyOf(at.scope.run, arg, arg.site) : arg,
+    );
   const call: LibraryCall = { scope: at.scope, site: at.site, receiver, name, args, declaration };
   const signal = at.scope.run.steps && findSignal(receiver.routes, name)?.signal;
   if (signal) at.scope.run.emit({ kind: 'signal', signal, call });
@@ -76,7 +79,8 @@ export function callLibrary(
   const ran = callback && runCallback(callback, call);
   if (ran) return ran;
   const entry = findEffect(receiver.routes, name);
-  if (entry) return perform(entry, call);
+  if (entry)
+    return perform(entry, entry.parameters ? { ...call, args: inOrderOf(entry.parameters, args).map(force) } : call);
   const iterates = (OPTIONAL_METHODS.has(name) || ITERATORS.has(name)) && !isReactive(receiver.routes);
   const iterated = !iterates
     ? undefined
@@ -135,6 +139,11 @@ function perform(entry: EffectEntry, call: LibraryCall): Value {
 }
 
 function resultOf(entry: EffectEntry, call: LibraryCall): Value {
+  if (entry.gives) {
+    const one: Value = { ...record(), polled: true };
+    if (entry.gives === 'record') return one;
+    return entry.gives === 'records' ? list([one], 'records') : list([list([one], 'records')], 'partitions');
+  }
   if (entry.kind === 'poll') return recordBatch();
   if (entry.kind !== 'database') return unknown();
   call.scope.run.lookups++;

@@ -5,10 +5,11 @@ import { parseSpringDuration } from '../../text/duration';
 import { simpleName } from '../../text/names';
 import { type Site, textOf } from '../../text/source';
 import { atLeast } from '../../workspace/versions';
+import { isNamed, positional } from '../interpreter/arguments';
 import { declaredLibrary } from '../interpreter/run';
 import { annotationValues } from '../objects/proxies';
 import type { Timeout } from '../steps';
-import { constantOf, isCallable, type Library, type LibraryCall, stringOf, type Value } from '../values';
+import { constantOf, force, isCallable, isNull, type Library, type LibraryCall, stringOf, type Value } from '../values';
 import { Construction, durationOf, positionIn } from './construction';
 
 /** The name under which settings know a declared client, such as a Feign interface. */
@@ -56,6 +57,7 @@ function buildOf(model: TimeoutModel, { args, receiver }: LibraryCall): Build {
     const option = args.at(position);
     if (option && !isCallable(option)) built.add(option);
   }
+  built.add(args.find(isNamed));
   const address = model.address === undefined ? undefined : args[model.address];
   if (address?.kind === 'map' || address?.kind === 'library') built.add(address);
   built.add(receiver);
@@ -112,6 +114,8 @@ function byDefault(model: TimeoutModel, call: LibraryCall, construction: Constru
 
 /** Libraries take zero, a negative number or `false` to mean no limit. */
 function liftsLimit(set: Value[]): boolean {
+  const given = set[0] && force(set[0]);
+  if (given?.kind === 'constant' && given.value === null) return !given.assumed;
   const duration = durationOf(set);
   return duration ? duration.ms <= 0 && !duration.assumed : constantOf(set[0])?.value === false;
 }
@@ -119,12 +123,18 @@ function liftsLimit(set: Value[]): boolean {
 /** What bounds a call's wait. It is `none` only where all that could set a timeout has been seen. */
 export function timeoutOf({ timeout: model }: EffectEntry, call: LibraryCall): Timeout {
   if (!model) return { kind: 'unknown' };
-  if (model.argument !== undefined && call.args.length > model.argument) {
+  if (
+    model.argument !== undefined &&
+    positional(call.args).length > model.argument &&
+    !call.args.slice(model.argument, model.argument + 1).some(isNull)
+  ) {
     return { kind: 'set', duration: durationOf(call.args.slice(model.argument), model.unitMs) };
   }
   const { built, hidden } = buildOf(model, call);
   if (!isJudged(model, call, built)) return { kind: 'unknown' };
-  const given = (model.setters ?? []).map((setter) => built.find([setter])).filter((set) => set !== undefined);
+  const given = (model.setters ?? [])
+    .map((setter) => built.find([setter], model.nullLifts))
+    .filter((set) => set !== undefined);
   const limit = given.find((set) => !liftsLimit(set));
   if (limit) return { kind: 'set', duration: durationOf(limit, model.unitMs) };
   const isUnseen = built.roots.length > 0;

@@ -93,6 +93,8 @@ export function memberOf(value: Value, name: string, at: CallSite): Value {
       return base ? libraryMember({ ...base, uses: [], opaque: true }, name, at) : unknown(marksOf([object]));
     }
     case 'constant':
+      // A member of an enum stands for its value.
+      if (name === 'value' && typeof object.value === 'string') return object;
       // As `options?.name` gives. Where it would throw instead, nothing follows.
       return object.value === null && (object.assumed ?? !at.scope.language.classScoped) ? object : unknown();
     case 'unknown':
@@ -170,6 +172,8 @@ export function callMethod(value: Value, name: string, args: Value[], at: CallSi
     args.length === 0 &&
     GETTER.test(name);
   const object = plainGetter || indexing || isOptionalCall(known, name, args, at) ? known : objectOf(known);
+  const builtin = indexing ? undefined : at.scope.language.callBuiltin?.(object, name, args, at);
+  if (builtin) return builtin;
   switch (object.kind) {
     case 'instance':
     case 'type':

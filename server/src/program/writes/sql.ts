@@ -72,7 +72,8 @@ function textAndArguments({ preparedBy }: SqlModel, call: LibraryCall): [Known |
   }
   const [first, ...rest] = call.args;
   // A template that a library's tag has wrapped.
-  if (first?.kind === 'library') return [first.madeBy?.name === 'sql' ? first.madeBy.args[0] : undefined, rest];
+  if (first?.kind === 'library')
+    return [/^(sql|text)$/i.test(first.madeBy?.name ?? '') ? first.madeBy?.args[0] : undefined, rest];
   if (first?.kind !== 'map') return [first, rest];
   const text = (first.entries.get('text') ?? first.entries.get('sql'))?.value;
   return [text && force(text), rest.length > 0 ? rest : [memberOf(first, 'values', call)]];
@@ -93,7 +94,9 @@ export function statementOf(model: SqlModel, call: LibraryCall): BoundStatement 
   const [text, given] = textAndArguments(model, call);
   if (!text || !isSql(text)) return undefined;
   const parts = text.kind === 'text' ? text.parts : [text];
-  const sql = parts.map((part) => (isLiteral(part) ? String(part.value) : PIECE)).join('');
+  const joined = parts.map((part) => (isLiteral(part) ? String(part.value) : PIECE)).join('');
+  // The text keeps its length, so that a fix finds its place.
+  const sql = model.percent ? joined.replace(/%s\b/g, '? ').replace(/%\((\w+)\)s/g, ':$1   ') : joined;
   const pieces = parts.filter((part) => !isLiteral(part));
   const valueOf = (value: SqlValue): Value => {
     switch (value.kind) {

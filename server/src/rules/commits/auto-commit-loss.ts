@@ -1,7 +1,9 @@
 import type { Assessment } from '../../analysis/assessment';
-import { automaticAdvance, earlyLeave, lostHandOffs } from '../../analysis/commits/advancing';
-import { keepTheRest } from '../../fixes/commits/offsets';
+import { automaticAdvance, earlyLeave, lostHandOffs, lostOnDelivery } from '../../analysis/commits/advancing';
+import { endsWithAllDone } from '../../analysis/commits/early';
+import { fixesOf, keepTheRest } from '../../fixes/commits/offsets';
 import { waitForWork } from '../../fixes/commits/waits';
+import type { Fix } from '../../fixes/fix';
 import type { Problem, Rule } from '../rule';
 import { assuming, warningAt, whereabouts } from './problems';
 
@@ -14,6 +16,9 @@ its handler returns. That is safe only if the work is finished by then. This rul
 - a promise that is not awaited, as in \`forEach(async …)\`;
 - a record put in a queue, or in a buffer that is flushed by size or by a timer;
 - the rest of a batch whose loop is left by \`break\` or \`return\`.
+
+librdkafka and aiokafka take a record as done on delivery, so there even work that is done in place can be lost. That is
+reported where the work changes a store or calls another service, or where the code commits as if nothing else did.
 
 It is silent where the work is joined, or may be (a latch, a drained pool), and where a Spring listener returns its
 future (Spring Kafka 3.2). Logs, metrics and sends to Kafka are not the record's work, nor is what is passed on once the
@@ -142,7 +147,16 @@ process.once('SIGTERM', () => {
 - **Go on to the next record** turns a \`return\` in a batch's loop into \`continue\`.
 `;
 
-function check({ consumer }: Assessment): Problem[] {
+function onDelivery({ consumer }: Assessment): Problem[] {
+  const [work, { advance }] = [lostOnDelivery(consumer), consumer.offsets];
+  if (!work || advance?.on !== 'delivery') return [];
+  const message = `A crash during ${work.name || 'its work'} can lose the record: ${advance.how}. ${advance.advice}${assuming(consumer)}`;
+  const fixes = (): Fix[] => (endsWithAllDone(consumer) ? fixesOf(advance.remedies()) : []);
+  return [{ ...warningAt(consumer, consumer.site), trail: [], message, fixes }];
+}
+
+function check(assessment: Assessment): Problem[] {
+  const { consumer } = assessment;
   const handOffs = lostHandOffs(consumer);
   const leave = earlyLeave(consumer);
   const how = handOffs.length > 0 || leave ? automaticAdvance(consumer) : undefined;
@@ -151,7 +165,7 @@ function check({ consumer }: Assessment): Problem[] {
     message: `A crash loses this record: ${whereabouts(handOff)}, but ${how}. Finish the work first, or commit only what is done.${assuming(consumer)}`,
     fixes: () => waitForWork(consumer, handOff),
   }));
-  if (!leave) return problems;
+  if (!leave) return problems.length > 0 ? problems : onDelivery(assessment);
   const message = `This skips the rest of the batch: a record that the loop has not come to is lost, as ${how}. Handle them all, or commit only what is done.`;
   return [...problems, { ...warningAt(consumer, leave.exit), message, fixes: () => keepTheRest(consumer, leave) }];
 }

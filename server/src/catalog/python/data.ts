@@ -1,0 +1,54 @@
+import { CLAIM, database, INSERT_DOCUMENT, READ, REDIS_COMMANDS, UPDATE_DOCUMENT } from '../database';
+import type { EffectEntry } from '../model';
+import type { WriteModel } from '../write-model';
+import { packages } from './model';
+
+const SQL: WriteModel = { kind: 'sql', percent: true };
+const EXECUTES = ['execute', 'executemany'];
+const ASYNC = [/^Async|^async_|_async_/, 'asyncio'];
+
+/** A library with both kinds of client has its asynchronous ones under names of their own. */
+const inBothKinds = (entries: EffectEntry[]): EffectEntry[] => [
+  ...entries.filter(({ via }) => !via).map((entry): EffectEntry => ({ ...entry, via: ASYNC, async: true })),
+  ...entries,
+];
+
+const MONGO: Parameters<typeof database>[1][] = [
+  [['insert_one', 'insert_many'], INSERT_DOCUMENT],
+  [/^(update_(one|many)|find_one_and_update)$/, UPDATE_DOCUMENT],
+  [/^(replace_one|delete_(one|many)|find_one_and_(delete|replace)|bulk_write)$/, CLAIM],
+  [['find', 'find_one', 'count_documents', 'aggregate', 'distinct'], READ],
+];
+
+const ALL = [
+  ...inBothKinds(
+    database({ library: 'psycopg', types: packages('psycopg', 'psycopg2', 'psycopg_pool') }, [EXECUTES, SQL]),
+  ),
+  ...database({ library: 'asyncpg', types: packages('asyncpg'), async: true }, [
+    [...EXECUTES, 'fetch', 'fetchrow', 'fetchval'],
+    SQL,
+  ]),
+  ...database({ library: 'MySQL', types: packages('pymysql', 'mysql', 'MySQLdb') }, [EXECUTES, SQL]),
+  ...database({ library: 'MySQL', types: packages('aiomysql'), async: true }, [EXECUTES, SQL]),
+  ...database({ library: 'sqlite3', types: packages('sqlite3') }, [EXECUTES, SQL]),
+  ...inBothKinds(
+    database(
+      { library: 'SQLAlchemy', types: packages('sqlalchemy', 'sqlmodel') },
+      [['execute', 'scalar', 'scalars'], SQL],
+      [['merge', 'commit'], CLAIM],
+      [['get', 'query'], READ],
+    ),
+  ),
+  ...database(
+    { library: 'Django', types: packages('django'), via: ['objects'] },
+    [['create', 'get_or_create', 'update_or_create', 'bulk_create', 'update', 'delete'], CLAIM],
+    [['get', 'filter'], READ],
+  ),
+  ...inBothKinds(database({ library: 'MongoDB', types: packages('pymongo') }, ...MONGO)),
+  ...database({ library: 'MongoDB', types: packages('motor'), async: true }, ...MONGO),
+  ...inBothKinds(database({ library: 'Redis', types: packages('redis', 'valkey') }, ...REDIS_COMMANDS)),
+];
+
+export const PYTHON_DATA: readonly EffectEntry[] = ALL.map((entry) =>
+  entry.async ? entry : { ...entry, blocksLoop: true },
+);

@@ -1,0 +1,67 @@
+import { scopeAt } from '../../program/interpreter/modules';
+import { type Value, writtenCall } from '../../program/values';
+import { textOf } from '../../text/source';
+import type { Failures } from '../facts/failure-facts';
+import type { Membership, Pausing } from '../facts/flow-facts';
+import { isAllKnown } from '../membership';
+import { fileMentions, textsWith } from '../mentions';
+import { isPartOfStopping, usesNamed } from '../pausing';
+import type { PollLoop } from './poll-loop';
+
+/** Facts that hand-written poll loops have in common. */
+
+/** Whether code that a trace may not reach calls one of these methods. Other files count if their text passes a test. */
+export function mayCall({ run, call, polling }: PollLoop, names: readonly string[], counts = /consum/i): boolean {
+  const { extensions } = scopeAt(run, call).language;
+  const isElsewhere = (name: string): boolean =>
+    textsWith(run, `.${name}`, extensions).some((text) => text !== call.source.text && counts.test(text));
+  return [call, polling.fn].some((home) => fileMentions(run, home, names)) || names.some(isElsewhere);
+}
+
+/** `subscriptions` are the topics of each call that subscribes. */
+export const joiningOf = (
+  subscriptions: readonly Value[],
+  assigns: boolean,
+): Pick<Membership, 'joins' | 'showsAllTopics'> => ({
+  joins: subscriptions.length > 0 ? 'subscribes' : assigns ? 'assigns' : undefined,
+  showsAllTopics: subscriptions.length === 1 && isAllKnown(subscriptions[0]),
+});
+
+/** `resume` is the client's name for that method. */
+export function pausingIn({ run, polling }: PollLoop, resume: string): Pausing {
+  const pass = polling.poll.within.findLast((step) => step.kind === 'loop')?.body;
+  return {
+    pass,
+    pauseAt(site) {
+      const pause = writtenCall(site);
+      // A reader of a fixed range pauses each partition that it has finished.
+      const readsRange =
+        /(end|stop(ping)?)_?offset|watermark|highwater/i.test(site.source.text) && !/assignment/i.test(textOf(site));
+      if (!pause || !pass || readsRange || isPartOfStopping(run, pause)) return undefined;
+      return { total: false, resumes: () => usesNamed(run, pause, [resume], () => true), addResume: () => [] };
+    },
+  };
+}
+
+/** Whether an exception that leaves the loop ends the consumer: no loop further out catches it and starts again. */
+export function endsByFailure({ polling: { poll } }: PollLoop): boolean {
+  const [first, last] = [
+    poll.within.findIndex(({ kind }) => kind === 'loop'),
+    poll.within.findLastIndex(({ kind }) => kind === 'loop'),
+  ];
+  const restarts = poll.within.slice(first, last).some((step) => step.kind === 'try' && step.catches.length > 0);
+  return first >= 0 && !restarts && !poll.within.some(({ kind }) => kind === 'retry');
+}
+
+/** An exception is the loop's own to deal with. */
+export const failuresIn = (loop: PollLoop): Failures => ({
+  thrown: () => ({ kind: 'raised' }),
+  deserializers: () => [],
+  unparsed: endsByFailure(loop)
+    ? () => ({
+        outcome: 'the exception ends the poll loop, and the consumer stops',
+        advice: 'Catch it, and skip or dead-letter the record.',
+        remedies: () => [],
+      })
+    : undefined,
+});

@@ -1,0 +1,55 @@
+import type { Expr, Field, TypeDecl } from '../../program/form';
+import { nameOf } from '../../program/walk';
+import { textOf } from '../../text/source';
+import * as build from '../build';
+import { methodCall } from './lower-calls';
+
+/** What dataclasses, pydantic and their kin add to a class that only lists its fields. */
+
+/** The function by which a settings class reads a variable of the environment. */
+export const SETTING = '%setting';
+
+const MODELS = /(^|\.)(dataclass|define|frozen|BaseModel|BaseSettings|NamedTuple)$/;
+
+function option(call: Expr | undefined, ...names: string[]): Expr | undefined {
+  const last = call?.kind === 'call' || call?.kind === 'new' ? call.args.at(-1) : undefined;
+  const entries = last?.kind === 'object' && last.named ? last.entries : [];
+  return entries.find(({ key }) => key?.kind === 'literal' && names.includes(String(key.value)))?.value;
+}
+
+/** Looks through `field(default=…)` and `Field(…)`. */
+function defaultOf({ init }: Field): Expr | undefined {
+  if ((init?.kind !== 'call' && init?.kind !== 'new') || nameOf(init.callee)?.toLowerCase() !== 'field') return init;
+  const factory = option(init, 'default_factory');
+  if (factory) return methodCall(factory, factory, '__call__');
+  return option(init, 'default') ?? init.args.find((arg) => arg.kind !== 'object' || !arg.named);
+}
+
+function fromEnvironment(field: Field, prefix: string): Expr {
+  const alias = option(field.init, 'alias', 'validation_alias', 'env');
+  const name = alias?.kind === 'literal' ? String(alias.value) : prefix + field.name;
+  const args = [build.literal(field, name.toUpperCase()), defaultOf(field) ?? build.opaque(field)];
+  return build.call(field, build.name(field, SETTING), args, field);
+}
+
+export function completeModel(type: TypeDecl): void {
+  const kinds = [...type.annotations, ...type.supertypes].map(({ name }) => name);
+  if (!kinds.some((name) => MODELS.test(name))) return;
+  const isSettings = kinds.some((name) => name.endsWith('BaseSettings'));
+  const prefix = /\benv_prefix["']?\s*[=:]\s*["'](\w*)/.exec(textOf(type))?.[1] ?? '';
+  // The rest are assigned by its methods.
+  const fields = type.fields.filter(
+    (field) => !type.methods.some(({ start, end }) => start <= field.start && field.end <= end),
+  );
+  for (const field of fields) field.init = isSettings ? fromEnvironment(field, prefix) : defaultOf(field);
+  if (type.methods.some(({ kind }) => kind === 'constructor')) return;
+  const at = type.nameSite;
+  const params = fields.map(({ name, type: hint }) => build.variable(at, name, hint));
+  const body = fields.map(({ name }) => {
+    const given = build.operator(at, '??', [build.name(at, name), build.member(at, build.self(at), name, at)]);
+    return build.evaluate(at, build.assign(at, build.member(at, build.self(at), name, at), given));
+  });
+  if (type.methods.some(({ name }) => name === '__post_init__'))
+    body.push(build.evaluate(at, methodCall(at, build.self(at), '__post_init__')));
+  build.addSynthetic(type, at, '__init__', params, body).kind = 'constructor';
+}

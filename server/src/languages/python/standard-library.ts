@@ -1,0 +1,120 @@
+import { py } from '../../catalog/python/model';
+import { environment, first, fresh, mathOf, named } from '../../program/builtins/intrinsics';
+import { concatenated, sampleOf, sizeOf } from '../../program/builtins/lists';
+import { callOnMap } from '../../program/builtins/map-methods';
+import { copyOf, mergeInto, readEntry } from '../../program/builtins/maps';
+import { dataIn } from '../../program/builtins/resources';
+import { argumentOf, isNamed, positional } from '../../program/interpreter/arguments';
+import { callValue } from '../../program/interpreter/calls';
+import { computed, orElse, toNumber, toText } from '../../program/interpreter/operators';
+import type { Intrinsic } from '../../program/language';
+import { marksOf } from '../../program/marks';
+import { type Known, list, native, numberOf, stringOf, unknown, type Value } from '../../program/values';
+import { ASYNCIO } from './asyncio';
+import { SETTING } from './models';
+
+const BUILTINS = py('builtins');
+
+const getenv: Intrinsic = (args, at) => {
+  const fallback = argumentOf(args, 'default', 1);
+  return callOnMap(
+    environment(at),
+    'get',
+    [argumentOf(args, 'key', 0) ?? unknown(), ...(fallback ? [fallback] : [])],
+    at,
+  );
+};
+
+/** A variable that a library converts to its default's type. */
+const setting: Intrinsic = (args, at) => {
+  const [name, fallback = unknown()] = [stringOf(args[0]), argumentOf(args, 'default', 1)];
+  if (name === undefined) return unknown();
+  const given = readEntry(environment(at), name, at.site);
+  const isFlag = given.kind === 'constant' && /^(true|false)$/i.test(String(given.value));
+  return orElse(
+    at.scope,
+    isFlag ? { ...given, value: /^true$/i.test(String(given.value)) } : given,
+    at.site,
+    () => fallback,
+  );
+};
+
+const dict: Intrinsic = (args, { scope: { run }, site }) => {
+  const made = copyOf(run, undefined, args.find(isNamed)?.site ?? site);
+  for (const arg of args) mergeInto(run, made, arg, site);
+  return made;
+};
+
+const SPANS = { days: 86_400_000, seconds: 1000, milliseconds: 1, minutes: 60_000, hours: 3_600_000 };
+
+const timedelta: Intrinsic = ([spans, ...more], { site }) => {
+  if (spans?.kind !== 'map' || more.length > 0) return undefined;
+  const parts = Object.entries(SPANS).flatMap(([name, ms]) => {
+    const count = spans.entries.get(name)?.value;
+    return count ? [{ count, ms }] : [];
+  });
+  const total = computed(
+    parts.reduce((sum, { count, ms }) => sum + (numberOf(count) ?? NaN) * ms, 0),
+    site,
+    parts.map(({ count }) => count),
+  );
+  return total.kind === 'constant' ? { ...total, duration: true } : total;
+};
+
+const partial: Intrinsic = ([fn, ...bound], { scope, site }) =>
+  fn &&
+  native((args, at) => {
+    const all: Value[] = [...bound, ...args];
+    const names = all.filter(isNamed);
+    const merged = copyOf(scope.run, undefined, names[0]?.site ?? site);
+    for (const each of names) mergeInto(scope.run, merged, each, site);
+    return callValue(fn, [...positional(all), ...(names.length > 0 ? [{ ...merged, named: true as const }] : [])], at);
+  });
+
+/** What is made from a record comes again with it, and is of no library's type. */
+const derived = (args: Known[]): Value => unknown(marksOf(args));
+
+const loadFile: Intrinsic = (args, at) => (args[0] && dataIn(args[0], at)) ?? derived(args);
+
+export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
+  ...named(BUILTINS, ['int', 'float'], ([value]) => toNumber(value)),
+  [`${BUILTINS}.str`, ([value]) => toText(value)],
+  ...named(BUILTINS, ['bool', 'iter', 'sorted', 'reversed'], first),
+  [
+    `${BUILTINS}.len`,
+    ([items], { site }) => (items?.kind === 'list' ? sizeOf(items, site) : derived(items ? [items] : [])),
+  ],
+  [`${BUILTINS}.next`, ([items]) => (items?.kind === 'list' ? sampleOf(items) : unknown())],
+  ...named(BUILTINS, ['list', 'set', 'frozenset', 'tuple'], ([from]) => (from ? concatenated([from]) : list([]))),
+  [`${py('collections')}.deque`, () => list([])],
+  [
+    `${BUILTINS}.enumerate`,
+    ([items]) =>
+      items?.kind === 'list'
+        ? list(
+            items.items.map((item) => list([unknown(), item])),
+            items.extent,
+          )
+        : derived(items ? [items] : []),
+  ],
+  [`${BUILTINS}.dict`, dict],
+  ...mathOf(BUILTINS),
+  [`${py('os')}.environ=`, (_, at) => environment(at)],
+  [`${py('os')}.getenv`, getenv],
+  [`${BUILTINS}.${SETTING}`, setting],
+  [`${py('decouple')}.config`, setting],
+  ...named(py('copy'), ['copy', 'deepcopy'], ([value], { scope }) =>
+    value?.kind === 'map' ? copyOf(scope.run, value, value.site) : value,
+  ),
+  ...['json', 'orjson', 'ujson'].flatMap((module) => named(py(module), ['loads', 'dumps'], derived)),
+  [`${py('json')}.load`, loadFile],
+  ...named(py('yaml'), ['load', 'safe_load', 'full_load'], loadFile),
+  ...named(py('uuid'), ['uuid1', 'uuid4', 'uuid7'], fresh),
+  ...named(py('time'), ['time', 'time_ns', 'monotonic'], fresh),
+  ...named(py('datetime'), ['datetime.now', 'datetime.utcnow'], fresh),
+  ...named(py('random'), ['random', 'randint', 'uniform'], fresh),
+  ...named(py('secrets'), ['token_hex', 'token_urlsafe'], fresh),
+  [`${py('datetime')}.timedelta`, timedelta],
+  [`${py('functools')}.partial`, partial],
+  ...ASYNCIO,
+]);
