@@ -1,12 +1,9 @@
 import type { EarlyLeave } from '../../analysis/commits/advancing';
 import type { WrongOffset } from '../../analysis/commits/offsets';
-import type { Consumer, Remedy } from '../../clients/consumer';
+import type { Consumer } from '../../clients/consumer';
 import { replace } from '../../text/edit';
 import { textOf } from '../../text/source';
-import { type Fix, fixOf } from '../fix';
-
-export const fixesOf = (remedies: Remedy[] = []): Fix[] =>
-  remedies.flatMap(({ title, edits, keepsBehaviour }) => fixOf(title, edits, keepsBehaviour ? 'safe' : 'manual'));
+import { type Fix, fixesOf, fixOf } from '../fix';
 
 export const commitNext = ({ given, how }: WrongOffset): Fix[] =>
   how === 'ahead'

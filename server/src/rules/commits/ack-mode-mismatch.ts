@@ -1,6 +1,6 @@
 import type { Assessment } from '../../analysis/assessment';
 import { endsWithAllDone } from '../../analysis/commits/early';
-import { fixesOf } from '../../fixes/commits/offsets';
+import { fixesOf } from '../../fixes/fix';
 import type { Problem, Rule } from '../rule';
 import { assuming, warningAt } from './problems';
 

@@ -1,7 +1,8 @@
 import type { Assessment } from '../../analysis/assessment';
 import { automaticAdvance, earlyLeave, lostHandOffs, lostOnDelivery } from '../../analysis/commits/advancing';
 import { endsWithAllDone } from '../../analysis/commits/early';
-import { fixesOf, keepTheRest } from '../../fixes/commits/offsets';
+import { keepTheRest } from '../../fixes/commits/offsets';
+import { fixesOf } from '../../fixes/fix';
 import { waitForWork } from '../../fixes/commits/waits';
 import type { Fix } from '../../fixes/fix';
 import type { Problem, Rule } from '../rule';

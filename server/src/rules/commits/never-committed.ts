@@ -1,7 +1,7 @@
 import type { Assessment } from '../../analysis/assessment';
 import { neglectedDuty } from '../../analysis/commits/advancing';
 import { endsWithAllDone } from '../../analysis/commits/early';
-import { fixesOf } from '../../fixes/commits/offsets';
+import { fixesOf } from '../../fixes/fix';
 import type { Problem, Rule } from '../rule';
 import { assuming, warningAt } from './problems';
 

@@ -1,6 +1,6 @@
 import type { Assessment } from '../../analysis/assessment';
 import { overtakings } from '../../analysis/commits/out-of-order';
-import { fixesOf } from '../../fixes/commits/offsets';
+import { fixesOf } from '../../fixes/fix';
 import { type Problem, type Rule, shortened } from '../rule';
 import { warningAt } from './problems';
 

@@ -1,6 +1,6 @@
 import type { Assessment } from '../../analysis/assessment';
 import { uncheckedCommits } from '../../analysis/commits/advancing';
-import { fixesOf } from '../../fixes/commits/offsets';
+import { fixesOf } from '../../fixes/fix';
 import type { Problem, Rule } from '../rule';
 import { warningAt } from './problems';
 
