@@ -14,7 +14,7 @@ const [textmate, oniguruma] = [require('vscode-textmate'), require('vscode-onigu
 await oniguruma.loadWASM(readFileSync(require.resolve('vscode-oniguruma/release/onig.wasm')).buffer);
 
 const grammarIn = (path: string) => textmate.parseRawGrammar(readFileSync(path, 'utf8'), path);
-const builtIn = ['ini', 'java', 'javascript', 'typescript-basics', 'yaml'].flatMap((name) => {
+const builtIn = ['ini', 'java', 'javascript', 'python', 'typescript-basics', 'yaml'].flatMap((name) => {
   const folder = join(vscode, 'extensions', name);
   return require(join(folder, 'package.json')).contributes.grammars.map(({ path }) => grammarIn(join(folder, path)));
 });
@@ -72,21 +72,24 @@ test.each(CODE)('%s: a latency, in each kind of comment', async (scope) => {
   }
 });
 
-test.each([...CODE, ...PROPERTIES, 'source.yaml'])('%s: an ignore, and no other mention', async (scope) => {
-  const mark = CODE.includes(scope) ? '//' : '#';
-  const lines = [
-    'pollwise-ignore blocking-call, poll-budget: the partner allows ten a second',
-    'pollwise: a linter',
-    'see pollwise: p99=1s',
-    'pollwise-ignored',
-  ];
-  const text = `${lines.map((line) => `${mark} ${line}\n`).join('')}a = "pollwise: p99=1s"`;
-  expect(await coloured(scope, text)).toEqual([
-    'keyword.control pollwise-ignore',
-    'entity.name blocking-call',
-    'entity.name poll-budget',
-  ]);
-});
+test.each([...CODE, ...PROPERTIES, 'source.yaml', 'source.python'])(
+  '%s: an ignore, and no other mention',
+  async (scope) => {
+    const mark = CODE.includes(scope) ? '//' : '#';
+    const lines = [
+      'pollwise-ignore blocking-call, poll-budget: the partner allows ten a second',
+      'pollwise: a linter',
+      'see pollwise: p99=1s',
+      'pollwise-ignored',
+    ];
+    const text = `${lines.map((line) => `${mark} ${line}\n`).join('')}a = "pollwise: p99=1s"`;
+    expect(await coloured(scope, text)).toEqual([
+      'keyword.control pollwise-ignore',
+      'entity.name blocking-call',
+      'entity.name poll-budget',
+    ]);
+  },
+);
 
 test.each(PROPERTIES)('%s: consumer settings', async (scope) => {
   const lines = [
