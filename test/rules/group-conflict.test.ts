@@ -110,6 +110,7 @@ describe('Spring', () => {
         })),
       );
     await expectMarked(services('localhost:9092'));
+    await expectMarked(services('172.21.0.2:9092'));
     await expectMarked({
       ...services('kafka:9092'),
       'compose.yaml': '# For Billing and Shipping\nservices:\n  Billing: {}\n  Shipping: {}',

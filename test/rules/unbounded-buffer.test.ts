@@ -92,6 +92,7 @@ describe('a poll loop', () => {
       'a queue that this thread empties',
       `${EACH} linked.add(record);\nConsumerRecord<String, String> next;\nwhile ((next = linked.poll()) != null) handle(next);`,
     ],
+    ['a delayed job', `${EACH} timer.schedule(() -> handle(record), 1, TimeUnit.SECONDS);`],
     ['a bounded queue', `${EACH} bounded.put(record);`],
     ['work that is no record’s', `${EACH} handle(record);\npool.submit(() -> refresh());`],
     ['a hand-off on failure', `${EACH} try { handle(record); } catch (RuntimeException e) { ${SUBMIT} }`],
@@ -99,7 +100,7 @@ describe('a poll loop', () => {
     expectMarked(
       loop(
         `${POLL}\n${body}`,
-        `${FIXED} final Semaphore permits = new Semaphore(9); final BlockingQueue<Object> bounded = new LinkedBlockingQueue<>(9);
+        `${FIXED} final ScheduledExecutorService timer = Executors.newScheduledThreadPool(1); final Semaphore permits = new Semaphore(9); final BlockingQueue<Object> bounded = new LinkedBlockingQueue<>(9);
         final Queue<ConsumerRecord<String, String>> linked = new ConcurrentLinkedQueue<>(); boolean crowded() { return inFlight > 9; } int inFlight; void refresh() {}`,
       ),
     ),

@@ -41,8 +41,10 @@ export function runTogether(a: Member, b: Member, anyProgram = false): boolean {
   const shared = servers.filter((address) => others.includes(address));
   if (servers.length > 0 && others.length > 0 && shared.length === 0) return false;
   if (!isSameApplication(a, b)) {
-    const isNamed = shared.map(hostOf).some((host) => host.includes('.') && !isLoopback(host));
-    return !group.assumed && (isNamed || (shared.length > 0 && areComposed(a, b)));
+    const isNamed = shared.map(hostOf).some((host) => /\.[a-z]/.test(host) && !isLoopback(host));
+    // Samples side by side are copies of one another.
+    const [file, otherFile] = [a, b].map(({ consumer }) => posix.basename(consumer.site.source.path));
+    return file !== otherFile && !group.assumed && (isNamed || (shared.length > 0 && areComposed(a, b)));
   }
   const hasNoAddress = !a.consumer.addresses && !b.consumer.addresses;
   if (shared.length === 0 && mine.serversFrom !== theirs.serversFrom && !hasNoAddress) return false;

@@ -8,7 +8,7 @@ import { type Origin, originsOf } from '../../program/threads/origins';
 import { actsIn, callIn, hopsTo } from '../../program/threads/placed';
 import { library, writtenCall } from '../../program/values';
 import { functionAround, mentionsIn, nameOf, nodesAround, nodesIn } from '../../program/walk';
-import { calledName, holderOf, mentionsOf, receiverOf, unitOf, variableAt } from '../../program/written';
+import { calledName, holderOf, receiverOf, unitOf, variableAt } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import type { Confinement, Intrusion } from '../facts/flow-facts';
 import { closeUnderLock } from './close-under-lock';
@@ -98,10 +98,12 @@ function otherThreadsAt(loop: Loop, use: Expr, own: Origin[], whileLoop: Site): 
     way.filter(runsInPlace).map(functionAt).some(leadsToPoll);
   if (origins.length > 0) return origins.filter((origin) => !isOwn(origin));
   const runsApart = own.length > 0 || (polling.fn.name === 'run' && (polling.fn.owner?.supertypes.length ?? 0) > 0);
+  const isCalledAtHome = mentionsIn(unitOf(run, fn), fn.name).some(
+    (mention) =>
+      contains(fn.owner ?? fn, mention) && !contains(fn, mention) && (receiverOf(mention)?.kind ?? 'this') === 'this',
+  );
   const stops = fn.owner && !fn.private && runsApart && stopsLoop(fn, use, whileLoop);
-  return stops && !mentionsOf(run, fn).some((mention) => contains(fn.owner ?? fn, mention))
-    ? [{ thread: 'the thread that stops the loop', start: fn, way: [use] }]
-    : [];
+  return stops && !isCalledAtHome ? [{ thread: 'the thread that stops the loop', start: fn, way: [use] }] : [];
 }
 
 function intrusionsOn(loop: Loop): Intrusion[] {

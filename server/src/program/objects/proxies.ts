@@ -70,9 +70,8 @@ export function wrapInAnnotations(fn: FunctionDecl, at: CallSite, action: () => 
   const { run } = at.scope;
   const wrapped = proxyAnnotationsOf(run, fn).reduce((inner, { entry: { retry, runs }, annotation }): (() => Value) => {
     if (retry) return () => retrying(run, policyOf(run, retry, annotation), annotation, inner);
-    return runs
-      ? (): Value => spawnCall({ ...at, annotation } as ProxiedCall, inner)
-      : (): Value => run.with({ inTransaction: true }, inner);
+    const proxied: ProxiedCall = { ...at, annotation };
+    return runs ? (): Value => spawnCall(proxied, inner) : (): Value => run.with({ inTransaction: true }, inner);
   }, action);
   return wrapped();
 }

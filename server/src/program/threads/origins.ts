@@ -8,7 +8,7 @@ import {
 } from '../../catalog/threads';
 import { simpleName } from '../../text/names';
 import { contains, type Site, textOf } from '../../text/source';
-import type { CallExpr, Expr, FunctionDecl, TypeDecl } from '../form';
+import type { CallExpr, Expr, FunctionDecl, TypeDecl, Unit } from '../form';
 import type { Run } from '../interpreter/run';
 import { ancestryOf } from '../objects/types';
 import { callsNamed, functionAround, mentionsIn, nodesAround, nodesIn } from '../walk';
@@ -17,7 +17,6 @@ import {
   classOf,
   holderOf,
   isCall,
-  mentionsOf,
   receiverOf,
   routesOf,
   unitOf,
@@ -29,6 +28,7 @@ import {
 /** Works back from a piece of code to the threads that are seen to run it. */
 
 const MAX_CALLERS = 3;
+const MAX_FILES = 4;
 
 export interface Origin {
   /** As messages name it. */
@@ -39,6 +39,17 @@ export interface Origin {
   task?: Expr;
   /** The calls from there to the code, and then the code itself. */
   way: Site[];
+}
+
+/** Only a file that shows a thread of some kind is worth parsing. */
+const hasThreads = (text: string): boolean =>
+  /Thread|Executor|runAsync|@PreDestroy|@Scheduled|Mapping\b|Lifecycle|Event\b|DisposableBean/.test(text);
+
+/** The first few. A class that more files use is general machinery, whose threads cannot be told apart. */
+function nearby(units: Iterable<Unit>): Unit[] {
+  const found: Unit[] = [];
+  for (const unit of units) if (found.push(unit) >= MAX_FILES) break;
+  return found;
 }
 
 const isThread = (run: Run, expr: Expr): boolean => isOfType(routesOf(run, expr), ['java.lang.Thread']);
@@ -88,7 +99,9 @@ function originsOfTask(run: Run, task: Expr, way: Site[], level: number): Origin
 
 function originsOfRunnable(run: Run, type: TypeDecl, way: Site[], level: number): Origin[] {
   const creations = type.name
-    ? [...unitsWith(run, type, `new ${type.name}`)].flatMap((unit) => callsNamed(unit, type.name))
+    ? [unitOf(run, type), ...nearby(unitsWith(run, type, type.name, (text) => text.includes(`new ${type.name}`)))]
+        .filter((unit, i, all) => all.indexOf(unit) === i)
+        .flatMap((unit) => callsNamed(unit, type.name))
     : nodesAround(unitOf(run, type), type).filter(
         (node): node is CallExpr => node.kind === 'new' && node.body === type,
       );
@@ -118,7 +131,13 @@ function frameworkThread(run: Run, fn: FunctionDecl, owner: TypeDecl): string | 
 /** The calls of a method, and references to it, that are certainly its own. */
 function callersOf(run: Run, fn: FunctionDecl, owner: TypeDecl): Expr[] {
   const { types } = ancestryOf(run, owner);
-  return mentionsOf(run, fn)
+
+  const mayCall = (text: string): boolean =>
+    hasThreads(text) && (text.includes(`.${fn.name}(`) || text.includes(`::${fn.name}`));
+  const units = new Set([unitOf(run, fn), ...(fn.private ? [] : nearby(unitsWith(run, fn, owner.name, mayCall)))]);
+  return [...units]
+    .flatMap((unit) => mentionsIn(unit, fn.name))
+    .filter((mention) => !contains(fn, mention))
     .map((mention) => withCall(run, mention))
     .filter((use) => {
       if (use.kind !== 'reference' && !(use.kind === 'call' && use.args.length === fn.params.length)) return false;
@@ -144,6 +163,8 @@ export function originsOf(run: Run, site: Site, after: Site[] = [], level = 0): 
   const isTask = ['run', 'call'].includes(fn.name) && fn.params.length === 0;
   return [
     ...(isTask ? originsOfRunnable(run, owner, way, level + 1) : []),
-    ...(owner.name ? callersOf(run, fn, owner) : []).flatMap((use) => originsOf(run, use, way, level + 1)),
+    ...(owner.name ? callersOf(run, fn, owner) : []).flatMap((use) =>
+      originsOf(run, use, way, use.source === fn.source ? level + 1 : Math.max(level + 1, MAX_CALLERS - 1)),
+    ),
   ];
 }
