@@ -39,7 +39,7 @@ function destinationOf(consumer: Consumer, { moment, to, site }: HandOff): Omit<
   const spawn = step.kind === 'spawn' ? step : undefined;
   const by: CallSite | LibraryCall | undefined = spawn?.by ?? body.map(callIn).find((call) => call?.site === site);
   // Work that is put off on purpose is a job or a retry, not the run of the records.
-  if (by && 'name' in by && by.name.startsWith('schedule')) return undefined;
+  if (spawn && 'name' in spawn.by && spawn.by.name.startsWith('schedule')) return undefined;
   const into = by && unboundedBy(by);
   if (into) return { into, site: by.site, by, work: spawn?.body ?? [] };
   // Where the client commits on return, the missing `await` is named as the loss that it is.
