@@ -9,7 +9,7 @@ export const DEFAULT_BOOT = '3.5.0';
 export const DEFAULT_KAFKA = '4.4.0';
 
 export interface Project {
-  client: 'spring' | 'java' | 'kafkajs';
+  client: 'spring' | 'java' | 'kafkajs' | 'python';
   /** Of Spring Boot, or of kafka-clients in a plain Java project. */
   version?: string;
   files: Files;

@@ -8,10 +8,11 @@ const OF_A_FUTURE = /^(Execution|Completion|Timeout)Exception$/;
 
 /** The exceptions by which a dependency says that it is down, and not that it refuses this one record. */
 const OUTAGES: Record<Dependency, RegExp> = {
-  database: /^(SQL|(Transient)?DataAccess|Persistence|Hibernate|Mongo|Jedis|Redis)Exception$/,
+  database:
+    /^(SQL|(Transient)?DataAccess|Persistence|Hibernate|Mongo|Jedis|Redis)Exception$|^(Operational|Database|SQLAlchemy|PyMongo|Redis)Error$/,
   remote:
-    /^(RestClient|ResourceAccess|HttpServerError|WebClient(Re(quest|sponse))?|Feign|StatusRuntime|Mail|Messaging|Stripe|Sdk(Client)?|Connect|SocketTimeout)Exception$/,
-  kafka: /^Kafka(Producer)?Exception$/,
+    /^(RestClient|ResourceAccess|HttpServerError|WebClient(Re(quest|sponse))?|Feign|StatusRuntime|Mail|Messaging|Stripe|Sdk(Client)?|Connect|SocketTimeout|Request|SMTP)Exception$|^(Connection|Request|Client)Error$/,
+  kafka: /^Kafka(Producer)?Exception$|^KafkaError$/,
 };
 
 /** Beside any other library, a catch of `IOException` is there for a parser. */
@@ -28,10 +29,14 @@ export const catchesOutage = (types: readonly string[], dependency: Dependency, 
 
 /** Whether an exception asks a thread to stop or to join its group again, and so says nothing of a record. */
 export const isControlException = (type: string): boolean =>
-  /^(Interrupt(ed)?|Wakeup|Cancellation|CommitFailed|RebalanceInProgress)Exception$/.test(type);
+  /^(Interrupt(ed)?|Wakeup|Cancellation|CommitFailed|RebalanceInProgress)Exception$|^(KeyboardInterrupt|SystemExit|(Cancelled|CommitFailed)Error)$/.test(
+    type,
+  );
 
 export const isDecodingException = (type: string): boolean =>
-  /Json|JSON|Jackson|Pars|erializ|Mapping|MismatchedInput|InvalidProtocolBuffer|^(IO|Kafka)Exception$/.test(type);
+  /^(Value|Unicode\w*|Validation)Error$|Json|JSON|Jackson|Pars|erializ|Mapping|MismatchedInput|InvalidProtocolBuffer|^(IO|Kafka)Exception$/.test(
+    type,
+  );
 
 const words = (name: string): string => name.replace(/(?<=[a-z\d])(?=[A-Z])|[^a-zA-Z]+/g, ' ').toLowerCase();
 
@@ -83,7 +88,7 @@ export const isReportCall = (receiver: string, method: string): boolean =>
 
 /** Calls that only read, format, print or wait. */
 export const READS =
-  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|sleep|delay|setTimeout|debug|log(Error|Warn\w*)?)$/;
+  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|debug|log(Error|Warn\w*)?)$/;
 
 /** Calls that move the offset on, hold back later records or tidy up, and so save no record. */
 export const TIDIES =

@@ -23,8 +23,8 @@ export const UNBOUNDED_POOLS: ReadonlyMap<string, Growth> = new Map([
 
 export const EXECUTORS_CLASS = `${JUC}.Executors`;
 
-/** Classes that take any amount of work, unless the `limit` setter or the first argument gives them a capacity. */
-export const UNBOUNDED_CLASSES: readonly { type: string | RegExp; grows: Growth; limit?: string }[] = [
+/** Classes that take any amount of work, unless the `limit` setter or the first argument gives them a capacity. In a module, they are `named`. */
+export const UNBOUNDED_CLASSES: readonly { type: string | RegExp; named?: RegExp; grows: Growth; limit?: string }[] = [
   { type: /^java\.util\.concurrent\.LinkedBlocking(Queue|Deque)$/, grows: 'queue', limit: 'new' },
   {
     type: /^java\.util\.concurrent\.(ConcurrentLinked(Queue|Deque)|(LinkedTransfer|PriorityBlocking|Delay)Queue)$/,
@@ -43,6 +43,8 @@ export const UNBOUNDED_CLASSES: readonly { type: string | RegExp; grows: Growth;
     limit: 'setConcurrencyLimit',
   },
   { type: /^p-(queue|limit)$/, grows: 'queue' },
+  { type: /^python (concurrent|multiprocessing)$/, named: /Pool(Executor)?$/, grows: 'queue' },
+  { type: /^python (queue|asyncio|multiprocessing)$/, named: /Queue$/, grows: 'queue', limit: 'new' },
 ];
 
 export const THREAD_POOL = `${JUC}.ThreadPoolExecutor`;

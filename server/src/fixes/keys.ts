@@ -45,7 +45,7 @@ export function unusedName({ scope: { run, language } }: LibraryCall, name: stri
 /** The variable that a member or a getter is read from, if evaluating the expression again is harmless. */
 function rootOf(expr: Node): string | undefined {
   if (expr.kind === 'name') return expr.name;
-  if (expr.kind === 'member') return rootOf(expr.object);
+  if (expr.kind === 'member' || (expr.kind === 'index' && expr.index.kind === 'literal')) return rootOf(expr.object);
   const isGetter = expr.kind === 'call' && expr.args.length === 0 && expr.callee.kind === 'member';
   return isGetter ? rootOf(expr.callee) : undefined;
 }
@@ -114,5 +114,7 @@ export function keyExpressions({ effect: { call }, write }: Repeat): string[] {
   ];
   // An increment's arguments name the row that many events change, not the event.
   const ofTheRow = write.kind === 'increment' ? own.map(codeOf) : [];
-  return likeliestKeys(keys.filter((key) => /^[\w$]+(\??\.[\w$]+(\(\))?)*$/.test(key) && !ofTheRow.includes(key)));
+  return likeliestKeys(
+    keys.filter((key) => /^[\w$]+(\??\.[\w$]+(\(\))?|\[["']\w+["']\])*$/.test(key) && !ofTheRow.includes(key)),
+  );
 }

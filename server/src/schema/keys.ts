@@ -5,6 +5,7 @@ import { readDdl } from './ddl';
 import { readEmbeddedDdl } from './embedded';
 import { readXmlChangelog, readYamlChangelog } from './liquibase';
 import { readPrisma } from './prisma';
+import { readPythonModels } from './python-models';
 import { type Schema, Tables } from './tables';
 
 export type { Schema, UniqueKey } from './tables';
@@ -22,6 +23,7 @@ export const readKeys = perNode((source: Source): Schema => {
       (/\.xml$/i.test(path) ? readXmlChangelog : readYamlChangelog)(source, tables);
   } else {
     if (/(?:create|alter)\s+(?:table|unique)/i.test(text)) readEmbeddedDdl(source, tables);
+    if (path.endsWith('.py')) readPythonModels(source, tables);
     if (/\.(?:createTable|alterTable|table\(|addIndex|createIndex|addConstraint)/.test(text))
       readBuilderCalls(source, tables);
   }

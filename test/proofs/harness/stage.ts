@@ -14,6 +14,7 @@ import { type Call, type Director, Instance } from './instance';
 import { buildJava } from './jvm';
 import type { Launcher, StartOptions } from './launch';
 import { buildNode } from './node';
+import { buildPython } from './python';
 
 /** A limit for a hang, not for speed. */
 const PATIENCE_MS = Number(process.env.POLLWISE_PROOF_PATIENCE ?? 90) * 1000;
@@ -126,6 +127,7 @@ export class Stage {
       mkdirSync(dirname(join(written.folder, path)), { recursive: true });
       writeFileSync(join(written.folder, path), this.localised(path, source));
     }
+    if (project.client === 'python') return buildPython(written);
     return project.client === 'kafkajs' ? buildNode(written) : buildJava(project, written, toolbox);
   }
 

@@ -8,7 +8,8 @@ import { around, type Moment } from '../timeline';
 /** What becomes of the future that a call gives. Where code may wait for it unseen, nothing is claimed. */
 
 /** Methods of a future or a thread that do not wait for it. */
-const GOES_ON = /^(start|set\w+|then\w*|catch|finally|when\w+|exceptionally\w*|handle\w*|addCallback|addListener)$/;
+const GOES_ON =
+  /^(start|set\w+|then\w*|catch|finally|when\w+|exceptionally\w*|handle\w*|addCallback|addListener|add_done_callback)$/;
 /** Members of a collection that wait for nothing in it. */
 const KEEPS_BOOKS = /^(size|length|add|push|delete|remove|removeIf|indexOf|clear)$/;
 /** A callback that may settle another promise. */
@@ -17,7 +18,7 @@ const SETTLES = /\b(resolve|done|callback|cb)\s*[,()]/;
 /** The name of the variable or collection that takes a value. */
 function holderIn(node: Node): string | undefined {
   if (node.kind === 'declare') return node.variable.name;
-  const collection = /^(add|push|put|set|offer)$/.test(calledName(node)) ? receiverOf(node) : undefined;
+  const collection = /^(add|append|push|put|set|offer)$/.test(calledName(node)) ? receiverOf(node) : undefined;
   const holder = node.kind === 'assign' ? node.target : collection;
   return holder && nameOf(holder);
 }
@@ -65,7 +66,10 @@ function fateAt(run: Run, site: Site): 'dropped' | 'returned' | undefined {
     const isChained = outer.kind === 'member' ? GOES_ON.test(outer.name) : link !== undefined;
     // Awaiting a list of promises waits for none of them.
     const passes =
-      isChained || ['opaque', 'cast', 'conditional'].includes(outer.kind) || (isList && outer.kind === 'await');
+      isChained ||
+      /^(create_task|ensure_future)$/.test(calledName(outer)) ||
+      ['opaque', 'cast', 'conditional'].includes(outer.kind) ||
+      (isList && outer.kind === 'await');
     if (!passes) return isForgotten(run, holderIn(outer), outer) ? 'dropped' : undefined;
     isList &&= !isChained;
     inner = outer;

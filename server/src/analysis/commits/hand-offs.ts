@@ -78,7 +78,7 @@ function isByProduct(moment: Moment, passed: Work[], inPlace: Work[], onPurpose:
 }
 
 function spawned(
-  { run, language, cycle }: Consumer,
+  { run, language, cycle, eventLoop }: Consumer,
   moment: Moment<Spawn>,
   inPlace: Work[],
 ): Omit<HandOff, 'endsAt'>[] {
@@ -97,7 +97,9 @@ function spawned(
     .filter((outer) => encloses(moment, outer));
   const name =
     [...callers.reverse().map((call) => call.step.name), chief.name].find((each) => !/^(run|call|)$/.test(each)) ?? '';
-  return site ? [{ moment, to: language.eventLoop ? 'promise' : 'thread', name, site }] : [];
+  return site
+    ? [{ moment, to: language.eventLoop || (eventLoop && !step.threaded) ? 'promise' : 'thread', name, site }]
+    : [];
 }
 
 function handOffAt(consumer: Consumer, moment: Moment, inPlace: Work[]): Omit<HandOff, 'endsAt'>[] {

@@ -30,7 +30,10 @@ export function codeBefore(consumer: Consumer, placed: Placed, site: Site): Code
     const unit = unitOf(run, each);
     const fn = functionAround(unit, each);
     const polls = ownsLoop && (contains(fn, consumer.site) || each === sites[0]);
-    const loop = nodesAround(unit, each).find((node) => node.kind === 'loop' && node.start >= fn.bodyStart);
+    const loop = nodesAround(unit, each).find(
+      (node) =>
+        (node.kind === 'loop' || (node.kind === 'each' && contains(node, consumer.site))) && node.start >= fn.bodyStart,
+    );
     return (polls && loop) || fn;
   });
   if (!ownsLoop && 'params' in handler) around.push(handler as FunctionDecl);

@@ -1,4 +1,4 @@
-import { CLAIM, database, INSERT_DOCUMENT, READ, REDIS_COMMANDS, UPDATE_DOCUMENT } from '../database';
+import { CLAIM, database, INSERT, INSERT_DOCUMENT, READ, REDIS_COMMANDS, UPDATE_DOCUMENT } from '../database';
 import type { EffectEntry } from '../model';
 import type { WriteModel } from '../write-model';
 import { packages } from './model';
@@ -12,6 +12,12 @@ const inBothKinds = (entries: EffectEntry[]): EffectEntry[] => [
   ...entries.filter(({ via }) => !via).map((entry): EffectEntry => ({ ...entry, via: ASYNC, async: true })),
   ...entries,
 ];
+
+/** A session adds a row when it is flushed, which is taken to follow. */
+const SESSION_ADD = database({ library: 'SQLAlchemy', types: packages('sqlalchemy') }, [['add', 'add_all'], INSERT]);
+
+/** A session adds a row when it is flushed, which is taken to follow. */
+const SESSION_ADD = database({ library: 'SQLAlchemy', types: packages('sqlalchemy') }, [['add', 'add_all'], INSERT]);
 
 const MONGO: Parameters<typeof database>[1][] = [
   [['insert_one', 'insert_many'], INSERT_DOCUMENT],
@@ -49,6 +55,7 @@ const ALL = [
   ...inBothKinds(database({ library: 'Redis', types: packages('redis', 'valkey') }, ...REDIS_COMMANDS)),
 ];
 
-export const PYTHON_DATA: readonly EffectEntry[] = ALL.map((entry) =>
-  entry.async ? entry : { ...entry, blocksLoop: true },
-);
+export const PYTHON_DATA: readonly EffectEntry[] = [
+  ...SESSION_ADD,
+  ...ALL.map((entry) => (entry.async ? entry : { ...entry, blocksLoop: true })),
+];

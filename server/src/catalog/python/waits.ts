@@ -34,7 +34,6 @@ export const PYTHON_WAITS: readonly EffectEntry[] = [
     library: 'Future',
     types: [FUTURES],
     methods: ['result', 'get'],
-    blocksLoop: true,
     timeout: { ...PER_CALL, argument: 0 },
   },
   // A join that times out says nothing, so a timeout would hide unfinished work.
@@ -43,7 +42,6 @@ export const PYTHON_WAITS: readonly EffectEntry[] = [
     library: 'Thread',
     types: [FUTURES],
     methods: ['join'],
-    blocksLoop: true,
     timeout: { ...PER_CALL, argument: 0, fixes: [] },
   },
   {

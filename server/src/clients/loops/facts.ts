@@ -4,7 +4,7 @@ import { textOf } from '../../text/source';
 import type { Failures } from '../facts/failure-facts';
 import type { Membership, Pausing } from '../facts/flow-facts';
 import { isAllKnown } from '../membership';
-import { fileMentions, textsWith } from '../mentions';
+import { textsWith } from '../mentions';
 import { isPartOfStopping, usesNamed } from '../pausing';
 import type { PollLoop } from './poll-loop';
 
@@ -13,9 +13,15 @@ import type { PollLoop } from './poll-loop';
 /** Whether code that a trace may not reach calls one of these methods. Other files count if their text passes a test. */
 export function mayCall({ run, call, polling }: PollLoop, names: readonly string[], counts = /consum/i): boolean {
   const { extensions } = scopeAt(run, call).language;
+  const [own, made] = [[call.source, polling.fn.source], names.join('|')];
+  // A store's transaction has a `commit` too, and so has a setting's key.
+  const mention = new RegExp(
+    String.raw`(?<!(?:auto|conn|connection|session|db|database|cursor|tx|txn|transaction|uow)(?:\(\))?)\.(?:${made})\b`,
+    'i',
+  );
   const isElsewhere = (name: string): boolean =>
-    textsWith(run, `.${name}`, extensions).some((text) => text !== call.source.text && counts.test(text));
-  return [call, polling.fn].some((home) => fileMentions(run, home, names)) || names.some(isElsewhere);
+    textsWith(run, `.${name}`, extensions).some((text) => counts.test(text) && mention.test(text));
+  return own.some(({ text }) => mention.test(text)) || names.some(isElsewhere);
 }
 
 /** `subscriptions` are the topics of each call that subscribes. */
@@ -44,7 +50,10 @@ export function pausingIn({ run, polling }: PollLoop, resume: string): Pausing {
 }
 
 /** Whether an exception that leaves the loop ends the consumer: no loop further out catches it and starts again. */
-export function endsByFailure({ polling: { poll } }: PollLoop): boolean {
+export function endsByFailure({ call, polling: { poll } }: PollLoop): boolean {
+  const site = poll.within.findLast((step) => step.kind === 'loop')?.site;
+  // A poll for each partition or topic reads a record to look at it.
+  if (site && 'iterable' in site && site.iterable !== call) return false;
   const [first, last] = [
     poll.within.findIndex(({ kind }) => kind === 'loop'),
     poll.within.findLastIndex(({ kind }) => kind === 'loop'),

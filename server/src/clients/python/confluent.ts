@@ -5,7 +5,7 @@ import { definite, isPolled } from '../../program/marks';
 import { setNamedArgument } from '../../program/named-arguments';
 import type { Step } from '../../program/steps';
 import { force, isNull, type Known, stringOf, writtenCall } from '../../program/values';
-import { contains, textOf } from '../../text/source';
+import { contains, type Site, textOf } from '../../text/source';
 import { remedyOf } from '../config/value-faults';
 import type { Consumer } from '../consumer';
 import { librdkafkaFacts, type Wrapper } from '../librdkafka';
@@ -24,7 +24,11 @@ const OWN_KEYS = /^(on_commit|on_delivery|logger|\w+_cb|default\.topic\.config|e
 const DESERIALIZERS = /^(key|value)\.deserializer$/;
 const TRANSACTION = 'send_offsets_to_transaction';
 
-function commitAt({ config, single }: PythonLoop, step: Step): ReturnType<Wrapper['commitAt']> {
+/** With nothing new, a synchronous commit of what is stored raises, so it must not follow an empty poll. */
+const skipsIdle = (poll: Site, commit: Site): boolean =>
+  poll.source === commit.source && /(is None|not \w+):\s+continue/.test(poll.source.text.slice(poll.end, commit.start));
+
+function commitAt({ config, single, call: polled }: PythonLoop, step: Step): ReturnType<Wrapper['commitAt']> {
   if (step.kind !== 'effect' || step.effect.entry.kind !== 'commit') return undefined;
   const { call } = step.effect;
   const given = (name: string, position: number): Known | undefined => {
@@ -46,11 +50,11 @@ function commitAt({ config, single }: PythonLoop, step: Step): ReturnType<Wrappe
     wants: 'next',
     kind: isStore ? 'mark' : isAsync ? 'async' : 'sync',
     blind: isAsync && !config.openedAt && isDeaf(callback && force(callback), 0),
-    // With nothing new to commit, a synchronous commit of what is stored raises.
+
     heard: () =>
       remedyOf(
         'Wait for the commit',
-        written && (single || !ofStored)
+        written && (!ofStored || skipsIdle(polled, written))
           ? setNamedArgument(call.scope.language.writer, written, 'asynchronous', 'False')
           : undefined,
       ),

@@ -17,6 +17,7 @@ import { pythonLoop } from './loop';
 /** kafka-python, aiokafka and confluent-kafka. */
 
 const POLLS = /^(poll|consume|getone|getmany)$/;
+const MAY_POLL = /\.(poll|consume|getone|getmany)\b|KafkaConsumer|\bin [\w.]*(consumer|kafka)/i;
 const MAKES =
   /(\w+)[ \t]*(?::[^=\n]+)?=[ \t]*(?:await )?[\w.]*consumer\w*\(|consumer\w*\([^]*?\) as (\w+)|(\w+): *[\w.]*Consumer\b/gi;
 
@@ -27,7 +28,8 @@ function candidatesIn({ main, source }: Unit): Expr[] {
     const name = nameOf(expr.kind === 'call' || expr.kind === 'new' ? expr.callee : expr) ?? '';
     return (
       holders.has(name) ||
-      /consumer(?!s)|kafka/i.test(name) ||
+      (expr.kind === 'member' && /^_?consumer$/.test(nameOf(expr.object) ?? '')) ||
+      /consumer(?!s)|kafka|^_?(client|reader|stream)$/i.test(name) ||
       (expr.kind === 'this' && /class \w+\(.*KafkaConsumer/.test(source.text))
     );
   };
@@ -55,8 +57,7 @@ function consumerOf(found: PollLoop): Consumer {
 
 export const pythonClients: Client = {
   extensions: SOURCES.python.extensions,
-  mayHold: (text) =>
-    /consumer/i.test(text) && /\.(poll|consume|getone|getmany)\b|KafkaConsumer|\bin [\w.]*(consumer|kafka)/i.test(text),
+  mayHold: (text) => /consumer/i.test(text) && MAY_POLL.test(text),
   find(unit, project): Consumer[][] {
     const application = applicationAround(unit, project);
     const found = candidatesIn(unit).flatMap((expr) => loopsAt(new Run(application), expr).map(consumerOf));

@@ -78,7 +78,7 @@ export function lowerWith(node: SyntaxNode, [item, ...rest]: SyntaxNode[], conte
   const entered = target
     ? bind(item, target, call(item, 'enter'), context)
     : [build.evaluate(item, call(item, 'enter'))];
-  const end = build.endOf(node);
+  const end = build.endOf(item);
   const guarded = { source: node.source, start: item.end, end: node.end };
   return [made, ...entered, attempt(guarded, body(), [], [build.evaluate(end, call(end, 'exit'))])];
 }

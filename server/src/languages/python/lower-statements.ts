@@ -128,6 +128,11 @@ function lowerLoopElse(node: SyntaxNode, context: Context): Stmt[] {
 function lowerCount(node: SyntaxNode, context: Context): Stmt[] | undefined {
   const [left, right] = [need(node, 'left'), need(node, 'right')];
   const bounds = partsOf(fieldOf(right, 'arguments'));
+  if (/^(itertools\.)?count\(\)$/.test(textOf(right)))
+    return [
+      ...bind(left, left, build.opaque(right), context),
+      build.loop(node, undefined, [], lowerBlock(fieldOf(node, 'body'), context)),
+    ];
   if (left.type !== 'identifier' || textOf(need(right, 'function')) !== 'range' || bounds.length > 2) return undefined;
   const [limit, first = build.literal(right, 0)] = bounds.map((bound) => lowerExpression(bound, context)).reverse();
   if (!limit) return undefined;

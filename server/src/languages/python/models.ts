@@ -1,6 +1,7 @@
-import type { Expr, Field, TypeDecl } from '../../program/form';
+import type { Annotation, Expr, Field, TypeDecl } from '../../program/form';
 import { nameOf } from '../../program/walk';
-import { textOf } from '../../text/source';
+import { calledName } from '../../program/written';
+import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { methodCall } from './lower-calls';
 
@@ -32,9 +33,29 @@ function fromEnvironment(field: Field, prefix: string): Expr {
   return build.call(field, build.name(field, SETTING), args, field);
 }
 
+const isColumn = ({ init }: Field): boolean => /^(Column|mapped_column)$/.test(init ? calledName(init) : '');
+
+function annotation(at: Site, name: string, value?: Expr): Annotation {
+  return { ...build.site(at), name, nameSite: build.site(at), elements: new Map(value ? [['value', value]] : []) };
+}
+
+/** Says of a SQLAlchemy model what annotations say of a JPA entity. */
+function mapColumns(type: TypeDecl): void {
+  const table = type.fields.find(({ name }) => name === '__tablename__')?.init;
+  if (table) type.annotations.push(annotation(table, 'Table', table));
+  type.fields = type.fields.filter(isColumn);
+  for (const field of type.fields) {
+    if (option(field.init, 'primary_key')) field.annotations.push(annotation(type.nameSite, 'Id'));
+    field.init = undefined;
+  }
+}
+
 export function completeModel(type: TypeDecl): void {
   const kinds = [...type.annotations, ...type.supertypes].map(({ name }) => name);
-  if (!kinds.some((name) => MODELS.test(name))) return;
+  // A mixin's keys are not traced to the tables that take them.
+  const isTable = type.fields.some(isColumn) && type.fields.some(({ name }) => name === '__tablename__');
+  if (isTable) mapColumns(type);
+  else if (!kinds.some((name) => MODELS.test(name))) return;
   const isSettings = kinds.some((name) => name.endsWith('BaseSettings'));
   const prefix = /\benv_prefix["']?\s*[=:]\s*["'](\w*)/.exec(textOf(type))?.[1] ?? '';
   // The rest are assigned by its methods.
@@ -46,7 +67,8 @@ export function completeModel(type: TypeDecl): void {
   const at = type.nameSite;
   const params = fields.map(({ name, type: hint }) => build.variable(at, name, hint));
   const body = fields.map(({ name }) => {
-    const given = build.operator(at, '??', [build.name(at, name), build.member(at, build.self(at), name, at)]);
+    const kept = build.member(at, build.self(at), name, at);
+    const given = isTable ? build.name(at, name) : build.operator(at, '??', [build.name(at, name), kept]);
     return build.evaluate(at, build.assign(at, build.member(at, build.self(at), name, at), given));
   });
   if (type.methods.some(({ name }) => name === '__post_init__'))

@@ -6,7 +6,7 @@ import { folderOf, foldersUpTo } from '../../workspace/paths';
 import { SETTING } from './models';
 
 const BUILTINS = new Set([
-  ...'int float str bool len list set frozenset tuple dict min max sorted reversed enumerate iter next open input'.split(
+  ...'int float str bool len list set frozenset tuple dict min max sorted reversed enumerate iter next open isinstance'.split(
     ' ',
   ),
   SETTING,

@@ -71,6 +71,22 @@ const partial: Intrinsic = ([fn, ...bound], { scope, site }) =>
     return callValue(fn, [...positional(all), ...(names.length > 0 ? [{ ...merged, named: true as const }] : [])], at);
   });
 
+const isInstance: Intrinsic = ([value, type], { site }) => {
+  const wanted = type?.kind === 'library' ? type.routes[0]?.path.at(-1) : undefined;
+  const isText = value?.kind === 'constant' && typeof value.value === 'string';
+  const actual =
+    value?.kind === 'map'
+      ? 'dict'
+      : isText
+        ? 'str'
+        : value?.kind === 'constant' && value.value === null
+          ? 'None'
+          : undefined;
+  return value && actual && wanted && ['dict', 'str', 'list'].includes(wanted)
+    ? computed(actual === wanted, site, [value])
+    : unknown();
+};
+
 /** What is made from a record comes again with it, and is of no library's type. */
 const derived = (args: Known[]): Value => unknown(marksOf(args));
 
@@ -98,6 +114,8 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
         : derived(items ? [items] : []),
   ],
   [`${BUILTINS}.dict`, dict],
+  [`${BUILTINS}.isinstance`, isInstance],
+  [`${py('concurrent')}.futures.as_completed`, first],
   ...mathOf(BUILTINS),
   [`${py('os')}.environ=`, (_, at) => environment(at)],
   [`${py('os')}.getenv`, getenv],

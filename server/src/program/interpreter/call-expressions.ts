@@ -46,7 +46,7 @@ function callSuper(name: string | undefined, args: Value[], at: CallSite): Value
   if (name !== undefined)
     return base ? callOnObject(self, name, args, at, false, base) : callInherited(self, name, undefined, args, at);
   if (base?.kind === 'class') construct(self, base, args, at);
-  const library = base?.kind === 'class' ? undefined : ancestryOf(at.scope.run, type).libraries[0]?.type;
+  const library = base?.kind === 'class' ? undefined : ancestryOf(at.scope.run, self.type).libraries[0]?.type;
   const made = library && args.length > 0 ? callLibrary(library, 'new', args, at) : undefined;
   if (made?.kind === 'library') self.base = { ...made, owner: type };
   return unknown();

@@ -65,7 +65,7 @@ export function declare(scope: Scope, variable: Variable, later = false): void {
   if (init?.kind === 'closure') scope.cells.set(name, cell);
   const value = !init
     ? constant(null, variable)
-    : later
+    : later && init.kind !== 'literal'
       ? defer(() => run.quietly(() => evaluate(scope, init)))
       : evaluateLater(scope, init);
   cell.value = typed(value, type, scope);

@@ -1,4 +1,4 @@
-import { isOfType } from '../../catalog';
+import { findSignal, isOfType } from '../../catalog';
 import { acts, isAside, prepares, waits } from '../../catalog/work';
 import { perNode } from '../../text/once';
 import type { Expr, ExprOf, FunctionDecl } from '../form';
@@ -57,11 +57,14 @@ const QUEUE = /(Blocking|Linked|Synchronous|Transfer)(Queue|Deque)$/;
 
 function collectionKind(receiver: Known): 'list' | 'queue' | undefined {
   if (receiver.kind === 'list') return receiver.optional ? undefined : 'list';
-  if (receiver.kind === 'library') return isOfType(receiver.routes, [QUEUE]) ? 'queue' : undefined;
+  if (receiver.kind === 'library')
+    return isOfType(receiver.routes, [QUEUE]) || findSignal(receiver.routes, 'put')?.signal === 'enqueue'
+      ? 'queue'
+      : undefined;
   return receiver.kind === 'unknown' && QUEUE.test(receiver.type?.ref.name ?? '') ? 'queue' : undefined;
 }
 
-const ADDS = /^(add|addAll|addLast|push|put|putLast|offer|offerLast)$/;
+const ADDS = /^(add|addAll|addLast|push|append|extend|put|put_nowait|putLast|offer|offerLast)$/;
 
 /** The whole body of a lambda, whose result is likely dropped. */
 const isWholeLambda = ({ frame: { fn } }: Scope, call: Expr): boolean =>

@@ -7,6 +7,8 @@ import {
   UNBOUNDED_CLASSES,
   UNBOUNDED_POOLS,
 } from '../../catalog/threads';
+import { POOLS } from '../../catalog/python/waits';
+import { argumentOf } from '../interpreter/arguments';
 import { simpleName } from '../../text/names';
 import { textOf } from '../../text/source';
 import { Construction } from '../libraries/construction';
@@ -58,7 +60,8 @@ function unboundedAs(value: Value): Unbounded | undefined {
   if (!made) return undefined;
   const { routes } = made.receiver;
   const is = (type: string | RegExp): boolean => isOfType(routes, [type]);
-  const model = UNBOUNDED_CLASSES.find(({ type }) => is(type));
+  const member = routes[0]?.path.at(-1) ?? '';
+  const model = UNBOUNDED_CLASSES.find(({ type, named }) => is(type) && named?.test(member) !== false);
   const grows = is(EXECUTORS_CLASS)
     ? UNBOUNDED_POOLS.get(made.name)
     : is(THREAD_POOL)
@@ -68,7 +71,7 @@ function unboundedAs(value: Value): Unbounded | undefined {
         : model?.grows;
   if (!grows) return undefined;
   if (!writtenCall(made.site)) return { grows, name: "the framework's default task executor" };
-  const type = simpleName(routes[0]?.type ?? '');
+  const type = model?.named ? member : simpleName(routes[0]?.type ?? '');
   return { grows, made, name: made.name === 'new' || made.name === '' ? type : `${type}.${made.name}` };
 }
 
@@ -102,5 +105,7 @@ export function unboundedBy(by: CallSite | LibraryCall | ProxiedCall): Unbounded
 /** Whether an executor runs one task at a time. */
 export function isSerial(executor: Value): boolean {
   const made = makerOf(new Construction(() => false).add(executor));
+  if (made && isOfType(made.receiver.routes, POOLS.types))
+    return numberOf(argumentOf(made.args, 'max_workers', 0)) === 1;
   return made !== undefined && (made.name.includes('Single') || numberOf(made.args[made.name === 'new' ? 1 : 0]) === 1);
 }

@@ -15,7 +15,8 @@ import type { Columns } from './rows';
 
 const SCHEMA_FILES = /\.(sql|ddl|cql|prisma)$/;
 const CODE = /\.(java|kt|[cm]?[jt]sx?)$/;
-const DDL = /create\s+(table|unique)|createTable|databaseChangeLog/i;
+const DDL =
+  /create\s+(table|unique)|createTable|databaseChangeLog|(unique|primary_key)=True|UniqueConstraint\(|unique_together|create_(table|unique)/i;
 
 const withDdl = (text: string): string[] => (DDL.test(text) ? ['ddl'] : []);
 
