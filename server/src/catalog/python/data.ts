@@ -16,9 +16,6 @@ const inBothKinds = (entries: EffectEntry[]): EffectEntry[] => [
 /** A session adds a row when it is flushed, which is taken to follow. */
 const SESSION_ADD = database({ library: 'SQLAlchemy', types: packages('sqlalchemy') }, [['add', 'add_all'], INSERT]);
 
-/** A session adds a row when it is flushed, which is taken to follow. */
-const SESSION_ADD = database({ library: 'SQLAlchemy', types: packages('sqlalchemy') }, [['add', 'add_all'], INSERT]);
-
 const MONGO: Parameters<typeof database>[1][] = [
   [['insert_one', 'insert_many'], INSERT_DOCUMENT],
   [/^(update_(one|many)|find_one_and_update)$/, UPDATE_DOCUMENT],
@@ -57,5 +54,5 @@ const ALL = [
 
 export const PYTHON_DATA: readonly EffectEntry[] = [
   ...SESSION_ADD,
-  ...ALL.map((entry) => (entry.async ? entry : { ...entry, blocksLoop: true })),
+  ...ALL.map((entry): EffectEntry => (entry.async ? entry : { ...entry, blocksLoop: true })),
 ];
