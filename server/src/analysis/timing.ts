@@ -154,7 +154,8 @@ export function costOf(cycle: Step[], measure: Measure, records: number): Cost {
       case 'loop':
         return stretch(beats && step.times !== undefined ? cost : loop(step, cost));
       case 'retry': {
-        if (!measure.failures || beats) return stretch(cost);
+        // Retries that nobody asked for count only towards the ceiling.
+        if (!measure.failures || beats || (step.by === 'default' && !measure.timeouts)) return stretch(cost);
         const { site, attempts, backOffMs } = step;
         const backOff: Item = {
           name: 'back-off',

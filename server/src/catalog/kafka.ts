@@ -10,6 +10,12 @@ export const SPRING_KAFKA = [/^org\.springframework\.kafka\./];
 
 export const ACKNOWLEDGMENT = 'org.springframework.kafka.support.Acknowledgment';
 
+/** What a SmallRye channel gives to a method that acknowledges by itself. */
+export const CHANNEL_MESSAGES = [
+  'org.eclipse.microprofile.reactive.messaging.Message',
+  /^io\.smallrye\.reactive\.messaging\.kafka\.(Incoming)?KafkaRecord(Batch)?$/,
+];
+
 /** The type that Pollwise gives to the functions in a KafkaJS handler's argument. */
 export const KAFKAJS_PAYLOAD = 'kafkajs payload';
 
@@ -17,6 +23,7 @@ export const CONSUMER_CALLS: readonly EffectEntry[] = [
   { kind: 'poll', library: 'consumer', types: JAVA_CONSUMER_TYPES, methods: ['poll'] },
   { kind: 'commit', library: 'consumer', types: JAVA_CONSUMER_TYPES, methods: ['commitSync', 'commitAsync'] },
   { kind: 'commit', library: 'Acknowledgment', types: [ACKNOWLEDGMENT], methods: ['acknowledge'] },
+  { kind: 'commit', library: 'Message', types: CHANNEL_MESSAGES, methods: ['ack'] },
   {
     kind: 'commit',
     library: 'consumer',

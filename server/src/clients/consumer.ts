@@ -89,6 +89,8 @@ export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingF
   cycle: Step[];
   /** Its own code polls, so its cycle also holds what it does when idle or failing. */
   ownsLoop: boolean;
+  /** Where another thread polls for it: the limits of that poll, which its handler cannot miss. */
+  polledApart?: Pick<Consumer, 'batch' | 'deadline'>;
   /** Its handler runs on an event loop, although not all of its language does. */
   eventLoop?: boolean;
   /** Where heartbeats share that loop: the limits that hold for the time during which it is blocked. */

@@ -33,9 +33,9 @@ function spellLike(entries: readonly Entry[], path: string[]): string[] {
   const { item, shared } = closestRelative(telling, ({ key }) => key, words);
   const model = item && shared > 0 ? ownName(item) : '-';
   const wordBreak = (_: string, letter: string): string => (model.includes('_') ? `_${letter}` : letter.toUpperCase());
-  // Keys in a `properties` map go to Kafka as they are.
+  // The keys of these maps are taken as they are.
   const isBound = (segment: string, index: number): boolean =>
-    !segment.includes('.') && path[index - 1] !== 'properties';
+    !segment.includes('.') && !/^(properties|bindings|binders)$/.test(path[index - 1] ?? '');
   return path.map((segment, index) =>
     model.includes('-') || !isBound(segment, index) ? segment : segment.replace(/-([a-z])/g, wordBreak),
   );

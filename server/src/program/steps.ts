@@ -29,7 +29,8 @@ export type Step =
   | { kind: 'branch'; arms: { steps: Step[]; unseen: boolean }[]; handlers?: true; test?: Value }
   /** `times` is absent where the count is unknown. */
   | { kind: 'loop'; times?: number | 'records' | 'some-records'; site?: Site; body: Step[] }
-  | { kind: 'retry'; attempts: number; backOffMs: number; site: Site; body: Step[] }
+  /** A client's own retry of its handler is `by` the project's settings, or by its default. */
+  | { kind: 'retry'; attempts: number; backOffMs: number; site: Site; body: Step[]; by?: 'settings' | 'default' }
   /** A later pass of a hand-written retry. */
   | { kind: 'again'; body: Step[] }
   | { kind: 'try'; body: Step[]; catches: Handler[]; finally: Step[] }

@@ -86,6 +86,8 @@ function sleepMessage(assessment: Assessment, { effect, forRecords, breaksBudget
     !times?.certain.cost.some(isIt);
   // A loop that polls for each record has its whole deadline for each, and the budget has counted this.
   const isOneAtATime = consumer.ownsLoop && !consumer.batch && !consumer.fetchBytes && !isOnEventLoop(consumer);
+  // A worker may sleep while another thread polls.
+  if (consumer.polledApart && !isOnEventLoop(consumer)) return undefined;
   if (
     effect.entry.async ??
     (!consumer.deadline || breaksBudget === true || isIdlePause || isOneAtATime || effect.duration?.ms === 0)

@@ -175,15 +175,16 @@ export function handlerOf({ site, handler, run: { program } }: Consumer): Pick<O
 }
 
 export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan'> {
-  const { site, client, group, topics, batch, deadline } = assessment.consumer;
+  const { site, client, group, topics, batch, deadline, polledApart } = assessment.consumer;
+  const poll = polledApart ?? assessment.consumer;
   let outline: Outline | undefined;
   return {
     site,
     client,
     groupId: group.value ?? null,
     topics,
-    batchSize: batch?.value ?? null,
-    deadlineMs: deadline?.value ?? null,
+    batchSize: poll.batch?.value ?? null,
+    deadlineMs: poll.deadline?.value ?? null,
     headline: headlineOf(assessment),
     refactorings: () => assessment.consumer.refactorings?.() ?? [],
     details: () => ({

@@ -35,12 +35,15 @@ export interface Swallowed {
   trail: Hop[];
 }
 
+/** A client's retry never sees a failure that the handler catches. */
+const isOwnRetry = (step: Step): boolean => step.kind === 'retry' && !step.by;
+
 const isRetryLoop = (step: Step): boolean =>
   step.kind === 'loop' && !isOverRecords(step) && step.site !== undefined && 'testFirst' in step.site;
 
 /** It runs apart from the record's delivery, is one of several attempts, or is the last resort after another failure. */
 const isAside = (place: Place): boolean =>
-  isWithin(place, (step) => ['spawn', 'again', 'retry'].includes(step.kind) || isRetryLoop(step)) ||
+  isWithin(place, (step) => ['spawn', 'again'].includes(step.kind) || isOwnRetry(step) || isRetryLoop(step)) ||
   outwards(place).some(({ parent, body }) => parent?.step.kind === 'try' && parent.step.body !== body);
 
 const isInTransaction = (run: Run, place: Place): boolean =>

@@ -9,6 +9,9 @@ import { type Site, siteKey } from '../../text/source';
 
 export const UNREAD = 'config that could not be read';
 
+/** What an application's config files say under one choice of profiles, whichever framework loads them. */
+export type Config = Pick<SpringConfig, keyof SpringConfig>;
+
 const fingerprint = (found: Interpolated | undefined): string =>
   found ? `${found.value ?? ''} ${siteKey(found.site)}` : '';
 
@@ -26,12 +29,12 @@ function hasOtherReaders({ source: { text }, start }: Site, entry: Entry | undef
 
 /** One profile's configuration. It remembers what it was asked, so that profiles which answer alike are skipped. */
 export class Environment {
-  readonly #asked = new Map<string, (config: SpringConfig) => string>();
+  readonly #asked = new Map<string, (config: Config) => string>();
   readonly #namedInCode = new Set<string>();
 
   /** New keys go under `profile`, where only that one is being checked. */
   constructor(
-    readonly config: SpringConfig,
+    readonly config: Config,
     private readonly profile?: string,
   ) {}
 
@@ -40,7 +43,7 @@ export class Environment {
     return [...new Set([...this.config.profiles, ...this.#namedInCode])].filter((name) => name !== 'default').sort();
   }
 
-  answersAlike(other: SpringConfig): boolean {
+  answersAlike(other: Config): boolean {
     return [...this.#asked.values()].every((ask) => ask(other) === ask(this.config));
   }
 
@@ -89,7 +92,7 @@ export class Environment {
     const names = expressions.flatMap((expression) => expression.match(/[\w.-]+/g) ?? []);
     // A bean for tests alone is test code.
     for (const name of names) if (!/^(test|mock|stub)/.test(name)) this.#namedInCode.add(name);
-    const accepted = ({ active }: SpringConfig): boolean => expressions.some((each) => holds(each, active));
+    const accepted = ({ active }: Config): boolean => expressions.some((each) => holds(each, active));
     this.#asked.set(`profile ${expressions.join()}`, (config) => String(accepted(config)));
     return accepted(this.config);
   }

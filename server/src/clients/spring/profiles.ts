@@ -1,31 +1,53 @@
 import type { Unit } from '../../program/form';
-import type { Application } from '../../program/interpreter/run';
+import type { Application, Framework } from '../../program/interpreter/run';
 import { groupBy } from '../../text/group';
 import { siteKey } from '../../text/source';
 import type { Module } from '../../workspace/modules';
+import type { Workspace } from '../../workspace/workspace';
 import { clustersIn } from '../addresses';
 import { applicationAround, applicationOf } from '../applications';
 import type { Consumer, Project } from '../consumer';
 import { distinct, withGroupLatency } from '../cycle';
-import { Environment } from './environment';
+import { type Config, Environment } from './environment';
 import { springIn } from './files';
-import { type SpringApplication, SpringFramework } from './framework';
+import { SpringFramework } from './framework';
 
 const MAX_HOSTS = 16;
 
-type Find = (application: SpringApplication) => Consumer[];
+type Find<F> = (application: Application & { framework: F }) => Consumer[];
+
+/** A framework that has applications, config files and profiles. */
+export interface Platform<F extends Framework> {
+  in(workspace: Workspace): {
+    configOf(host: Module, profiles: readonly string[] | undefined): Config;
+    /** The applications that a module's code runs in. */
+    hostsOf(module: Module): readonly Module[];
+  };
+  frameworkOf(environment: Environment): F;
+}
+
+const SPRING: Platform<SpringFramework> = {
+  in: springIn,
+  frameworkOf: (environment) => new SpringFramework(environment),
+};
 
 const bySite = (consumers: Consumer[]): ReadonlyMap<string, readonly Consumer[]> =>
   groupBy(consumers, ({ site }) => siteKey(site));
 
 /** Each consumer of one application, followed by itself under each profile that changes something that it reads. */
-function variantsIn(host: Module, application: Application, project: Project, find: Find): Consumer[][] {
-  const spring = springIn(project.program.workspace);
+function variantsIn<F extends Framework>(
+  platform: Platform<F>,
+  host: Module,
+  application: Application,
+  project: Project,
+  find: Find<F>,
+): Consumer[][] {
+  const files = platform.in(project.program.workspace);
   const findIn = (environment: Environment): Consumer[] =>
-    find({ ...application, framework: new SpringFramework(environment) }).map((consumer) =>
+    find({ ...application, framework: platform.frameworkOf(environment) }).map((consumer) =>
       withGroupLatency(consumer, project),
     );
-  const environment = new Environment(spring.configOf(host, project.profiles), project.profiles?.at(-1));
+  const environment = new Environment(files.configOf(host, project.profiles), project.profiles?.at(-1));
   const usual = findIn(environment);
   if (project.profiles) return usual.filter(({ dormant }) => dormant !== 'profile').map((consumer) => [consumer]);
   if (usual.length === 0) return [];
@@ -33,7 +55,7 @@ function variantsIn(host: Module, application: Application, project: Project, fi
   if (project.wantsAddresses) for (const { addresses } of usual) clustersIn(addresses);
 
   const others = environment.profiles.flatMap((profile) => {
-    const config = spring.configOf(host, [profile]);
+    const config = files.configOf(host, [profile]);
     if (environment.answersAlike(config)) return [];
     return bySite(findIn(new Environment(config, profile)).map((consumer) => ({ ...consumer, profile })));
   });
@@ -48,16 +70,24 @@ function variantsIn(host: Module, application: Application, project: Project, fi
 }
 
 /** Finds a file's consumers in each application that holds it, under the chosen profiles or else under each. */
-export function inEachApplication(unit: Unit, project: Project, find: Find): Consumer[][] {
+export function onPlatform<F extends Framework>(
+  platform: Platform<F>,
+  unit: Unit,
+  project: Project,
+  find: Find<F>,
+): Consumer[][] {
   const { workspace } = project.program;
   const own = project.program.moduleOf(unit.source.path);
-  const hosts = springIn(workspace).hostsOf(own).slice(0, MAX_HOSTS);
+  const hosts = platform.in(workspace).hostsOf(own).slice(0, MAX_HOSTS);
   const found =
     hosts.length > 0
       ? hosts.flatMap((host) =>
-          variantsIn(host, applicationOf(workspace.modules.closure(host), project), project, find),
+          variantsIn(platform, host, applicationOf(workspace.modules.closure(host), project), project, find),
         )
-      : variantsIn(own, applicationAround(unit, project), project, find);
+      : variantsIn(platform, own, applicationAround(unit, project), project, find);
   const kept = new Set(distinct(found.flatMap((variants) => variants.slice(0, 1))));
   return found.filter(([first]) => first && kept.has(first));
 }
+
+export const inEachApplication = (unit: Unit, project: Project, find: Find<SpringFramework>): Consumer[][] =>
+  onPlatform(SPRING, unit, project, find);
