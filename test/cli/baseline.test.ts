@@ -27,7 +27,8 @@ test('a second finding just like it is new', () => {
     listener('1.85s').replace(/( {2}\/\/ pollwise.*\{\}\n)/s, (own) => own + own.replace('on(', 'again(')),
   );
   const { status, stdout } = check('--format', 'json');
-  expect([status, JSON.parse(stdout).findings.length]).toEqual([1, 1]);
+  const rules = JSON.parse(stdout).findings.map(({ rule }) => rule);
+  expect([status, ...rules.sort()]).toEqual([1, 'group-conflict', 'poll-budget']);
 });
 
 test('a warning that becomes an error is new, and the reverse is not', () => {

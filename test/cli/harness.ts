@@ -50,7 +50,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class ${name} {
   // pollwise: p99=${p99}
-  @KafkaListener(topics = "events")
+  @KafkaListener(topics = "${name === 'Listener' ? 'events' : name}")
   public void on(String event) {}
 }
 `;

@@ -119,7 +119,7 @@ test('the config entry shows the finding once, and leads to every consumer that 
 
 test('a mistake in a comment or in pollwise.yaml is shown at that spot', async () => {
   const { root, listener } = copyExample(scratch());
-  writeFiles(root, { 'pollwise.yaml': '# Margins\nsafetyFactor: plenty\n' });
+  writeFiles(root, { 'pollwise.yaml': '# Margins\nsafetyFactor: plenty\nrules: { swallowed-failure: off }\n' });
   const client = await Client.start([root]);
   expect(await client.pull(join(root, 'pollwise.yaml'))).toMatchObject([
     { code: 'invalid-directive', range: { start: { line: 1 } } },

@@ -13,9 +13,10 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
   return folder;
 }
 
-/** A copy of the bundled example, and the paths of its chief files. */
+/** A copy of the bundled example that gives only the incident's three findings, and the paths of its chief files. */
 export function copyExample(root: string) {
   cpSync('example', root, { recursive: true, filter: (path) => basename(path) !== 'target' });
+  writeFiles(root, { 'pollwise.yaml': 'rules: { swallowed-failure: off }\n' });
   return {
     root,
     listener: join(root, 'src/main/java/com/example/billing/BillingListener.java'),

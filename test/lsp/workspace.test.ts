@@ -27,6 +27,7 @@ describe('folders', () => {
   test('that nest report once, and a folder whose name only begins alike is its own', async () => {
     const outer = scratch();
     const [inner, alike] = [copyExample(join(outer, 'billing')), copyExample(join(outer, 'billing-v2'))];
+    writeFiles(outer, { 'pollwise.yaml': 'rules: { swallowed-failure: off }\n' });
     const client = await Client.start([outer, inner.root]);
     for (const { listener, ledger, config } of [inner, alike]) {
       expect(codes(await client.pull(listener))).toEqual(['poll-budget']);

@@ -140,7 +140,16 @@ test('after any edits, creations and deletions, the report is that of a fresh ch
     }),
     { seed: 11, numRuns: 50 },
   );
-  expect(rulesSeen).toEqual(new Set(['poll-budget', 'blocking-call', 'missing-idempotency', 'invalid-directive']));
+  expect(rulesSeen).toEqual(
+    new Set([
+      'ignored-config',
+      'swallowed-failure',
+      'poll-budget',
+      'blocking-call',
+      'missing-idempotency',
+      'invalid-directive',
+    ]),
+  );
 });
 
 test('an edit redoes only the consumers that looked at the file', async () => {
