@@ -1,4 +1,4 @@
-import { JAVA_CONSUMER_TYPES, KAFKAJS_PAYLOAD } from './kafka';
+import { JAVA_CONSUMER_TYPES, KAFKAJS_API, KAFKAJS_PAYLOAD } from './kafka';
 import type { SignalEntry } from './model';
 import { JAVA_QUEUES } from './threads';
 
@@ -6,7 +6,7 @@ export const SPRING_CONTAINERS = [
   /^org\.springframework\.kafka\.(listener\.\w*ListenerContainer(Registry)?|config\.KafkaListenerEndpointRegistry)$/,
 ];
 
-const KAFKAJS_CONSUMER = { types: ['kafkajs'], via: ['consumer', 'Consumer'] };
+const KAFKAJS_CONSUMER = { types: KAFKAJS_API, via: ['consumer', 'Consumer'] };
 
 /** The Java consumer's methods that need its thread, and that no other signal or effect stands for. */
 const CONFINED =

@@ -16,6 +16,11 @@ export const CHANNEL_MESSAGES = [
   /^io\.smallrye\.reactive\.messaging\.kafka\.(Incoming)?KafkaRecord(Batch)?$/,
 ];
 
+export const CONFLUENT_JS = '@confluentinc/kafka-javascript';
+
+/** The packages that have KafkaJS's API. */
+export const KAFKAJS_API = ['kafkajs', CONFLUENT_JS];
+
 /** The type that Pollwise gives to the functions in a KafkaJS handler's argument. */
 export const KAFKAJS_PAYLOAD = 'kafkajs payload';
 
@@ -27,7 +32,7 @@ export const CONSUMER_CALLS: readonly EffectEntry[] = [
   {
     kind: 'commit',
     library: 'consumer',
-    types: ['kafkajs'],
+    types: KAFKAJS_API,
     via: ['consumer', 'Consumer'],
     methods: ['commitOffsets'],
   },

@@ -1,4 +1,6 @@
+import { KAFKAJS_API } from './kafka';
 import type { EffectEntry } from './model';
+import { NEST_MICROSERVICES } from './nest';
 
 export const PRODUCERS = /^org\.apache\.kafka\.clients\.producer\.(Kafka)?Producer$/;
 export const KAFKA_TEMPLATES = /^org\.springframework\.kafka\.(core|requestreply)\.\w*Kafka(Template|Operations)$/;
@@ -12,8 +14,15 @@ export const SENDS: readonly EffectEntry[] = [
   {
     ...SEND,
     library: 'producer',
-    types: ['kafkajs'],
+    types: KAFKAJS_API,
     via: ['producer', 'Producer', 'Transaction'],
     methods: ['send', 'sendBatch'],
+  },
+  {
+    ...SEND,
+    library: 'ClientKafka',
+    types: [NEST_MICROSERVICES],
+    via: [/^ClientKafka/],
+    methods: ['emit', 'emitBatch'],
   },
 ];

@@ -1,7 +1,8 @@
 import type { Client } from './consumer';
 import { javaClient } from './java';
 import { kafkaJsClient } from './kafkajs';
+import { nestClient } from './nestjs';
 import { pythonClients } from './python';
 import { springClient } from './spring';
 
-export const clients: readonly Client[] = [springClient, javaClient, kafkaJsClient, pythonClients];
+export const clients: readonly Client[] = [springClient, javaClient, kafkaJsClient, nestClient, pythonClients];

@@ -149,7 +149,7 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
 export const readsDeadLetters = ({ topics }: Consumer): boolean => topics.length > 0 && topics.every(isDeadLetterName);
 
 export function swallowedIn(consumer: Consumer): Swallowed[] {
-  if (readsDeadLetters(consumer)) return [];
+  if (readsDeadLetters(consumer) || consumer.failures.answersSender) return [];
   const tries = placesOf(consumer.cycle, 'try').filter(({ step }) => step.catches.length > 0);
   const aside = tries.filter(isAside);
   // A hand-written retry's first pass is like any other `try`, but for its later ones.

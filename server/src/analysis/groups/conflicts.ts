@@ -75,7 +75,8 @@ const membershipOf = perNode((consumer: Consumer) => consumer.membership());
 
 function conflictOf(member: Member, other: Member, isLater: boolean): Conflict | undefined {
   const [mine, theirs] = [membershipOf(member.consumer), membershipOf(other.consumer)];
-  const { topics, site } = member.consumer;
+  const { site } = member.consumer;
+  const [topics, others] = [mine.topics ?? member.consumer.topics, theirs.topics ?? other.consumer.topics];
   const isApart = siteKey(site) !== siteKey(other.consumer.site);
   const when = (kind: Conflict['kind'], about: string[] = []): Conflict | undefined =>
     runTogether(member, other, kind === 'starved') ? { kind, member, other, topics: about } : undefined;
@@ -84,14 +85,14 @@ function conflictOf(member: Member, other: Member, isLater: boolean): Conflict |
   if (mine.joins !== 'subscribes') return undefined;
   if (mine.instanceId && mine.instanceId.key === theirs.instanceId?.key)
     return isLater && isApart ? when('fenced') : undefined;
-  const unshared = topics.filter((topic) => !other.consumer.topics.includes(topic));
+  const unshared = topics.filter((topic) => !others.includes(topic));
   if (theirs.needsOneSubscription && theirs.showsAllTopics && unshared.length > 0) {
     // Of two that starve each other, the later is told.
-    const isMutual = mine.showsAllTopics && other.consumer.topics.some((topic) => !topics.includes(topic));
+    const isMutual = mine.showsAllTopics && others.some((topic) => !topics.includes(topic));
     return isLater || !isMutual ? when('starved', unshared) : undefined;
   }
   const shared = topics.filter((topic) => !unshared.includes(topic));
-  const readAlike = !mine.needsOneSubscription || shared.length === other.consumer.topics.length;
+  const readAlike = !mine.needsOneSubscription || shared.length === others.length;
   return isLater && readAlike && shared.length > 0 && !doTheSame(member, other) ? when('split', shared) : undefined;
 }
 

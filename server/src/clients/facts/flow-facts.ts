@@ -15,6 +15,8 @@ export interface FlowFacts {
 export interface Membership {
   /** Absent where that is not known. */
   joins?: 'subscribes' | 'assigns';
+  /** Where it speaks for several handlers that share one client, the topics of them all. */
+  topics?: string[];
   /** Its `topics` are all that it reads. */
   showsAllTopics: boolean;
   /** Why all of its group must subscribe alike, as a clause. */

@@ -3,21 +3,37 @@ import { scopeAt } from '../../program/interpreter/modules';
 import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
 import { actsIn } from '../../program/threads/placed';
-import { constantOf, type LibraryCall, type MapValue, writtenCall } from '../../program/values';
+import { type LibraryCall, type MapValue, writtenCall } from '../../program/values';
 import { mentionsIn, nodesAround, nodesIn } from '../../program/walk';
 import { receiverOf, unitOf } from '../../program/written';
-import { type Edit, insert, replace } from '../../text/edit';
+import { type Edit, insert } from '../../text/edit';
 import { textOf } from '../../text/source';
+import type { Setting } from '../consumer';
 import type { Advance, Commit, CommitFacts, Duty } from '../facts/commit-facts';
 import { flagIn } from '../jvm-commits';
 import { fileMentions, isThrowaway, textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
 import { entryOf } from '../settings';
 import { payloadFunction } from './heartbeat';
+import { setOption } from './options';
 import { offsetsIn } from './offsets';
 import type { Running } from './running';
 
-const ON_RETURN: Advance = { on: 'return', how: 'KafkaJS commits its offset once the handler returns' };
+/** Where a client with this API differs from KafkaJS. */
+export interface Committer {
+  library: string;
+  autoCommit: Setting<boolean>;
+  turnOn(): Edit[] | undefined;
+  /** Given no offsets, `commitOffsetsIfNecessary` commits. */
+  isAlwaysDue: boolean;
+}
+
+const kafkaJsCommitter = (run: Run, options: MapValue): Committer => ({
+  library: 'KafkaJS',
+  autoCommit: flagIn(options, 'autoCommit', true, 'KafkaJS'),
+  turnOn: () => setOption(run, options, 'autoCommit', true),
+  isAlwaysDue: ['autoCommitInterval', 'autoCommitThreshold'].some((key) => entryOf(options, key)),
+});
 
 const AUTO_RESOLVE = 'eachBatchAutoResolve';
 
@@ -65,25 +81,12 @@ function commitAt(run: Run, step: Step): Commit | undefined {
 const isWritten = ({ scope: { run, language } }: Running, word: string, test: RegExp): boolean =>
   textsWith(run, word, language.extensions).some((text) => test.test(text.replace(/^\s*\/\/.*/gm, '')));
 
-function mayCommit(running: Running, options: MapValue): boolean {
-  // Given no offsets, it commits only once an interval or a threshold has passed.
-  const isDue = ['autoCommitInterval', 'autoCommitThreshold'].some((key) => entryOf(options, key));
+function mayCommit(running: Running, { isAlwaysDue }: Committer): boolean {
   return (
     actsIn(running.cycle).has('commit') ||
-    isWritten(running, 'commitOffsets', isDue ? /commitOffsets/ : /commitOffsets(\b|IfNecessary\(\s*[^\s)])/) ||
+    isWritten(running, 'commitOffsets', isAlwaysDue ? /commitOffsets/ : /commitOffsets(\b|IfNecessary\(\s*[^\s)])/) ||
     isWritten(running, 'sendOffsets', /sendOffsets/)
   );
-}
-
-function setOption({ scope }: Running, options: MapValue, key: string, value: boolean): Edit[] | undefined {
-  const entry = entryOf(options, key);
-  const set = constantOf(entry);
-  if (entry)
-    return set && !set.derived && set.site.start > options.site.start && set.site.end < options.site.end
-      ? [replace(set.site, String(value))]
-      : undefined;
-  const literal = nodesAround(unitOf(scope.run, options.site), options.site).find((node) => node === options.site);
-  return literal?.kind === 'object' ? [scope.language.writer.addEntry(literal, `${key}: ${value}`)] : undefined;
 }
 
 /** Resolves each message at the end of the handler's one loop over them. */
@@ -102,12 +105,12 @@ function resolveEach({ scope: { run }, fn, cycle }: Running): Edit[] | undefined
   return [...resolve.edits, scopeAt(run, loop).language.writer.statementAfter(last, call)];
 }
 
-const mustCommit = (running: Running, options: MapValue): Duty => ({
-  because: 'autoCommit is false, and nothing calls commitOffsets',
+const mustCommit = (running: Running, committer: Committer): Duty => ({
+  because: `${committer.autoCommit.name} is false, and nothing calls commitOffsets`,
   otherwise: 'each restart or rebalance starts again from an end of the topic, which repeats or skips messages',
-  advice: 'Turn autoCommit on, or commit once the work is done.',
-  mayBeDone: () => mayCommit(running, options),
-  remedies: () => remedyOf('Turn autoCommit on', setOption(running, options, 'autoCommit', true)),
+  advice: `Turn ${committer.autoCommit.name} on, or commit once the work is done.`,
+  mayBeDone: () => mayCommit(running, committer),
+  remedies: () => remedyOf(`Turn ${committer.autoCommit.name} on`, committer.turnOn()),
 });
 
 function mayResolve({ scope: { run }, fn, cycle }: Running): boolean {
@@ -130,19 +133,22 @@ const mustResolve = (running: Running): Duty => ({
   remedies: () => remedyOf('Resolve each message once it is handled', resolveEach(running)),
 });
 
-export function commitFacts(running: Running): CommitFacts {
+export function commitFacts(running: Running, other?: Committer): CommitFacts {
   const { scope, call, batched, config, cycle } = running;
   const { run } = scope;
   const options = running.options.kind === 'map' ? running.options : copyOf(run, running.options, call);
-  const commits = flagIn(options, 'autoCommit', true, 'KafkaJS');
-  const resolves = flagIn(options, AUTO_RESOLVE, true, 'KafkaJS');
+  const committer = other ?? kafkaJsCommitter(run, options);
+  const { library, autoCommit: commits } = committer;
+  const resolves = flagIn(options, AUTO_RESOLVE, true, library);
   const settings = batched ? [commits, resolves] : [commits];
   const advanceOf = (): Advance | undefined => {
     const byHand = batched && resolves.value === false;
     if (commits.value === false && (!byHand || actsIn(cycle).has('resolve')))
-      return { on: 'call', duty: mustCommit(running, options) };
+      return { on: 'call', duty: mustCommit(running, committer) };
     if (byHand) return { on: 'call', duty: mustResolve(running) };
-    return settings.every(({ value }) => value) ? ON_RETURN : undefined;
+    return settings.every(({ value }) => value)
+      ? { on: 'return', how: `${library} commits its offset once the handler returns` }
+      : undefined;
   };
   return {
     offsets: {
@@ -151,11 +157,11 @@ export function commitFacts(running: Running): CommitFacts {
       assumed: settings.find((each) => each.assumed)?.assumed,
       commitAt: (step) => commitAt(run, step),
       keepsOwnPlace: () => isThrowaway(entryOf(config, 'groupId')) || fileMentions(run, call, ['seek']),
-      mentionsCommit: () => mayCommit(running, options),
+      mentionsCommit: () => mayCommit(running, committer),
       markEach: () =>
         remedyOf(
           'Resolve only the messages that were handled',
-          setOption(running, options, AUTO_RESOLVE, false),
+          setOption(run, options, AUTO_RESOLVE, false),
           resolveEach(running),
         ),
     },

@@ -67,9 +67,7 @@ function remediesFor(
   if (duty && spelled(value) !== 'true' && !homes.some(({ call }) => call.source.text.includes(duty))) return [];
   if (homes.includes(from)) return remedyOf(`Change to ${meant}`, [option.rename(meant)]);
   const [home] = homes;
-  const added = homes.map(
-    ({ options }) => option.literalValue && addOption(run, options, `${meant}: ${option.literalValue}`),
-  );
+  const added = homes.map(({ options }) => option.literalValue && addOption(run, options, meant, option.literalValue));
   if (!home || !added.every((edits) => typeof edits === 'object')) return [];
   return remedyOf(`Move ${meant} to ${called(home.method)}`, [option.remove(), ...added.flat()]);
 }

@@ -1,6 +1,6 @@
 import type { ExprOf } from '../../program/form';
 import type { Run } from '../../program/interpreter/run';
-import type { MapValue } from '../../program/values';
+import { constantOf, type MapValue } from '../../program/values';
 import { nodesAround } from '../../program/walk';
 import { type Edit, replace } from '../../text/edit';
 import { contains, type Site, textOf } from '../../text/source';
@@ -12,10 +12,33 @@ const literalsAround = ({ program }: Run, site: Site): ExprOf<'object'>[] => {
   return unit ? nodesAround(unit, site).filter((node) => node.kind === 'object') : [];
 };
 
-export function addOption(run: Run, { site }: MapValue, entry: string): Edit[] | undefined {
+/** `value` is code. A map that is written nowhere may know where it belongs. */
+export function addOption(
+  run: Run,
+  { site, configure }: MapValue,
+  key: string,
+  value: string | number | boolean,
+): Edit[] | undefined {
   const literal = literalsAround(run, site).find((node) => node === site);
   const writer = run.program.languageOf(site.source.path)?.writer;
-  return literal && writer && [writer.addEntry(literal, entry)];
+  if (!literal || !writer) return configure?.(key, String(value));
+  return [writer.addEntry(literal, `${key.includes('.') ? writer.string(site.source, key) : key}: ${value}`)];
+}
+
+/** Changes an option that is written in its object, or adds it. */
+export function setOption(
+  run: Run,
+  options: MapValue,
+  key: string,
+  value: string | number | boolean,
+): Edit[] | undefined {
+  const { value: entry, writings } = options.entries.get(key) ?? {};
+  if (!entry) return addOption(run, options, key, value);
+  const [set, keySite] = [constantOf(entry), writings?.at(-1)?.keySite];
+  const literal = keySite && literalsAround(run, keySite).at(-1);
+  return set && literal && !set.derived && !set.assumed && contains(literal, set.site)
+    ? [replace(set.site, String(value))]
+    : undefined;
 }
 
 /** An option of an object literal. */

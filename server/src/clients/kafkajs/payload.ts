@@ -4,19 +4,24 @@ import { mapOf } from '../../program/builtins/maps';
 import type { Run } from '../../program/interpreter/run';
 import { callLibrary } from '../../program/libraries/library';
 import { recordPart } from '../../program/records/parts';
-import { constant, library, type MapValue, native, record, type Value } from '../../program/values';
+import { constant, library, type MapValue, native, record, unknown, type Value } from '../../program/values';
 import type { Site } from '../../text/source';
 
 /** Functions whose calls the catalog describes. */
-const described = (...names: string[]): Record<string, Value> =>
+export const described = (...names: string[]): Record<string, Value> =>
   Object.fromEntries(
     names.map((name) => [name, native((args, at) => callLibrary(library(KAFKAJS_PAYLOAD), name, args, at))]),
   );
 
-/** The argument of `eachMessage`, or of `eachBatch`. */
-export function payloadOf(run: Run, site: Site, batched: boolean): MapValue {
+/** The argument of `eachMessage`, or of `eachBatch`. Without `heartbeats`, its function of that name does nothing. */
+export function payloadOf(
+  run: Run,
+  site: Site,
+  { batched, heartbeats }: Record<'batched' | 'heartbeats', boolean>,
+): MapValue {
+  const common = { heartbeat: native(() => unknown()), ...described('pause', ...(heartbeats ? ['heartbeat'] : [])) };
   const place = { topic: recordPart('topic', site), partition: recordPart('partition', site) };
-  if (!batched) return mapOf(run, site, { ...place, message: record(), ...described('heartbeat', 'pause') });
+  if (!batched) return mapOf(run, site, { ...place, message: record(), ...common });
   const always = (answer: boolean): Value => native(() => constant(answer, site));
   const lastOffset = native((_, at) => recordPart('offset', at.site));
   const batch = {
@@ -27,6 +32,7 @@ export function payloadOf(run: Run, site: Site, batched: boolean): MapValue {
     batch,
     isRunning: always(true),
     isStale: always(false),
-    ...described('heartbeat', 'pause', 'resolveOffset', 'commitOffsetsIfNecessary', 'uncommittedOffsets'),
+    ...common,
+    ...described('resolveOffset', 'commitOffsetsIfNecessary', 'uncommittedOffsets'),
   });
 }

@@ -61,7 +61,7 @@ function groupFaults(all: readonly Given[], settings: Settings, ignored: readonl
   return [{ site, cause: 'consumer() is given no groupId', effect: FAILS_TO_START, advice: 'Name its group.' }];
 }
 
-function configurationOf(running: Running, settings: Settings): Configuration {
+function configurationOf(running: Running, settings: Settings, framed?: Given[]): Configuration {
   const {
     config,
     scope: { run },
@@ -71,15 +71,17 @@ function configurationOf(running: Running, settings: Settings): Configuration {
       name,
       fallback: Number(settings.specOf(name)?.default),
       library: settings.library,
-      add: (ms) => addOption(run, config, `${name}: ${ms}`),
+      add: (ms) => addOption(run, config, name, ms),
     });
-  const all = givenTo(running);
+  const all = framed ?? givenTo(running);
   const ignored = ignoredOptions(run, all);
   const { refused, heartbeat } = sessionOf(limit('heartbeatInterval'), limit('sessionTimeout'), true);
-  return { refused: [...refused, ...unitFaults(running), ...groupFaults(all, settings, ignored)], ignored, heartbeat };
+  const ungrouped = framed ? [] : groupFaults(all, settings, ignored);
+  return { refused: [...refused, ...unitFaults(running), ...ungrouped], ignored, heartbeat };
 }
 
-export function settingFacts(running: Running): SettingFacts {
+/** `framed` is what a framework passes on to KafkaJS. It names a group where the project does not. */
+export function settingFacts(running: Running, framed?: Given[]): SettingFacts {
   const settings = lazily(() => settingsIn(running.config, 'KafkaJS', (name) => KAFKAJS_SETTINGS.consumer.get(name)));
-  return { settings, configuration: lazily(() => configurationOf(running, settings())) };
+  return { settings, configuration: lazily(() => configurationOf(running, settings(), framed)) };
 }

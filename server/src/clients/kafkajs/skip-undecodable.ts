@@ -7,8 +7,10 @@ import type { Remedy } from '../consumer';
 import { freshName, loggerOf, statementEvaluating } from '../skipping';
 import type { Running } from './running';
 
+type Handler = Pick<Running, 'fn' | 'batched'>;
+
 /** Catches a parser's failure, where it is called directly in the handler or in its loop over the messages. */
-function catchAround({ fn, batched }: Running, { site, scope: { unit, language } }: LibraryCall): Edit[] | undefined {
+function catchAround({ fn, batched }: Handler, { site, scope: { unit, language } }: LibraryCall): Edit[] | undefined {
   const around = nodesAround(unit, site);
   const each = around.findLast((node) => node.kind === 'each');
   const body = batched ? (each?.kind === 'each' ? each.body : undefined) : fn?.body;
@@ -47,7 +49,7 @@ function catchAround({ fn, batched }: Running, { site, scope: { unit, language }
 
 const unwrapped = (expr: Expr): Expr => (expr.kind === 'await' || expr.kind === 'cast' ? unwrapped(expr.value) : expr);
 
-export function skipUndecodable(running: Running, parse: LibraryCall): Remedy[] {
-  const edits = catchAround(running, parse);
+export function skipUndecodable(handler: Handler, parse: LibraryCall): Remedy[] {
+  const edits = catchAround(handler, parse);
   return edits ? [{ title: 'Log and skip a message that cannot be decoded', keepsBehaviour: false, edits }] : [];
 }
