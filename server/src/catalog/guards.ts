@@ -14,14 +14,14 @@ export const isSeenCheck = (name: string): boolean => SEEN_CHECK.test(name) && !
 
 /** Whether a function's name says that it throws for a record seen before. */
 export const isSeenAssertion = (name: string): boolean =>
-  /^(assert|ensure|require|verify|check|throwIf|reject)/.test(name) && isSeenCheck(name);
+  /^(assert|ensure|require|verify|check|throwIf|reject)/i.test(name) && isSeenCheck(name);
 
 /** Whether an annotation's name says that an aspect skips what was seen before. */
 export const isDedupAspect = (name: string): boolean => /idempot|dedup/i.test(name);
 
 /** Whether code opens a transaction by hand, or lists the queries of one. */
 export const beginsTransaction = (text: string): boolean =>
-  /["'`](begin|start transaction)\b|(begin|start)Transaction\(|setAutoCommit\(false|\.(begin|transaction)\(\)|\$transaction\(\[/i.test(
+  /["'`](begin|start transaction)\b|(begin|start)Transaction(Async)?\(|setAutoCommit\(false|\.(begin|transaction)\(\)|\$transaction\(\[/i.test(
     text,
   );
 

@@ -1,3 +1,5 @@
+import { uncapitalised } from '../text/names';
+
 /** What the name of a call says of its part in handling a record. */
 
 const wordsOf = (name: string): string[] =>
@@ -8,7 +10,7 @@ const ASIDE =
 
 /** Whether a call, or what it is made on, only reports: a log, a metric, a trace. `saveLog` does more. */
 export const isAside = (name: string): boolean =>
-  name.split('.').some((part) => wordsOf(part).some((word) => ASIDE.test(word)) && !STORES.test(part));
+  name.split('.').some((part) => wordsOf(part).some((word) => ASIDE.test(word)) && !STORES.test(uncapitalised(part)));
 
 const STORES = /^(save|store|persist|insert|index|handle|process|consume)/;
 
@@ -22,7 +24,7 @@ const PREPARES =
   /^(get|set|is|has|to|as|of|from|with|add|put|push|append|remove|parse|read|decode|deserialize|convert|map|format|build|extract|validate|check|require|verify|ensure|copy|assign|fill|mark|track|remember|increment|inc|count|record|observe|offer|sort|clear|resolve|reject|acquire|release|lock|unlock|close|reset|register|complete)(?![a-z])/;
 
 /** Whether a name says that the call only reads, checks or keeps books. */
-export const prepares = (name: string): boolean => PREPARES.test(name);
+export const prepares = (name: string): boolean => PREPARES.test(uncapitalised(name));
 
 const DECODES =
   /^(get|is|has|to|as|of|from|parse|read|decode|deserialize|convert|map|format|extract|validate|check|require|equals|contains|value|singleton|records|poll|[A-Z]\w*)(?![a-z])/;
@@ -35,4 +37,6 @@ export const asksToStop = (text: string): boolean => /running|shut|stop|interrup
 
 /** Whether a name says that the call waits for work begun earlier. */
 export const waits = (name: string): boolean =>
-  /^(a?wait|drain|join|onIdle|onEmpty|idle|settle|quiesce|invokeAll|onSpinWait|park|yield)/.test(name);
+  /^(a?wait|drain|join|onIdle|onEmpty|idle|settle|quiesce|invokeAll|onSpinWait|park|yield|when(All|Any))/.test(
+    uncapitalised(name),
+  );

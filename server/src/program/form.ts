@@ -118,9 +118,9 @@ export type Expr = Site &
     /** It `unpacks` one of several results. A library's call is taken to give the first of them. */
     | { kind: 'index'; object: Expr; index: Expr; unpacks?: true }
     /** `argsSite` includes the parentheses. */
-    | { kind: 'call'; callee: Expr; args: Expr[]; argsSite: Site }
-    /** `body` is an anonymous subclass. */
-    | { kind: 'new'; callee: Expr; args: Expr[]; argsSite: Site; body?: TypeDecl }
+    | { kind: 'call'; callee: Expr; args: Expr[]; argsSite: Site; typeArgs?: TypeRef[] }
+    /** `body` is an anonymous subclass. The entries of `fields`, an object, are stored in it once it is made. */
+    | { kind: 'new'; callee: Expr; args: Expr[]; argsSite: Site; body?: TypeDecl; fields?: Expr }
     | { kind: 'closure'; fn: FunctionDecl }
     /** A method used as a value, `object::name`. */
     | { kind: 'reference'; object: Expr; name: string; nameSite: Site }

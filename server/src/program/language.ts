@@ -21,6 +21,12 @@ export interface Language {
   setsUp?(statement: Stmt): boolean;
   /** Its own methods of strings, collections, futures and unknown values; `undefined` leaves one to the common models. */
   callBuiltin?(self: Known, name: string, args: Value[], at: CallSite): Value | undefined;
+  /** Its own properties of such values; `undefined` leaves one to the common models. */
+  readMember?(self: Known, name: string, at: CallSite): Value | undefined;
+  /** Sets a property of a library's object. */
+  writeMember?(self: Library, name: string, value: Value, at: CallSite): void;
+  /** Although it is class-scoped, a call by a bare name may be of a variable or a field that holds a function. */
+  callsVariables?: true;
   /** What runs in place of an annotated function, where annotations are functions that wrap it. */
   decorate?(target: FunctionValue, at: CallSite): Value | undefined;
   lower(source: Source): Unit;

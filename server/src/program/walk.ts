@@ -20,7 +20,7 @@ export function childrenOf(node: Node): (Node | undefined)[] {
     case 'call':
       return [node.callee, ...node.args];
     case 'new':
-      return [node.callee, ...node.args, ...(node.body ? membersOf(node.body) : [])];
+      return [node.callee, ...node.args, node.fields, ...(node.body ? membersOf(node.body) : [])];
     case 'closure':
       return node.fn.body ?? [];
     case 'type':

@@ -8,7 +8,7 @@ import { writeField } from '../objects/fields';
 import { itemOf, memberOf } from '../objects/members';
 import { objectOf, typed } from '../objects/typed';
 import { keepOffset } from '../records/uses';
-import { type CallSite, constant, defer, list, numberOf, unknown, type Value } from '../values';
+import { type CallSite, constant, defer, type Known, list, numberOf, stringOf, unknown, type Value } from '../values';
 import { asSeenCheck, evaluateCall, evaluateNew, evaluateReference } from './call-expressions';
 import { choose } from './forks';
 import { importModule } from './modules';
@@ -49,7 +49,7 @@ export function evaluateAsWritten(scope: Scope, expr: Expr): Value {
     case 'call':
       return asSeenCheck(expr, evaluateCall(scope, expr));
     case 'new':
-      return evaluateNew(scope, expr);
+      return initialise(scope, evaluateNew(scope, expr), expr.fields);
     case 'closure':
       return { kind: 'function', fn: expr.fn, outer: scope };
     case 'reference':
@@ -121,7 +121,24 @@ function assign(scope: Scope, { target, value: expr, yieldsOld }: ExprOf<'assign
     const holder = definite(evaluate(scope, target.object));
     const key = target.kind === 'member' ? constant(target.name, target) : evaluate(scope, target.index);
     if (holder.kind === 'map') writeEntry(scope.run, holder, key, value);
-    else if (target.kind === 'member') writeField({ scope, site: target }, objectOf(holder), target.name, value);
+    else if (target.kind === 'member') setMember(objectOf(holder), target.name, value, { scope, site: target });
   }
   return old ?? value;
+}
+
+function setMember(object: Known, name: string, value: Value, at: CallSite): void {
+  if (object.kind === 'library') at.scope.language.writeMember?.(object, name, value, at);
+  else writeField(at, object, name, value);
+}
+
+/** Gives a new object the values that its initialiser lists. */
+function initialise(scope: Scope, made: Value, fields: Expr | undefined): Value {
+  if (fields?.kind !== 'object') return made;
+  const object = definite(made);
+  for (const { key, value: expr } of fields.entries) {
+    const [name, value] = [key ? evaluate(scope, key) : unknown(), evaluateLater(scope, expr)];
+    if (object.kind === 'map') writeEntry(scope.run, object, name, readAs(value, expr), expr, key && [key, expr]);
+    else setMember(object, stringOf(name) ?? '', value, { scope, site: key ?? expr });
+  }
+  return made;
 }

@@ -15,9 +15,10 @@ const MAX_DEPTH = 6;
 
 const LOGGERS = /^_?(log|logger|logging|console|System)$/i;
 /** Names of calls that put something to work, or end it. */
-const WORKS = /^(start|run|close|stop|shutdown|execute|await|join|consume|poll|listen|process|handle|record|flush)/;
+const WORKS = /^(start|run|close|stop|shutdown|execute|await|join|consume|poll|listen|process|handle|record|flush)/i;
 /** Names of calls that put something into another. */
-const SETS_UP = /^(put|set|add|push|register|subscribe|assign|load|merge|apply|configure|init|with|use|update$|on$)/;
+const SETS_UP =
+  /^(put|set|add|push|register|subscribe|assign|load|merge|apply|configure|init|with|use|update$|on$|bind$)/i;
 
 function rootOf(expr: Expr): Expr {
   if (expr.kind === 'call') return rootOf(expr.callee);

@@ -65,7 +65,7 @@ export const methodValue = (object: Instance | TypeValue, fn: FunctionDecl): Fun
 export function memberOf(value: Value, name: string, at: CallSite): Value {
   const { run } = at.scope;
   const known = definite(value);
-  const part = readPart(known, name, at.site);
+  const part = at.scope.language.readMember?.(known, name, at) ?? readPart(known, name, at.site);
   if (part) return part;
   // A record's own class is of no interest until one of its methods is called.
   const object =
