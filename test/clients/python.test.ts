@@ -96,6 +96,30 @@ describe('consumers and their settings', () => {
       ['librdkafka stock 25 70000'],
     ],
     [
+      "a subclass of the client's, behind a mixin",
+      {
+        'a.py': `
+          from confluent_kafka import Consumer
+          class Mixin:
+              def __init__(self, group):
+                  super().__init__({"group.id": group})
+          class Own(Mixin, Consumer):
+              def __init__(self, group):
+                  super().__init__(group)
+          class Reader:
+              def __init__(self):
+                  self.consumer: Own | None = None
+              def run(self):
+                  while self.consumer is None:
+                      self.consumer = Own("g")
+                  while True:
+                      self.step()
+              def step(self):
+                  messages = self.consumer.consume(timeout=1, num_messages=9)`,
+      },
+      ['librdkafka g 9 300000'],
+    ],
+    [
       'no group, and so no deadline',
       { 'a.py': 'from kafka import KafkaConsumer\nfor m in KafkaConsumer("t"):\n    print(m)' },
       ['kafka-python null 500 null'],
@@ -130,6 +154,15 @@ describe('consumers and their settings', () => {
 describe('the budget', () => {
   test.each([
     ['an iterator drains its poll', kafkaPython('time.sleep(1)', { mark: 'poll-budget:error' })],
+    [
+      'a counted one too',
+      {
+        'worker.py': kafkaPython('time.sleep(1)', { mark: 'poll-budget:error' })['worker.py'].replace(
+          'message in consumer',
+          'i, message in enumerate(consumer)',
+        ),
+      },
+    ],
     ['a smaller batch fits', kafkaPython('time.sleep(1)  #! blocking-call', { settings: 'max_poll_records=10,' })],
     ['a declared P99', kafkaPython('# pollwise: p99=1.85s\nledger.post(message)', { mark: 'poll-budget:error' })],
     ['librdkafka polls for each record', confluent('time.sleep(1)')],
@@ -247,6 +280,7 @@ describe('calls with no timeout', () => {
     'requests.post("http://a", timeout=settings.TIMEOUT)',
     'urllib.request.urlopen("http://a", None, 5)',
     'httpx.get("http://a")',
+    'class Own(requests.Session):\n    def request(self, *a, **k):\n        return super().request(*a, timeout=5, **k)\nOwn().get("http://a")',
     'pool.submit(requests.get, "http://a")',
     'pool.submit(lambda: print(message)).result(timeout=5)',
     'requests.Session().headers.get("a")',

@@ -195,6 +195,10 @@ cases(['missing-idempotency'], {
     'if not session.query(Order).filter_by(number=message.key).first():\n    session.add(Order(number=message.key))',
   ),
 
+  'a caught violation': orders(
+    '',
+    'try:\n    session.add(Order(number=message.key))\nexcept IntegrityError:\n    pass',
+  ),
   'a set of what was seen': orders('', 'if message.key in seen:\n    continue\nsession.add(Order(number=message.key))'),
   'SQL into its table': orders('', `${RAW}  #! missing-idempotency`),
   "SQL, and the model's key": orders(', unique=True', RAW),

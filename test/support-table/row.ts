@@ -28,9 +28,12 @@ export const fromPage = (rule: string, client: string): Files | undefined =>
 export const fromPages = (client: string): Record<string, Cell> =>
   Object.fromEntries(rules.map(({ name }) => [name, fromPage(name, client)]).filter(([, files]) => files));
 
+/** These are about Pollwise's own comments, whatever the client. */
+const OF_COMMENTS = ['invalid-directive', 'unused-ignore'];
+
 export function supports(row: Row, cells: Record<string, Cell>) {
-  const names = rules.map(({ name }) => name).filter((name) => name !== 'invalid-directive');
-  const known = Object.entries(cells).filter(([rule]) => rule !== 'invalid-directive');
+  const names = rules.map(({ name }) => name).filter((name) => !OF_COMMENTS.includes(name));
+  const known = Object.entries(cells).filter(([rule]) => !OF_COMMENTS.includes(rule));
   describe(row.title, () => {
     test('names only rules', () => expect(names).toEqual(expect.arrayContaining(known.map(([rule]) => rule))));
     test.each(known.filter((cell): cell is [string, Files] => typeof cell[1] !== 'string'))(

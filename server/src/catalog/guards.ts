@@ -1,5 +1,5 @@
 const DUPLICATE_KEY =
-  /Duplicate|DataIntegrityViolation|ConstraintViolation|EntityExists|Unique_?(Constraint|Violation)|ConditionalCheckFailed|\b(23505|23000|P2002|E?11000|1062|ER_DUP_ENTRY)\b|"23"/i;
+  /Duplicate|DataIntegrityViolation|ConstraintViolation|IntegrityError|EntityExists|Unique_?(Constraint|Violation)|ConditionalCheckFailed|\b(23505|23000|P2002|E?11000|1062|ER_DUP_ENTRY)\b|"23"/i;
 
 /** Whether the text of a catch clause shows that it handles a unique key's violation. */
 export const isDuplicateKeyHandler = (text: string): boolean => DUPLICATE_KEY.test(text);
@@ -21,7 +21,7 @@ export const isDedupAspect = (name: string): boolean => /idempot|dedup/i.test(na
 
 /** Whether code opens a transaction by hand, or lists the queries of one. */
 export const beginsTransaction = (text: string): boolean =>
-  /["'`](begin|start transaction)\b|(begin|start)Transaction(Async)?\(|setAutoCommit\(false|\.(begin|transaction)\(\)|\$transaction\(\[/i.test(
+  /["'`](begin|start transaction)\b|(begin|start)Transaction(Async)?\(|setAutoCommit\(false|\.(begin|transaction)\(\)|\$transaction\(\[|\.atomic\b/i.test(
     text,
   );
 

@@ -37,7 +37,9 @@ export function lostHandOffs(consumer: Consumer): HandOff[] {
 export function lostOnDelivery(consumer: Consumer): Work | undefined {
   if (consumer.offsets.advance?.on !== 'delivery') return undefined;
   const all = workOf(consumer.cycle).filter(({ ofRecord }) => ofRecord);
-  const lasting = workIn(consumer.cycle).filter((each) => each.lasting && each.dependency);
+  const lasting = workIn(consumer.cycle).filter(
+    (each) => each.lasting && each.dependency && each.dependency !== 'kafka',
+  );
   const work =
     all.find(({ site }) => lasting.some((each) => each.site === site)) ??
     (commitsOf(consumer).length > 0 ? all[0] : undefined);

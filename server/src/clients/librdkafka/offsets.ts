@@ -61,6 +61,8 @@ export function offsetsOf(wrapper: Wrapper): Offsets {
     if (commits.value === false || (commits.value && stores.value === false))
       return { on: 'call', duty: dutyOf(wrapper, commits.value, stores.value !== false) };
     if (!commits.value || !stores.value) return undefined;
+    // Code that commits by itself has most likely said so in the settings that cannot be seen.
+    if (wrapper.config.openedAt && commitsIn(wrapper).length > 0) return undefined;
     return {
       on: 'delivery',
       how: 'librdkafka stores its offset on delivery and commits that on a timer',

@@ -77,13 +77,7 @@ export function afterWork(
   const unit = unitOf(run, call);
   const around = nodesAround(unit, call).filter(isStatement);
   const loop = around.findLast((node) => node.kind === 'loop' || node.kind === 'each');
-  if (
-    !loop ||
-    polling.fn !== functionAround(unit, call) ||
-    polling.fn.generator ||
-    (loop.kind !== 'loop' && loop.kind !== 'each')
-  )
-    return undefined;
+  if (!loop || polling.fn !== functionAround(unit, call) || polling.fn.generator) return undefined;
   const iterates = loop.kind === 'each' && loop.iterable === call;
   const own = around.at(-1);
   const polled = iterates

@@ -17,7 +17,7 @@ import { pythonLoop } from './loop';
 /** kafka-python, aiokafka and confluent-kafka. */
 
 const POLLS = /^(poll|consume|getone|getmany)$/;
-const MAY_POLL = /\.(poll|consume|getone|getmany)\b|KafkaConsumer|\bin [\w.]*(consumer|kafka)/i;
+const MAY_POLL = /\.(poll|consume|getone|getmany)\b|KafkaConsumer|\bin (enumerate\()?[\w.]*(consumer|kafka)/i;
 const MAKES =
   /(\w+)[ \t]*(?::[^=\n]+)?=[ \t]*(?:await )?[\w.]*consumer\w*\(|consumer\w*\([^]*?\) as (\w+)|(\w+): *[\w.]*Consumer\b/gi;
 

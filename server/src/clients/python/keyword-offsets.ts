@@ -1,5 +1,6 @@
 import { argumentOf } from '../../program/interpreter/arguments';
-import { effectsIn, type Step } from '../../program/steps';
+import type { Step } from '../../program/steps';
+import { actsIn } from '../../program/threads/placed';
 import { constantOf, force, isNull, writtenCall } from '../../program/values';
 import { replace } from '../../text/edit';
 import { remedyOf } from '../config/value-faults';
@@ -63,8 +64,7 @@ const dutyOf = (loop: PythonLoop): Duty => ({
 
 function commitAfterWork(loop: PythonLoop): Remedy[] {
   const off = setOption(loop, AUTO_COMMIT, false);
-  if (effectsIn(loop.cycle).some(({ effect }) => effect.entry.kind === 'commit'))
-    return remedyOf(`Turn ${AUTO_COMMIT} off`, off);
+  if (actsIn(loop.cycle).has('commit')) return remedyOf(`Turn ${AUTO_COMMIT} off`, off);
   const commit = afterWork(loop, () => 'commit()');
   return remedyOf('Commit only once records are handled', off && commit && [...off, ...commit]);
 }
@@ -87,10 +87,12 @@ export function offsetsOf(keywords: Keywords, hasGroup: boolean): Offsets {
         remedies: () => commitAfterWork(loop),
       }
     : AT_NEXT_POLL;
+  // Code that commits by itself has most likely said so in the settings that cannot be seen.
+  const isUnknown =
+    auto.value === undefined || (auto.value && loop.config.openedAt !== undefined && actsIn(loop.cycle).has('commit'));
   const standsAlone = !hasGroup || loop.assigns;
   return {
-    advance:
-      !hasGroup || auto.value === undefined ? undefined : auto.value ? automatic : { on: 'call', duty: dutyOf(loop) },
+    advance: !hasGroup || isUnknown ? undefined : auto.value ? automatic : { on: 'call', duty: dutyOf(loop) },
     settings: [auto],
     assumed: auto.assumed,
     commitAt: (step) => commitAt(loop, step),

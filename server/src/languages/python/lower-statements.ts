@@ -144,9 +144,16 @@ function lowerCount(node: SyntaxNode, context: Context): Stmt[] | undefined {
   return [start, build.loop(node, test, [step], lowerBlock(fieldOf(node, 'body'), context))];
 }
 
+/** A loop's target and what it goes over. The count that `enumerate` adds is left unknown. */
+function headOf(node: SyntaxNode): [target: SyntaxNode, items: SyntaxNode] {
+  const [left, right] = [need(node, 'left'), need(node, 'right')];
+  const [[, item], [items]] = [partsOf(left), partsOf(fieldOf(right, 'arguments'))];
+  return item && items && textOf(need(right, 'function')) === 'enumerate' ? [item, items] : [left, right];
+}
+
 function lowerEach(node: SyntaxNode, context: Context): Stmt {
-  const left = need(node, 'left');
-  const iterable = lowerExpression(need(node, 'right'), context);
+  const [left, right] = headOf(node);
+  const iterable = lowerExpression(right, context);
   const item = `%item${left.start}`;
   const loop: StmtOf<'each'> = {
     ...build.site(node),
@@ -162,6 +169,7 @@ function lowerEach(node: SyntaxNode, context: Context): Stmt {
   const isOwn = left.type === 'identifier' && context.variables.declares(textOf(left), left.start, node.end, undo);
   if (isOwn) loop.variable.name = textOf(left);
   loop.body = within(context, node, () => [
+    ...(left === need(node, 'left') ? [] : bind(left, inner(need(node, 'left')), build.opaque(left), context)),
     ...(isOwn ? [] : bind(left, left, build.name(left, item), context)),
     ...statementsIn(fieldOf(node, 'body'), context),
   ]);

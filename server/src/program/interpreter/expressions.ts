@@ -1,4 +1,4 @@
-import { contains } from '../../text/source';
+import { contains, textOf } from '../../text/source';
 import { concatenated } from '../builtins/lists';
 import { mapOf, mergeInto, readAs, writeEntry } from '../builtins/maps';
 import { waitFor } from '../builtins/pending';
@@ -114,7 +114,10 @@ function evaluateObject(scope: Scope, expr: ExprOf<'object'>): Value {
 
 function assign(scope: Scope, { target, value: expr, yieldsOld }: ExprOf<'assign'>): Value {
   const old = yieldsOld && evaluate(scope, target);
-  const value = evaluateLater(scope, expr);
+  // Put off, `config = secured(config)` would be given its own result.
+  const readsItself =
+    !scope.run.steps && expr.kind === 'call' && expr.args.some((arg) => textOf(arg) === textOf(target));
+  const value = readsItself ? evaluate(scope, expr) : evaluateLater(scope, expr);
   if (target.kind !== 'name' || !isOwnVariable(scope, target.name)) keepOffset({ scope, site: target }, value);
   if (target.kind === 'name') writeName(scope, target.name, value, target);
   if (target.kind === 'member' || target.kind === 'index') {

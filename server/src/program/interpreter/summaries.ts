@@ -97,7 +97,11 @@ export function renewAllowance(run: Run): void {
 export function summarise(run: Run, target: FunctionValue, args: Value[]): Summary | 'recursive' | 'over the limit' {
   const { fn, self } = target;
   // Accessors cost less to run than to look up.
-  if (isLeaf(fn)) return activate(run, target, args, '');
+  // A property may read itself, on its parent.
+  if (isLeaf(fn))
+    return fn.kind === 'getter' && run.frames.some((frame) => frame.fn === fn)
+      ? 'recursive'
+      : activate(run, target, args, '');
   const histories = run.table<FunctionDecl, History>(summarise);
   const history = histories.get(fn) ?? { runs: 0, summaries: new Map<string, Summary>() };
   histories.set(fn, history);
