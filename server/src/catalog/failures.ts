@@ -1,3 +1,5 @@
+import { uncapitalised } from '../text/names';
+
 /** What the names of exceptions, topics and calls say about failures. */
 
 /** What can fail: a store, a call to another service, or a send to Kafka. */
@@ -9,10 +11,10 @@ const OF_A_FUTURE = /^(Execution|Completion|Timeout)Exception$/;
 /** The exceptions by which a dependency says that it is down, and not that it refuses this one record. */
 const OUTAGES: Record<Dependency, RegExp> = {
   database:
-    /^(SQL|(Transient)?DataAccess|Persistence|Hibernate|Mongo|Jedis|Redis)Exception$|^(Operational|Database|SQLAlchemy|PyMongo|Redis)Error$/,
+    /^(SQL|(Transient)?DataAccess|Persistence|Hibernate|Mongo|Jedis|Redis|Sql|Db|DbUpdate|Npgsql)Exception$|^(Operational|Database|SQLAlchemy|PyMongo|Redis)Error$/,
   remote:
-    /^(RestClient|ResourceAccess|HttpServerError|WebClient(Re(quest|sponse))?|Feign|StatusRuntime|Mail|Messaging|Stripe|Sdk(Client)?|Connect|SocketTimeout|Request|SMTP)Exception$|^(Connection|Request|Client)Error$/,
-  kafka: /^Kafka(Producer)?Exception$|^KafkaError$/,
+    /^(RestClient|ResourceAccess|HttpServerError|WebClient(Re(quest|sponse))?|Feign|StatusRuntime|Mail|Messaging|Stripe|Sdk(Client)?|Connect|SocketTimeout|(Http)?Request|SMTP)Exception$|^(Connection|Request|Client)Error$/,
+  kafka: /^(Kafka(Producer)?|Produce)Exception$|^KafkaError$/,
 };
 
 /** Beside any other library, a catch of `IOException` is there for a parser. */
@@ -29,7 +31,7 @@ export const catchesOutage = (types: readonly string[], dependency: Dependency, 
 
 /** Whether an exception asks a thread to stop or to join its group again, and so says nothing of a record. */
 export const isControlException = (type: string): boolean =>
-  /^(Interrupt(ed)?|Wakeup|Cancellation|CommitFailed|RebalanceInProgress)Exception$|^(KeyboardInterrupt|SystemExit|(Cancelled|CommitFailed)Error)$/.test(
+  /^(Interrupt(ed)?|Wakeup|Cancellation|(Operation|Task)Canceled|CommitFailed|RebalanceInProgress)Exception$|^(KeyboardInterrupt|SystemExit|(Cancelled|CommitFailed)Error)$/.test(
     type,
   );
 
@@ -78,34 +80,35 @@ export const isReportName = (name: string): boolean =>
 
 const LOGGER = /\b(log|logger|logging|console|system (out|err)|std(out|err))\b/;
 const LOGS =
-  /^(log|error|warn(ing)?|info|debug|trace|fatal|severe|fine\w*|verbose|crit(ical)?|exception|print\w*|write|child|at[A-Z]\w*|set(Cause|Message)|add(KeyValue|Argument))$/;
+  /^(log([A-Z]\w+)?|information|writeLine|error|warn(ing)?|info|debug|trace|fatal|severe|fine\w*|verbose|crit(ical)?|exception|print\w*|write|child|at[A-Z]\w*|set(Cause|Message)|add(KeyValue|Argument))$/;
 const GAUGE = /\b(sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc|string builder)\b/;
 const KEEPS = /^(save|insert|persist|store|create|push|offer|enqueue|send|publish|emit|add$)/;
 
 /** Whether a call on a receiver of this text is a log line, a metric or a trace. `failureLog.append` keeps something. */
 export const isReportCall = (receiver: string, method: string): boolean =>
-  (LOGGER.test(words(receiver)) && LOGS.test(method)) || (GAUGE.test(words(receiver)) && !KEEPS.test(method));
+  (LOGGER.test(words(receiver)) && LOGS.test(uncapitalised(method))) ||
+  (GAUGE.test(words(receiver)) && !KEEPS.test(uncapitalised(method)));
 
 /** Calls that only read, format, print or wait. */
 export const READS =
-  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|debug|log(Error|Warn\w*)?)$/;
+  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|debug|log(Error|Warn\w*)?|Sleep|Delay|ToString|From(Milliseconds|Seconds|Minutes))$/;
 
 /** Calls that move the offset on, hold back later records or tidy up, and so save no record. */
 export const TIDIES =
-  /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release|pause|resume)$/;
+  /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release|pause|resume|Commit|StoreOffset|Rollback(Async)?|Release)$/;
 
 /** Whether the name of a call that is out of sight says that it stores or sends what it is given. */
 export const soundsLikeWrite = (name: string): boolean =>
-  /^(save|insert|update|upsert|persist|store|write|index|delete|send|publish|post|charge|pay|book)(?![a-z]|Of|ValueAs|To[A-Z])/.test(
-    name,
+  /^(save|insert|update|upsert|persist|store|write|index|delete|send|publish|post|charge|pay|book)(?![a-z]|Of|ValueAs|Line|To[A-Z])/.test(
+    uncapitalised(name),
   );
 
 /** The same, or that it handles that in some way. */
 export const soundsLikeWork = (name: string): boolean =>
-  soundsLikeWrite(name) || /^(process|handle|dispatch)(?![a-z])/.test(name);
+  soundsLikeWrite(name) || /^(process|handle|dispatch)(?![a-z])/.test(uncapitalised(name));
 
 /** Whether a remote call's name says that it changes nothing. */
-export const isRemoteRead = (name: string): boolean => /^(get|find|list|search|query|head|lookup|load)/.test(name);
+export const isRemoteRead = (name: string): boolean => /^(get|find|list|search|query|head|lookup|load)/i.test(name);
 
 export const isCache = (library: string): boolean => /Redis|Jedis|Lettuce/.test(library);
 

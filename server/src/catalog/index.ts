@@ -1,4 +1,5 @@
 import { ANNOTATIONS, CALLBACKS, REACTIVE_TYPES } from './callbacks';
+import { DOTNET_CALLBACKS, DOTNET_EFFECTS } from './dotnet';
 import { JVM_DATA } from './jvm-data';
 import { JVM_REMOTE } from './jvm-remote';
 import { JVM_WAITS } from './jvm-waits';
@@ -32,6 +33,7 @@ const EFFECTS = [
   ...PAYMENTS,
   ...MESSAGES,
   ...PYTHON_EFFECTS,
+  ...DOTNET_EFFECTS,
 ];
 
 export const PROXY_ANNOTATIONS = ANNOTATIONS;
@@ -68,7 +70,7 @@ export const findEffect = finder(EFFECTS);
 
 export const findSignal = finder(SIGNALS);
 
-export const findCallback = finder([...CALLBACKS, ...PYTHON_CALLBACKS]);
+export const findCallback = finder([...CALLBACKS, ...PYTHON_CALLBACKS, ...DOTNET_CALLBACKS]);
 
 /** Whether its operators run on a thread of the library's choosing. */
 export const isReactive = (routes: readonly Route[]): boolean => isOfType(routes, REACTIVE_TYPES);

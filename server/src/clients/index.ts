@@ -1,8 +1,16 @@
 import type { Client } from './consumer';
+import { dotnetClient } from './dotnet';
 import { javaClient } from './java';
 import { kafkaJsClient } from './kafkajs';
 import { nestClient } from './nestjs';
 import { pythonClients } from './python';
 import { springClient } from './spring';
 
-export const clients: readonly Client[] = [springClient, javaClient, kafkaJsClient, nestClient, pythonClients];
+export const clients: readonly Client[] = [
+  springClient,
+  javaClient,
+  kafkaJsClient,
+  nestClient,
+  pythonClients,
+  dotnetClient,
+];

@@ -1,4 +1,5 @@
 import type { Language } from '../program/language';
+import { csharp } from './csharp';
 import { java } from './java';
 import { python } from './python';
 import type { Grammars } from './syntax';
@@ -9,4 +10,5 @@ export const languagesWith = (grammars: () => Grammars): Language[] => [
   java(grammars),
   typeScript(grammars),
   python(grammars),
+  csharp(grammars),
 ];

@@ -1,4 +1,5 @@
 import type { BuildFiles, BuildTool } from './build';
+import { dotnetProjects } from './dotnet';
 import { Gradle } from './gradle';
 import { Maven } from './maven';
 import { Npm } from './npm';
@@ -28,4 +29,5 @@ export const buildToolsOf = (files: BuildFiles): BuildTools => ({
   jvm: jvm(files),
   npm: new Npm(files),
   python: pythonProjects(files),
+  dotnet: dotnetProjects(files),
 });

@@ -21,6 +21,7 @@ export const ECOSYSTEMS = {
     manifests: ['pyproject.toml', 'requirements.txt', 'requirements*.txt', 'Pipfile', 'setup.py', 'setup.cfg'],
     versions: ['poetry.lock', 'uv.lock', 'pdm.lock', 'Pipfile.lock'],
   },
+  dotnet: { manifests: ['*.csproj'], versions: ['Directory.Packages.props', 'Directory.Build.props'] },
 } satisfies Record<string, EcosystemFiles>;
 
 export type Ecosystem = keyof typeof ECOSYSTEMS;
@@ -40,6 +41,7 @@ export const SOURCES = {
     ecosystem: 'npm',
   },
   python: { extensions: ['.py'], editorIds: ['python'], ecosystem: 'python' },
+  csharp: { extensions: ['.cs'], editorIds: ['csharp'], ecosystem: 'dotnet' },
 } satisfies Record<string, SourceFiles>;
 
 export const SOURCE_EXTENSIONS = Object.values(SOURCES).flatMap(({ extensions }) => extensions);

@@ -2,6 +2,7 @@ import { isSeenCheck } from '../../catalog/guards';
 import type { CallExpr, ExprOf } from '../form';
 import { callLibrary } from '../libraries/library';
 import { definite, marksOf } from '../marks';
+import { fieldOwner } from '../objects/fields';
 import { callInherited } from '../objects/inherited';
 import { construct, instantiate } from '../objects/instances';
 import { callMethod, callOnObject, findMethod } from '../objects/members';
@@ -57,6 +58,8 @@ function callByName(name: ExprOf<'name'>, args: Value[], at: CallSite): Value {
   const { scope } = at;
   for (let level: Scope | undefined = scope; level; level = level.parent) {
     const { self, type } = level.members ?? {};
+    const isVariable = (): boolean => level.cells.has(name.name) || !!(type && fieldOwner(scope.run, type, name.name));
+    if (scope.language.callsVariables && isVariable()) return callValue(evaluate(scope, name), args, at);
     if (!type || (self?.kind !== 'instance' && self?.kind !== 'type')) continue;
     const fn = findMethod(self, name.name, args, at, type);
     if (fn) return callOnObject(self, name.name, args, at, false, fn.private || fn.static ? type : undefined);

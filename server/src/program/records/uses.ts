@@ -1,5 +1,6 @@
 import { findSignal, isOfType } from '../../catalog';
 import { acts, isAside, prepares, waits } from '../../catalog/work';
+import { uncapitalised } from '../../text/names';
 import { perNode } from '../../text/once';
 import type { Expr, ExprOf, FunctionDecl } from '../form';
 import { isOwnVariable, type Scope } from '../interpreter/scope';
@@ -64,7 +65,7 @@ function collectionKind(receiver: Known): 'list' | 'queue' | undefined {
   return receiver.kind === 'unknown' && QUEUE.test(receiver.type?.ref.name ?? '') ? 'queue' : undefined;
 }
 
-const ADDS = /^(add|addAll|addLast|push|append|extend|put|put_nowait|putLast|offer|offerLast)$/;
+const ADDS = /^(add|addAll|addLast|addRange|enqueue|push|append|extend|put|put_nowait|putLast|offer|offerLast)$/;
 
 /** The whole body of a lambda, whose result is likely dropped. */
 const isWholeLambda = ({ frame: { fn } }: Scope, call: Expr): boolean =>
@@ -83,7 +84,7 @@ export function useOf(scope: Scope, site: ExprOf<'call'>, { receiver, args, drop
   const { callee } = site;
   const name = nameOf(callee) ?? '';
   const object = receiver && definite(receiver);
-  const into = object && ADDS.test(name) ? collectionKind(object) : undefined;
+  const into = object && ADDS.test(uncapitalised(name)) ? collectionKind(object) : undefined;
   if (into && callee.kind === 'member') {
     const value = args.find((arg) => holdsRecord([arg]) && !(arg.kind === 'unknown' && arg.part));
     const lasts = value && (into === 'queue' || mayOutlast(scope, callee.object));

@@ -1,0 +1,39 @@
+import { type Entry, readConfig } from '../../config/entries';
+import type { Source } from '../../text/source';
+import type { Module } from '../../workspace/modules';
+import type { Workspace } from '../../workspace/workspace';
+
+/** A host's `appsettings.json`, under the file of its environment. Keys are dotted, and their case does not count. */
+export class AppSettings {
+  readonly sources: Source[];
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(workspace: Workspace, host: Module, environments: readonly string[] = []) {
+    const names = ['', ...(environments.length > 0 ? environments : ['Production']).map((name) => `.${name}`)];
+    const paths = workspace.matching(/\/appsettings[^/]*\.json$/i);
+    this.sources = names.flatMap((name) => {
+      const wanted = `${host.folder}/appsettings${name}.json`.toLowerCase();
+      return paths.flatMap((path) => (path.toLowerCase() === wanted && workspace.source(path)) || []);
+    });
+    for (const source of this.sources)
+      for (const entry of readConfig(source).documents[0]?.entries ?? []) {
+        const key = normalised(entry.key);
+        this.#entries.set(key, { ...entry, key: entry.key.replaceAll(':', '.') });
+      }
+  }
+
+  get(key: string): Entry | undefined {
+    return this.#entries.get(normalised(key));
+  }
+
+  /** The entries below a section, each with the rest of its key. */
+  under(section: string): [string, Entry][] {
+    const prefix = normalised(section);
+    return [...this.#entries].flatMap(([key, entry]): [string, Entry][] => {
+      const isBelow = prefix === '' || key.startsWith(`${prefix}.`) || key.startsWith(`${prefix}[`);
+      return isBelow ? [[entry.key.slice(prefix.length).replace(/^\./, ''), entry]] : [];
+    });
+  }
+}
+
+const normalised = (key: string): string => key.replaceAll(':', '.').toLowerCase();

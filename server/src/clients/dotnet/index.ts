@@ -1,0 +1,43 @@
+import type { Unit } from '../../program/form';
+import { type Application, Run } from '../../program/interpreter/run';
+import { callsNamed } from '../../program/walk';
+import { SOURCES } from '../../workspace/stacks';
+import { applicationAround, applicationOf } from '../applications';
+import type { Client, Consumer, Project } from '../consumer';
+import { distinct, withGroupLatency } from '../cycle';
+import { loopsAt } from '../loops/poll-loop';
+import { AppSettings } from './app-settings';
+import { dotnetConsumer } from './consumer';
+import { hostWith } from './host';
+
+const MAX_HOSTS = 12;
+
+/** A file's own project if that has settings, or else each project with settings that uses it. */
+function applicationsOf(unit: Unit, project: Project): Application[] {
+  const { workspace } = project.program;
+  const own = project.program.moduleOf(unit.source.path);
+  const [ownSettings, around] = [new AppSettings(workspace, own, project.profiles), applicationAround(unit, project)];
+  const hosts = (ownSettings.sources.length > 0 ? [] : workspace.modules.dependents(own))
+    .map((host) => ({ host, settings: new AppSettings(workspace, host, project.profiles) }))
+    .filter(({ settings }) => settings.sources.length > 0);
+  if (hosts.length === 0) return [{ ...around, framework: hostWith(ownSettings) }];
+  return hosts.slice(0, MAX_HOSTS).map(({ host, settings }) => ({
+    ...applicationOf(workspace.modules.closure(host), project),
+    framework: hostWith(settings),
+  }));
+}
+
+export const dotnetClient: Client = {
+  extensions: SOURCES.csharp.extensions,
+  mayHold: (text) => text.includes('.Consume('),
+  find(unit, project): Consumer[][] {
+    const applications = applicationsOf(unit, project);
+    const found = callsNamed(unit, 'Consume').flatMap((call) => {
+      const all = applications.flatMap((application) => loopsAt(new Run(application), call).map(dotnetConsumer));
+      // A host that uses the library need not run its consumer.
+      const named = all.filter(({ group }) => group.value !== undefined && !group.assumed);
+      return applications.length > 1 && named.length > 0 ? named : all;
+    });
+    return distinct(found).map((consumer) => [withGroupLatency(consumer, project)]);
+  },
+};

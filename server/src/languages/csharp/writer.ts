@@ -1,0 +1,25 @@
+import type { CodeWriter } from '../../program/language';
+import { type Edit, insert, replace } from '../../text/edit';
+import { textOf } from '../../text/source';
+import { braceWriter, endCatch } from '../braces';
+
+export const csharpWriter: CodeWriter = {
+  ...braceWriter,
+  string: (_, text) => JSON.stringify(text),
+  namedArgument: (name, value) => `${name}: ${value}`,
+  addToAnnotation: () => undefined,
+  addImports: (_, names) => (names.length === 0 ? [] : undefined),
+
+  rethrow: (_, clause, exit) => endCatch(clause, exit, 'throw'),
+
+  waitFor(_, fn, statement): Edit[] | undefined {
+    const { source, value } = statement;
+    // Nothing can be awaited under a lock.
+    if (value.kind !== 'call' || /\block\s*\(/.test(textOf(fn))) return undefined;
+    const discard = { source, start: statement.start, end: value.start };
+    const isTopLevel = fn.start === 0 && fn.end === source.text.length;
+    return fn.async || isTopLevel
+      ? [replace(discard, 'await ')]
+      : [replace(discard, ''), insert(source, value.end, '.GetAwaiter().GetResult()')];
+  },
+};
