@@ -27,3 +27,7 @@ export function latencyAround({ run, unit }: Scope, call: Site): Latency | undef
   const statement = nodesAround(unit, call).findLast((node) => node.kind === 'evaluate' || node.kind === 'exit');
   return statement && run.program.notes(unit).latencies.get(statement);
 }
+
+/** A file that exports nothing is a program of its own. */
+export const scriptPrograms = ({ exports, source }: Unit): string[] =>
+  exports.length === 0 && !/\bexports\b/.test(source.text) ? [source.path] : [];

@@ -1,3 +1,4 @@
+import type { ObjectEntry } from '../../program/form';
 import type { Run } from '../../program/interpreter/run';
 import { definite } from '../../program/marks';
 import { offsetIn } from '../../program/records/parts';
@@ -26,10 +27,14 @@ function unglue(run: Run, site: Site): Edit[] | undefined {
   return [isConverted ? replace(left, `Number(${textOf(left)})`) : replace(site, nextAfter(textOf(left)))];
 }
 
-function offsetOf(run: Run, map: MapValue, value: Value, picked: boolean): GivenOffset {
-  const written = nodesAround(unitOf(run, map.site), map.site)
+/** The entry that gives an object its offset. */
+export const writtenOffset = (run: Run, map: MapValue): ObjectEntry | undefined =>
+  nodesAround(unitOf(run, map.site), map.site)
     .flatMap((node) => (node === map.site && node.kind === 'object' ? node.entries : []))
     .find(({ key }) => key?.kind === 'literal' && key.value === 'offset');
+
+function offsetOf(run: Run, map: MapValue, value: Value, picked: boolean): GivenOffset {
+  const written = writtenOffset(run, map);
   const mend = (): Edit[] | undefined => {
     const { rawSum, plus } = offsetIn(value) ?? {};
     if (rawSum) return unglue(run, rawSum);

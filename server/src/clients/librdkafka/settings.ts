@@ -27,19 +27,21 @@ const names = lazily(() =>
   guesser([...[...RDKAFKA_SETTINGS.keys()].map((key) => [key, key] as const), ...RDKAFKA_COUNTERPARTS]),
 );
 
-export const settingsOf = ({ config, version }: Wrapper): Settings =>
-  settingsIn(config, version ? `librdkafka ${version}` : 'librdkafka', (name) => {
+export const settingsOf = ({ config, version, title }: Wrapper): Settings =>
+  settingsIn(config, title ?? (version ? `librdkafka ${version}` : 'librdkafka'), (name) => {
     const spec = RDKAFKA_SETTINGS.get(name);
     return spec && existsIn(spec, version) ? specIn(spec, version) : undefined;
   });
 
-export const limitOf = (wrapper: Wrapper, settings: Settings, name: string): Limit =>
-  limitIn(wrapper.config, {
+export function limitOf(wrapper: Wrapper, settings: Settings, name: string): Limit {
+  const limit = limitIn(wrapper.config, {
     name,
     fallback: Number(settings.specOf(name)?.default),
     library: settings.library,
     add: (value) => wrapper.set(name, value),
   });
+  return wrapper.adapt?.(limit) ?? limit;
+}
 
 /** A dotted key that is nobody's may be of a later release. */
 const keyFaults = (wrapper: Wrapper, settings: Settings): SettingFault[] =>
@@ -52,9 +54,9 @@ const keyFaults = (wrapper: Wrapper, settings: Settings): SettingFault[] =>
     remove: (keySite) => wrapper.remove?.(keySite),
   });
 
-function below(low: Limit, high: Limit): SettingFault[] {
+function below(low: Limit, high: Limit, factor = 1): SettingFault[] {
   const site = low.site ?? high.site;
-  if (!site || low.value === undefined || high.value === undefined || low.value >= high.value) return [];
+  if (!site || low.value === undefined || high.value === undefined || low.value * factor >= high.value) return [];
   const { value } = high;
   return [
     {
@@ -139,7 +141,11 @@ export function configurationOf(wrapper: Wrapper, settings: Settings): Configura
     refused: [
       ...written,
       ...groupFaults(wrapper, settings, written),
-      ...(isClassic ? below(interval, session) : protocol === 'consumer' ? classicOnly(wrapper, settings) : []),
+      ...(isClassic
+        ? below(interval, session, wrapper.intervalFactor)
+        : protocol === 'consumer'
+          ? classicOnly(wrapper, settings)
+          : []),
       // Where it is not set, librdkafka raises it by itself.
       ...(fetch.site ? below(fetch, limit('message.max.bytes')) : []),
       ...(beats?.refused ?? []),

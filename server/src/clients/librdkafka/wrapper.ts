@@ -16,6 +16,12 @@ export interface Wrapper {
   madeAt?: Site;
   /** librdkafka's version; absent where it is the current one. */
   version?: string;
+  /** How messages name the client, where `version` is only the oldest that behaves alike. */
+  title?: string;
+  /** Gives a limit the name and the default that the wrapper has for it. */
+  adapt?(limit: Limit): Limit;
+  /** librdkafka is given so many times the poll interval that is set. */
+  intervalFactor?: number;
   /** Keys that the wrapper keeps for itself. */
   ownKeys?: RegExp;
   /** Changes a property where it is set, or adds it. */

@@ -1,0 +1,72 @@
+import { recordBatch } from '../../program/builtins/lists';
+import { waitFor } from '../../program/builtins/pending';
+import type { CallExpr, FunctionDecl, Unit } from '../../program/form';
+import { callValue } from '../../program/interpreter/calls';
+import type { Run } from '../../program/interpreter/run';
+import type { Step } from '../../program/steps';
+import { constant, isCallable, type Known, record, type Value } from '../../program/values';
+import { callsNamed, nodesAround } from '../../program/walk';
+import { calledName } from '../../program/written';
+import type { Site } from '../../text/source';
+import { forEachRecord, withLatency } from '../cycle';
+import { latencyAround } from '../scripts';
+import { eachUse, type RdClient, type Use } from './clients';
+
+/** A function that is given records: a listener for `data`, or the callback of `consume`. */
+export interface Listener {
+  use: Use;
+  client: RdClient;
+  site: Site;
+  fn: FunctionDecl | undefined;
+  /** It is given a list, and the call that it belongs to says how long. */
+  batched: boolean;
+  /** The next poll waits for its promise. */
+  isAwaited: boolean;
+  cycle: Step[];
+}
+
+const listensForData = ({ args: [event] }: CallExpr): boolean => event?.kind === 'literal' && event.value === 'data';
+
+/** With a count, `consume` polls once. Without, it starts a thread that polls for ever. */
+export const takesCount = ({ args: [first, second] }: Use): boolean =>
+  second !== undefined || (first !== undefined && first.kind === 'constant');
+
+function listenerAt(use: Use, handler: Known | undefined): Listener[] {
+  const { scope, call, client } = use;
+  if (!client || !handler || call.callee.kind !== 'member') return [];
+  const { run, unit } = scope;
+  const site = call.callee.nameSite;
+  const isCallback = calledName(call) === 'consume';
+  const fn = handler.kind === 'function' ? handler.fn : undefined;
+  // A callback without a second parameter only hears of errors.
+  if (isCallback && (!isCallable(handler) || (fn && fn.params.length < 2))) return [];
+  const batched = isCallback && takesCount(use);
+  const isAwaited = batched && !nodesAround(unit, call).some((node) => calledName(node) === 'setInterval');
+  const given: Value = batched ? recordBatch() : { ...record(), polled: true };
+  const steps = run.trace(() => {
+    const result = callValue(handler, isCallback ? [constant(null, site), given] : [given], { scope, site });
+    if (isAwaited) waitFor(run, result);
+  });
+  const cycle = withLatency(batched ? steps : forEachRecord(steps), latencyAround(scope, call), site);
+  return [{ use, client, site, fn, batched, isAwaited, cycle }];
+}
+
+/** `runFor` gives each call a run of its own. */
+export function listenersIn(unit: Unit, runFor: () => Run): Listener[] {
+  const calls = [
+    ...['on', 'addListener'].flatMap((name) => callsNamed(unit, name)).filter(listensForData),
+    ...callsNamed(unit, 'consume').filter(({ args }) => args.length > 0),
+  ];
+  const all = calls.flatMap((call) => eachUse(runFor(), call, (use) => listenerAt(use, use.args.at(-1))));
+  // A callback that polls again is given to `consume` at several places.
+  const isRepeat = (each: Listener, other: Listener): boolean =>
+    each.fn !== undefined &&
+    each.fn === other.fn &&
+    each.client.key === other.client.key &&
+    other.site.start < each.site.start;
+  return all.filter((each) => !all.some((other) => isRepeat(each, other)));
+}
+
+/** Whether anything shows that a call of `consume` with a count is made again. */
+export const pollsAgain = (unit: Unit): boolean =>
+  callsNamed(unit, 'consume').length > 1 || /\b(setInterval|setImmediate|while)\b|for \(;;/.test(unit.source.text);
