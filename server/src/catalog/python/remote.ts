@@ -21,7 +21,7 @@ const remote = (library: string, calls: Calls, module = library): EffectEntry =>
 const REQUESTS: TimeoutModel = {
   ...IN_SECONDS,
   perCall: true,
-  globalHints: [...SOCKET_DEFAULT, 'HTTPAdapter):', 'requests.Session):', '(Session):', '.request = '],
+  globalHints: [...SOCKET_DEFAULT, 'HTTPAdapter):', 'super().request(', 'Session.request(', '.request = '],
 };
 const HTTPX = {
   methods: [...VERBS, 'send'],
