@@ -8,6 +8,7 @@ import { MESSAGES } from './messages';
 import { IRREGULAR_CONSTANTS } from './settings/java';
 import type { CallPattern } from './model';
 import { NODE_DATA } from './node-data';
+import { NODE_KAFKA } from './node-kafka';
 import { NODE_REMOTE } from './node-remote';
 import { NODE_WAITS } from './node-waits';
 import { PAYMENTS } from './payments';
@@ -30,6 +31,7 @@ const EFFECTS = [
   ...NODE_WAITS,
   ...NODE_REMOTE,
   ...NODE_DATA,
+  ...NODE_KAFKA,
   ...PAYMENTS,
   ...MESSAGES,
   ...PYTHON_EFFECTS,

@@ -1,8 +1,10 @@
+import { confluentJsClient } from './confluent-js';
 import type { Client } from './consumer';
 import { dotnetClient } from './dotnet';
 import { javaClient } from './java';
 import { kafkaJsClient } from './kafkajs';
 import { nestClient } from './nestjs';
+import { nodeRdKafkaClient } from './node-rdkafka';
 import { pythonClients } from './python';
 import { springClient } from './spring';
 
@@ -11,6 +13,8 @@ export const clients: readonly Client[] = [
   javaClient,
   kafkaJsClient,
   nestClient,
+  confluentJsClient,
+  nodeRdKafkaClient,
   pythonClients,
   dotnetClient,
 ];
