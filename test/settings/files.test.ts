@@ -46,7 +46,7 @@ describe('which files are a consumer’s', () => {
   test('broken YAML and unknown Spring keys are left to other extensions', async () => {
     const text =
       'spring:\n  kafka:\n    consumer:\n      colour: red\n      group-id: a\n      group-id: b\n   oops: [\n';
-    expect((await checkAll({ 'application.yml': text })).findings).toEqual([]);
+    expect((await open({ 'application.yml': text }).service.report()).findings).toEqual([]);
   });
 
   test('an edit to a lone file, or to the code that reads its key, is followed', async () => {
@@ -104,7 +104,8 @@ test('a file cut off anywhere is checked without a failure', async () => {
     'consumer:\n  session-timeout: "9s"\n  properties: { max.poll.records: [1] }\nlistener:\n  ack-mode: x',
   )[`${RESOURCES}/application.yml`];
   for (let end = 0; end <= text.length; end++) {
-    const { findings } = await checkAll({ 'application.yml': text.slice(0, end) });
+    const { findings, skipped } = await open({ 'application.yml': text.slice(0, end) }).service.report();
+    expect(skipped.filter(({ partly }) => !partly)).toEqual([]);
     for (const finding of findings) expect(finding.fixes()).not.toEqual([]);
   }
 });
@@ -142,4 +143,13 @@ test('moving an entry of nested YAML changes that entry and no other', () => {
     ),
     { seed: 5 },
   );
+});
+
+test('a Spring file that does not parse is named, with no consumer beside it', async () => {
+  const skippedOf = async (text) =>
+    (await open({ 'src/main/resources/application.yml': text }).service.report()).skipped;
+  expect(await skippedOf('spring:\n\tkafka:\n\t\tconsumer:\n\t\t\tgroup-id: g\n')).toMatchObject([
+    { reason: expect.stringMatching(/^line 2: .*tab/i), partly: true },
+  ]);
+  expect(await skippedOf('spring:\n  kafka:\n    {{- if .Values.consumer }}\n    consumer: {}\n')).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { applicationOf } from '../clients/applications';
 import { plainConfiguration, springConfigurations } from '../clients/config/file-configuration';
 import { mayHoldSettings, readerOf, SETTINGS_FILES, type SettingsFile, settingsFileOf } from '../clients/config/files';
 import type { Configuration } from '../clients/facts/setting-facts';
+import { readConfig } from '../config/entries';
 import { takesComments } from '../config/ignores';
 import type { Ignore } from '../config/directives';
 import { ignoreHere } from '../fixes/comments';
@@ -9,6 +10,7 @@ import { Run } from '../program/interpreter/run';
 import { ignoresAt } from '../program/notes';
 import { settingRules } from '../rules/settings';
 import { groupBy } from '../text/group';
+import type { Mistake, Source } from '../text/source';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
 import type { Module } from '../workspace/modules';
 import { type Analysis, failureOf } from './analysis';
@@ -22,6 +24,8 @@ export interface ConfigResult {
   mistakes: Finding[];
   ignores?: Ignore[];
   failure?: SkippedFile;
+  /** What kept part of it from being read. */
+  broken?: Mistake[];
 }
 
 /** Every config file is scanned, and one such as a huge lock file is no loss if it cannot be read. */
@@ -29,6 +33,10 @@ export const isWorthMentioning = ({ path }: SkippedFile): boolean =>
   !takesComments(path) || /(application|bootstrap|consumer|kafka|pollwise|gradle)[^/]*$/i.test(path);
 
 const interestOf = (text: string): string[] => (mayHoldSettings(text) ? ['parse'] : []);
+
+/** By its name and its text, as its entries may be lost. Another file that does not parse may be a template. */
+const isForSpringConsumer = ({ path, text }: Source): boolean =>
+  /\/application[\w-]*\.\w+$/.test(path) && text.includes('consumer') && !text.includes('{{');
 
 function findingsIn(
   analysis: Analysis,
@@ -97,9 +105,10 @@ export function configFiles(analysis: Analysis): () => ConfigResult[] {
     const source = workspace.source(path);
     try {
       const file = source && settingsFileOf(source);
-      if (!file) return { findings: [], mistakes: [] };
+      const broken = source && isForSpringConsumer(source) ? readConfig(source).mistakes : [];
+      if (!file) return { findings: [], mistakes: [], broken };
       const { mistakes, ignores } = program.configNotes(source);
-      return { findings: check(file), mistakes: analysis.asFindings(mistakes), ignores };
+      return { findings: check(file), mistakes: analysis.asFindings(mistakes), ignores, broken };
     } catch (error) {
       return { findings: [], mistakes: [], failure: failureOf(path, error) };
     }

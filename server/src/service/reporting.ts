@@ -1,7 +1,7 @@
 import { trackedValue } from '../workspace/memo';
 import { type Analysis, consumersIn, failureOf } from './analysis';
 import type { Checked } from './check';
-import { configFiles, isWorthMentioning } from './config-files';
+import { configFiles, type ConfigResult, isWorthMentioning } from './config-files';
 import { groupFindings } from './groups';
 import type { Finding, Report, SkippedFile } from './report';
 import { unusedIgnores } from './unused-ignores';
@@ -20,10 +20,11 @@ function merged(all: Checked['findings']): Finding[] {
   return [...findings.values()];
 }
 
-function brokenConfigFiles(checked: readonly Checked[]): SkippedFile[] {
+function brokenConfigFiles(checked: readonly Checked[], configs: readonly ConfigResult[]): SkippedFile[] {
   const firstMistakes = new Map(
     checked
       .flatMap(({ consumer }) => consumer.run.application.framework?.mistakes ?? [])
+      .concat(configs.flatMap(({ broken = [] }) => broken))
       .toReversed()
       .map((mistake) => [mistake.site.source.path, mistake]),
   );
@@ -48,7 +49,7 @@ export function reporting(analysis: Analysis): () => Report {
     const findings = merged(all.filter(({ ignoredBy }) => ignoredBy.length === 0));
     const unread = [
       ...results.flatMap((file) => file.failure ?? []),
-      ...brokenConfigFiles(checked),
+      ...brokenConfigFiles(checked, configs),
       ...analysis.program.refusals().map(({ path, error }) => failureOf(path, error)),
     ];
     // What could not be read may hold the findings that a comment is for.
