@@ -1,11 +1,11 @@
-import { ACKNOWLEDGMENT, CHANNEL_MESSAGES, JAVA_CONSUMER_TYPES, KAFKAJS_API } from './kafka';
+import { ACKNOWLEDGMENT, JAVA_CONSUMER_TYPES, KAFKAJS_API } from './kafka';
 import type { SignalEntry } from './model';
 import { KAFKA_TEMPLATES, PRODUCERS } from './producers';
 
 export const FAILURE_SIGNALS: readonly SignalEntry<'seek' | 'nack' | 'flush' | 'decode'>[] = [
   { signal: 'seek', types: JAVA_CONSUMER_TYPES, methods: ['seek', 'seekToBeginning', 'seekToEnd'] },
   { signal: 'seek', types: KAFKAJS_API, via: ['consumer', 'Consumer'], methods: ['seek'] },
-  { signal: 'nack', types: [ACKNOWLEDGMENT, ...CHANNEL_MESSAGES], methods: ['nack'] },
+  { signal: 'nack', types: [ACKNOWLEDGMENT], methods: ['nack'] },
   // Each waits for all that a producer has been given.
   { signal: 'flush', types: [PRODUCERS, KAFKA_TEMPLATES], methods: ['flush', 'close', 'commitTransaction'] },
   { signal: 'decode', types: ['global'], via: ['JSON'], methods: ['parse'] },

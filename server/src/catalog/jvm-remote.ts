@@ -176,6 +176,14 @@ export const JVM_REMOTE: readonly EffectEntry[] = [
     },
   })),
   { kind: 'remote', library: 'Retrofit', types: ['retrofit2.Call'], methods: ['execute'], timeout: BOUNDED },
+  // Quarkus gives it a read timeout of 30 s.
+  {
+    kind: 'remote',
+    library: 'REST client',
+    types: ['org.eclipse.microprofile.rest.client.inject.RegisterRestClient'],
+    methods: /./,
+    timeout: BOUNDED,
+  },
   { kind: 'remote', library: 'Feign', types: ['feign.RequestLine'], methods: /./, timeout: BOUNDED },
   {
     kind: 'remote',

@@ -1,4 +1,5 @@
 import { confluentJsClient } from './confluent-js';
+import { cloudStreamClient } from './cloud-stream';
 import type { Client } from './consumer';
 import { dotnetClient } from './dotnet';
 import { javaClient } from './java';
@@ -6,10 +7,13 @@ import { kafkaJsClient } from './kafkajs';
 import { nestClient } from './nestjs';
 import { nodeRdKafkaClient } from './node-rdkafka';
 import { pythonClients } from './python';
+import { quarkusClient } from './quarkus';
 import { springClient } from './spring';
 
 export const clients: readonly Client[] = [
   springClient,
+  cloudStreamClient,
+  quarkusClient,
   javaClient,
   kafkaJsClient,
   nestClient,

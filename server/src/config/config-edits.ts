@@ -10,10 +10,15 @@ import { yamlInsertions } from './yaml-edits';
  * Adds an entry to a .properties or YAML document, in the file's style. A segment of `path` with dots is one map key.
  * Gives nothing where the document has the key already, or no edit adds just this entry.
  */
-export function addEntry(document: ConfigDocument, path: string[], value: string): Edit[] | undefined {
+export function addEntry(
+  document: ConfigDocument,
+  path: string[],
+  value: string,
+  asSpelled = false,
+): Edit[] | undefined {
   const key = relaxed(path.join('.'));
   if (document.entries.some((entry) => relaxed(entry.key) === key)) return undefined;
-  const spelled = spellLike(document.entries, path);
+  const spelled = asSpelled ? path : spellLike(document.entries, path);
   const format = formatOf(document.source.path);
   const candidates =
     format === 'yaml'

@@ -23,7 +23,7 @@ const RETRY_TOPICS_KEEP_MODE: SpringRelease = { kafka: '3.0', boot: '3.0' };
 
 const CONFIG_FILES = ['.yml', '.yaml', '.properties'];
 
-const RESTARTS = 'each restart or rebalance starts again from the last commit, or from auto.offset.reset';
+export const RESTARTS = 'each restart or rebalance starts again from the last commit, or from auto.offset.reset';
 
 const typeOf = ({ type }: Variable): string => simpleName(type?.name ?? '');
 

@@ -52,7 +52,7 @@ export const beansOfType = (run: Run, ...names: string[]): FunctionDecl[] =>
     beanMethods(run, name).filter(({ returns }) => returns && simpleName(returns.name) === simpleName(name)),
   );
 
-function namesOfBean(run: Run, bean: Bean): string[] {
+export function namesOfBean(run: Run, bean: Bean): string[] {
   const given = stringsOf(element(run, annotated(bean, 'Bean', ...COMPONENTS), 'value', 'name'));
   const own = given.length > 0 ? given : [bean.name.replace(/^[A-Z](?![A-Z])/, (initial) => initial.toLowerCase())];
   return [...own, ...stringsOf(element(run, annotated(bean, 'Qualifier'), 'value'))];

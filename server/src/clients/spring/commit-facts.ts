@@ -20,12 +20,12 @@ const ASYNC_RETURNS_SINCE: SpringRelease = { kafka: '3.2', boot: '3.3' };
 
 const ON_RETURN: Advance = { on: 'return', how: 'the container commits its offset once the listener returns' };
 
-function acknowledgementAt(step: Step, { batch, container }: Listening): Commit | undefined {
+export function acknowledgementAt(step: Step, batch: boolean, ackMode: string | undefined): Commit | undefined {
   const call = step.kind === 'effect' ? step.effect.call : undefined;
   if (call?.name !== 'acknowledge' || !isOfType(call.receiver.routes, [ACKNOWLEDGMENT])) return undefined;
   // A batch listener may acknowledge up to an index.
   const covers = writtenCall(call.site)?.args.length ? 'offsets' : batch ? 'poll' : 'record';
-  const kind = container.ackMode === 'MANUALIMMEDIATE' ? 'sync' : 'mark';
+  const kind = ackMode === 'MANUALIMMEDIATE' ? 'sync' : 'mark';
   return { call, name: call.name, covers, offsets: [], wants: 'handled', kind };
 }
 
@@ -75,7 +75,7 @@ export function commitFacts(listening: Listening): CommitFacts {
       advance: advanceOf(),
       settings: auto.value ? [auto, mode] : [mode],
       assumed: mode.assumed ?? (byBoot && !ackModeFrom && environment.remote ? UNREAD : undefined),
-      commitAt: (step) => acknowledgementAt(step, listening) ?? consumerCommitAt(step),
+      commitAt: (step) => acknowledgementAt(step, listening.batch, container.ackMode) ?? consumerCommitAt(step),
       standsAlone: assigned,
       keepsOwnPlace: () => keepsOwnPlace(listening),
       mentionsCommit: () => actsIn(cycle).has('commit') || takesAcknowledgment(listening),

@@ -103,7 +103,7 @@ export function bootContainerFactory(environment: Environment, at: CallSite): Va
   return factory;
 }
 
-function ackModeOf(value: Value): string | undefined {
+export function ackModeOf(value: Value): string | undefined {
   const known = definite(value);
   const name = known.kind === 'library' && !known.madeBy ? known.routes[0]?.path.at(-1) : stringOf(known);
   return name?.replace(/[\s_-]/g, '').toUpperCase();

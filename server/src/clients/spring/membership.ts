@@ -10,7 +10,7 @@ import { element } from './annotations';
 import type { Listening } from './listening';
 
 /** The annotations that decide whether a class has a bean, as they are written. */
-export const conditionOf = ({ annotations }: TypeDecl): string | undefined =>
+export const conditionOf = ({ annotations }: Pick<TypeDecl, 'annotations'>): string | undefined =>
   annotations
     .filter(({ name }) => /^(Profile|Conditional\w*)$/.test(simpleName(name)))
     .map((annotation) => textOf(annotation).replace(/\s/g, ''))

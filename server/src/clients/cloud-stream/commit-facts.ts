@@ -1,0 +1,63 @@
+import { actsIn } from '../../program/threads/placed';
+import { stringOf } from '../../program/values';
+import type { Setting } from '../consumer';
+import type { Advance, CommitFacts, Duty } from '../facts/commit-facts';
+import { AT_NEXT_POLL, AUTO_COMMIT, consumerCommitAt, flagIn, JVM_SOURCES } from '../jvm-commits';
+import { textsWith } from '../mentions';
+import { textSetting } from '../settings';
+import { RESTARTS } from '../spring/acknowledgments';
+import { acknowledgementAt } from '../spring/commit-facts';
+import { ackModeOf as spelledMode } from '../spring/container';
+import { UNREAD } from '../spring/environment';
+import type { Bound } from './bound';
+
+const ON_RETURN: Advance = { on: 'return', how: 'the binder commits its offset once the function returns' };
+
+/** Two switches did the work of `ack-mode` before 3.1, and 4.0 dropped them. */
+export function ackModeOf({ binding, customizers }: Bound): Setting<string> {
+  const name = 'ack-mode';
+  const mode = binding.kafka(name);
+  const isSwitched =
+    stringOf(binding.kafka('auto-commit-offset')) === 'false' || stringOf(binding.kafka('ack-each-record')) === 'true';
+  if (customizers.some((text) => /set(AckMode|AsyncAcks)|\.ackMode\b/.test(text)) || (isSwitched && !mode))
+    return { name, value: undefined };
+  if (mode) return { ...textSetting(name, mode), value: spelledMode(mode) };
+  return { name, value: 'BATCH', defaultOf: 'Spring Cloud Stream', assumed: binding.environment.remote && UNREAD };
+}
+
+const mayCommit = ({ run, cycle }: Bound): boolean =>
+  actsIn(cycle).has('commit') ||
+  ['acknowledge', 'commitSync', 'commitAsync'].some((word) => textsWith(run, word, JVM_SOURCES).length > 0);
+
+const dutyOf = (bound: Bound): Duty => ({
+  because: 'the ack mode is manual, and nothing calls acknowledge',
+  otherwise: RESTARTS,
+  advice:
+    "Acknowledge by the message's KafkaHeaders.ACKNOWLEDGMENT once the work is done, or use the default ack mode.",
+  mayBeDone: () => mayCommit(bound) || bound.binding.binder('transaction.transaction-id-prefix') !== undefined,
+  remedies: () => [],
+});
+
+export function commitFacts(bound: Bound): CommitFacts {
+  const { properties, assigned, group, batch, isReactive } = bound;
+  const mode = ackModeOf(bound);
+  const auto = flagIn(properties, AUTO_COMMIT, false, 'Spring Cloud Stream');
+  const advanceOf = (): Advance | undefined => {
+    if (mode.value?.startsWith('MANUAL')) return { on: 'call', duty: dutyOf(bound) };
+    if (isReactive || mode.value === undefined) return undefined;
+    return auto.value ? AT_NEXT_POLL : ON_RETURN;
+  };
+  return {
+    offsets: {
+      advance: advanceOf(),
+      settings: auto.value ? [auto, mode] : [mode],
+      assumed: mode.assumed,
+      commitAt: (step) => acknowledgementAt(step, batch, mode.value) ?? consumerCommitAt(step),
+      standsAlone: assigned,
+      keepsOwnPlace: () =>
+        assigned || stringOf(group) === undefined || stringOf(bound.binding.kafka('reset-offsets')) === 'true',
+      mentionsCommit: () => mayCommit(bound),
+      fillsGaps: mode.value === undefined,
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
+import { recordBatch } from '../../program/builtins/lists';
+import { underLatency } from '../../program/interpreter/latencies';
+import { scopeAt } from '../../program/interpreter/modules';
+import type { Run } from '../../program/interpreter/run';
+import { sharedInstance } from '../../program/objects/instances';
+import { callMethod, methodValue } from '../../program/objects/members';
+import { throughProxy } from '../../program/objects/proxies';
+import { typed } from '../../program/objects/typed';
+import type { Step } from '../../program/steps';
+import { record, stringOf, unknown, type Value } from '../../program/values';
+import { simpleName } from '../../text/names';
+import { REDELIVERED } from '../commits';
+import type { Consumer, Limit } from '../consumer';
+import { forEachRecord, withLatency } from '../cycle';
+import { JVM_SOURCES } from '../jvm-commits';
+import { textsWith } from '../mentions';
+import { entryOf, javaLimits, textSetting } from '../settings';
+import { takeAsDeployed } from '../spring/beans';
+import { type Bean, switchedOffBy } from '../spring/conditions';
+import { says } from '../spring/container';
+import type { Bound } from './bound';
+import { ackModeOf, commitFacts } from './commit-facts';
+import { failureFacts, withRetries } from './failure-facts';
+import { flowFacts } from './flow-facts';
+import { functionNamed, functionOf, type Input, inputTypeOf, isListener } from './functions';
+import { settingFacts } from './setting-facts';
+
+/** What the binder does with a function. */
+
+const REACTIVE = /^(Flux|Mono|Publisher|Flow|Tuple\d)$/;
+
+function call(run: Run, bean: Bean | undefined, given: Value, { site }: Pick<Bound, 'site'>): Value {
+  const at = { scope: scopeAt(run, site), site };
+  if (bean && isListener(bean) && bean.owner) {
+    const args = bean.params.map((_, i) => (i === 0 ? given : unknown()));
+    return throughProxy(methodValue(sharedInstance(run, bean.owner), bean), args, at);
+  }
+  const declared = bean && ('params' in bean ? [bean.returns] : bean.supertypes);
+  const method = declared?.some((type) => type?.name.endsWith('Consumer')) ? 'accept' : 'apply';
+  const input = bean && given.kind === 'unknown' ? typed(given, inputTypeOf(bean), scopeAt(run, bean)) : given;
+  return callMethod(functionOf(run, bean), method, [input], at);
+}
+
+function cycleOf(bound: Omit<Bound, 'cycle'>): Step[] {
+  const { run, bean, rest, binding, site, batch } = bound;
+  const beans = [bean, ...rest.map((name) => functionNamed(run, binding.environment, name))];
+  const steps = run.trace(() =>
+    beans.reduce<Value>((given, each) => call(run, each, given, bound), batch ? recordBatch() : record()),
+  );
+  // A comment above a bean speaks of the function that it makes.
+  const unit = isListener(bean) ? undefined : run.program.unitAt(bean);
+  const latency = unit && run.program.notes(unit).latencies.get(bean);
+  if (batch) return withLatency(steps, latency, site);
+  return forEachRecord(withRetries(bound, underLatency(steps, latency, 'the handler', site)));
+}
+
+function overrunOf(bound: Bound): string {
+  if (bound.batch) return 'the batch runs again';
+  const { value } = ackModeOf(bound);
+  return value === 'BATCH' ? REDELIVERED.batch : value === 'RECORD' ? REDELIVERED.record : REDELIVERED.uncommitted;
+}
+
+/** A function that this profile does not bind to Kafka is dormant, and is not traced. */
+export function consumerOf(run: Run, input: Input, isBound: boolean): Consumer {
+  const { bean, binding } = input;
+  const site = bean.nameSite;
+  const dormant = isBound ? switchedOffBy(run, binding.environment, bean) : 'profile';
+  if (dormant) takeAsDeployed(run);
+  const properties = binding.properties(run, site);
+  const [batchMode, rebalances] = [binding.common('consumer.batch-mode'), binding.kafka('auto-rebalance-enabled')];
+  const takes = inputTypeOf(bean);
+  const takesList = [takes, takes?.args[0]].some((type) => type?.name === 'List');
+  const setUp: Omit<Bound, 'cycle'> = {
+    ...input,
+    run,
+    site,
+    properties,
+    group: entryOf(properties, 'group.id') ?? binding.common('group'),
+    batch: batchMode ? (says(batchMode, 'true') ?? takesList) : takesList && binding.environment.remote !== undefined,
+    isReactive: REACTIVE.test(simpleName(takes?.name ?? '')),
+    assigned: rebalances !== undefined && says(rebalances, 'false') === true,
+    customizers: ['ListenerContainerCustomizer', 'ListenerContainerWithDlqAndRetryCustomizer'].flatMap((name) =>
+      textsWith(run, name, JVM_SOURCES),
+    ),
+  };
+  const bound: Bound = { ...setUp, cycle: isBound && !setUp.isReactive ? cycleOf(setUp) : [] };
+  const own = (limit: Limit | undefined): Limit | undefined =>
+    limit && { ...limit, override: (value) => binding.addClientKey(limit.name, String(value)) };
+  const limits = javaLimits(run, properties);
+  const destination = binding.common('destination');
+  const topics = binding.kafka('destination-is-pattern')
+    ? undefined
+    : destination
+      ? stringOf(destination)
+      : binding.name;
+  return {
+    client: 'spring-cloud-stream',
+    site,
+    handler: bean,
+    language: scopeAt(run, site).language,
+    run,
+    dormant,
+    group: textSetting('group', bound.group),
+    topics: topics?.split(',').map((topic) => topic.trim()) ?? [],
+    addresses: entryOf(properties, BOOTSTRAP_SERVERS),
+    batch: own(limits.batch),
+    deadline: bound.assigned ? undefined : own(limits.deadline),
+    cycle: bound.cycle,
+    ownsLoop: false,
+    overrun: overrunOf(bound),
+    ...commitFacts(bound),
+    ...failureFacts(bound),
+    ...flowFacts(bound),
+    ...settingFacts(bound),
+  };
+}

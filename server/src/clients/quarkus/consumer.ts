@@ -1,0 +1,137 @@
+import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
+import { EXECUTION_MODE, RECORD_AGE, WORKERS_BY_DEFAULT_SINCE } from '../../catalog/settings/smallrye';
+import { recordBatch } from '../../program/builtins/lists';
+import { waitFor } from '../../program/builtins/pending';
+import { scopeAt } from '../../program/interpreter/modules';
+import { sharedInstance } from '../../program/objects/instances';
+import { methodValue } from '../../program/objects/members';
+import { throughProxy } from '../../program/objects/proxies';
+import type { Step } from '../../program/steps';
+import { numberOf, record, stringOf, unknown } from '../../program/values';
+import { atLeast } from '../../workspace/versions';
+import type { Consumer, Limit } from '../consumer';
+import { forEachRecord } from '../cycle';
+import type { Membership } from '../facts/flow-facts';
+import { instanceIdIn, serversFrom } from '../membership';
+import { entryOf, javaLimits, limitIn, textSetting } from '../settings';
+import { annotated } from '../spring/annotations';
+import { settingsOf } from './channel';
+import { acknowledgmentOf, commitFacts, commitStrategyOf } from './commit-facts';
+import { failureFacts } from './failure-facts';
+import { quarkusVersion } from './files';
+import { settingFacts } from './setting-facts';
+import { attributeOf, givesFuture, givesStream, isBlocking, type Subscriber, takesStream } from './subscriber';
+
+/** What SmallRye does with an `@Incoming` method. */
+
+type Declared = Pick<Subscriber, 'run' | 'environment' | 'name' | 'fn' | 'site'>;
+
+function cycleOf({ run, fn, site }: Declared, batch: boolean): Step[] {
+  const { owner } = fn;
+  if (!owner || takesStream(fn)) return [];
+  const args = fn.params.map((_, i) => (i > 0 ? unknown() : batch ? recordBatch() : record()));
+  const at = { scope: scopeAt(run, site), site };
+  // The next record waits for the future that it returns.
+  const steps = run.trace(() => waitFor(run, throughProxy(methodValue(sharedInstance(run, owner), fn), args, at)));
+  return batch ? steps : forEachRecord(steps);
+}
+
+/** Only the throttled strategy minds how long a record goes unacknowledged. */
+function recordAgeOf(subscriber: Subscriber): Limit | undefined {
+  const { attributes } = subscriber;
+  const strategy = commitStrategyOf(subscriber);
+  const isOff = (numberOf(entryOf(attributes, RECORD_AGE.key)) ?? 1) <= 0;
+  const isAcknowledgedFirst = acknowledgmentOf(subscriber.fn) === 'PRE_PROCESSING';
+  if (isOff || isAcknowledgedFirst || (strategy.value ?? 'throttled') !== 'throttled') return undefined;
+  const limit = limitIn(attributes, {
+    name: RECORD_AGE.key,
+    fallback: RECORD_AGE.default,
+    library: 'SmallRye',
+    add: (value) => attributes.configure?.(RECORD_AGE.key, String(value)),
+  });
+  return {
+    ...limit,
+    value: strategy.value === undefined ? undefined : limit.value,
+    assumed: limit.assumed ?? strategy.assumed,
+    override: (value) => attributes.configure?.(RECORD_AGE.key, String(value)),
+  };
+}
+
+function isOnEventLoop({ run, environment, fn }: Declared, isQuarkus: boolean): boolean {
+  if (isBlocking(fn)) return false;
+  if (!isQuarkus || givesFuture(fn) || givesStream(fn) || annotated(fn, 'NonBlocking')) return true;
+  const [host] = run.application.modules;
+  const version = host && quarkusVersion(run.program.workspace, host);
+  return (
+    !atLeast(version, WORKERS_BY_DEFAULT_SINCE) || /event.?loop/i.test(stringOf(environment.get(EXECUTION_MODE)) ?? '')
+  );
+}
+
+function topicsOf(subscriber: Subscriber): string[] {
+  const { attributes, name } = subscriber;
+  const given = entryOf(attributes, 'topics') ?? entryOf(attributes, 'topic');
+  const names = attributeOf(subscriber, 'pattern').value === 'true' ? undefined : given ? stringOf(given) : name;
+  return names?.split(',').map((topic) => topic.trim()) ?? [];
+}
+
+function membershipOf({ run, fn, name, properties, attributes }: Subscriber): Membership {
+  const conditions = fn.owner?.annotations.filter((each) => /^(If|Unless|LookupIf|LookupUnless)/.test(each.name)) ?? [];
+  return {
+    // With `broadcast`, several methods share one consumer.
+    joins: attributes.entries.has('broadcast')
+      ? undefined
+      : attributes.entries.has('assign-seek')
+        ? 'assigns'
+        : 'subscribes',
+    showsAllTopics: false,
+    instanceId: instanceIdIn(properties, () => false),
+    serversFrom: properties.entries.has(BOOTSTRAP_SERVERS)
+      ? serversFrom(run, { ...properties, holder: name })
+      : 'default',
+    onDemand: conditions.length > 0 || properties.entries.has('initially-paused'),
+    programs: () => [],
+    regroup: (id) => properties.configure?.('group.id', id),
+  };
+}
+
+export function consumerOf(declared: Declared, libraries: readonly string[]): Consumer {
+  const { run, environment, name, fn, site } = declared;
+  const isQuarkus =
+    !libraries.includes('smallrye-reactive-messaging-kafka') || libraries.some((each) => each.startsWith('quarkus-'));
+  const settings = settingsOf(run, environment, name, site, isQuarkus);
+  const { properties } = settings;
+  const [takes] = fn.params.map(({ type }) => (type?.name === 'Message' ? type.args[0] : type));
+  // Quarkus turns batches on for a method that takes one.
+  const takesBatch = /^(List|ConsumerRecords|(Incoming)?KafkaRecordBatch)$/.test(takes?.name ?? '');
+  const batch =
+    takesBatch &&
+    (entryOf(settings.attributes, 'batch')
+      ? attributeOf(settings, 'batch').value !== 'false'
+      : isQuarkus && (takes?.name !== 'List' || !properties.entries.has('value.deserializer')));
+  const group = entryOf(properties, 'group.id') ?? environment.get('quarkus.application.name');
+  const subscriber: Subscriber = { ...declared, ...settings, group, batch, cycle: cycleOf(declared, batch) };
+  const poll = javaLimits(run, properties);
+  return {
+    client: 'quarkus',
+    site,
+    handler: fn,
+    language: scopeAt(run, site).language,
+    run,
+    dormant: attributeOf(settings, 'enabled').value === 'false' ? 'property' : undefined,
+    group: textSetting('group.id', group),
+    topics: topicsOf(subscriber),
+    addresses: entryOf(properties, BOOTSTRAP_SERVERS),
+    batch: batch ? poll.batch : undefined,
+    deadline: recordAgeOf(subscriber),
+    polledApart: poll,
+    cycle: subscriber.cycle,
+    ownsLoop: false,
+    eventLoop: isOnEventLoop(declared, isQuarkus),
+    overrun: 'the channel stays down until a restart, which gets the same records',
+    membership: () => membershipOf(subscriber),
+    pausing: { pauseAt: () => undefined },
+    ...commitFacts(subscriber, isQuarkus),
+    ...failureFacts(subscriber),
+    ...settingFacts(subscriber),
+  };
+}

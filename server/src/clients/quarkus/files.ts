@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import { QuarkusConfig } from '../../config/quarkus';
+import { perNode } from '../../text/once';
+import { sameItems, tracked } from '../../workspace/memo';
+import type { Module } from '../../workspace/modules';
+import { foldersUpTo } from '../../workspace/paths';
+import type { Workspace } from '../../workspace/workspace';
+
+/** Where a Quarkus application's configuration lives, and which modules are applications. */
+
+const CONFIG_FILE = /\/(application(-[^/]*)?\.(properties|ya?ml)|META-INF\/microprofile-config\.properties)$/;
+
+/** The last wins: YAML over .properties, and a profile's file over the plain one of its format. */
+const rankOf = (path: string): number =>
+  (path.includes('/META-INF/') ? 0 : path.endsWith('.properties') ? 2 : 4) + Number(/\/application-[^/]*$/.test(path));
+
+export const quarkusIn = perNode((workspace: Workspace) => {
+  const filesIn = tracked(
+    (folder: string) =>
+      workspace
+        .matching(CONFIG_FILE)
+        .filter((path) => posix.dirname(path).replace(/\/META-INF$/, '') === folder)
+        .sort((a, b) => rankOf(a) - rankOf(b)),
+    sameItems,
+  );
+  const resourcesOf = ({ folder }: Module): readonly string[] => filesIn(`${folder}/src/main/resources`);
+  const configs = tracked((host: Module) =>
+    tracked((profiles: string) => {
+      const paths = [
+        ...workspace.modules.closure(host).toReversed().flatMap(resourcesOf),
+        ...filesIn(`${host.folder}/config`),
+      ];
+      const sources = paths.flatMap((path) => workspace.source(path) ?? []);
+      return new QuarkusConfig(sources, profiles === '' ? undefined : profiles.split(','));
+    }),
+  );
+  return {
+    configOf: (host: Module, profiles: readonly string[] | undefined): QuarkusConfig =>
+      configs(host)(profiles?.join(',') ?? ''),
+    hostsOf: tracked((module: Module): readonly Module[] => {
+      const users = workspace.modules.dependents(module).filter((each) => resourcesOf(each).length > 0);
+      return users.length > 0 ? users : [module];
+    }, sameItems),
+  };
+});
+
+const PLATFORM_VERSION = /(?:<quarkus\.(?:platform\.)?version>|\bquarkus(?:Platform)?Version\s*=\s*["']?)\s*(\d+\.\d+)/;
+
+/** Builds give it as a property for the platform's BOM. */
+export function quarkusVersion(workspace: Workspace, { folder }: Module): string | undefined {
+  return foldersUpTo(workspace.root, folder)
+    .flatMap((each) => [`${each}/pom.xml`, `${each}/gradle.properties`])
+    .map((path) => PLATFORM_VERSION.exec(workspace.source(path)?.text ?? '')?.[1])
+    .find((version) => version);
+}
