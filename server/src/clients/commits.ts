@@ -41,7 +41,7 @@ export function commitsIn(cycle: Step[]): Commit[] {
       } else if (step.kind === 'try') {
         for (const body of [step.body, step.finally]) visit(body, perRecord, certain);
       } else if (step.kind !== 'spawn') {
-        if (step.kind === 'effect' || step.kind === 'declared') early = false;
+        if (['effect', 'declared', 'work', 'unresolved'].includes(step.kind)) early = false;
         const overRecords = step.kind === 'loop' && step.times === 'records';
         const decides = (step.kind === 'branch' && !step.handlers) || (step.kind === 'loop' && !step.times);
         for (const body of bodiesOf(step)) visit(body, perRecord || overRecords, certain && !decides);

@@ -39,6 +39,20 @@ export function lacksBraces({ source, start }: Site): boolean {
   return /(\b(if|else|for|await|while|do)|->)$/.test(code.slice(0, head).trimEnd().slice(-8));
 }
 
+/** Turns a body that has no braces into a block of it and one more statement. */
+function inBraces(body: Site, next: string): Edit {
+  const { source } = body;
+  const toElse = /^\s*(?=else\b)/.exec(source.text.slice(body.end))?.[0];
+  const end = body.end + (toElse?.length ?? 0);
+  const before = source.text.slice(0, body.start).trimEnd().length;
+  const outer = source.indentAt(before - 1);
+  const inner = outer + indentUnit(source);
+  // The brace would be part of a comment at the end of the line above.
+  const start = source.text.slice(source.lineAt(before - 1).start, before).includes('//') ? body.start : before;
+  const block = `{\n${inner}${linesOf(body).join('\n')}\n${inner}${next}\n${outer}}${toElse === undefined ? '' : ' '}`;
+  return replace({ source, start, end }, start === before ? ` ${block}` : block);
+}
+
 /** Adds an item after the last of a bracketed list, on a line of its own if that one has one. */
 export function appendItem(
   brackets: Site,
@@ -97,7 +111,7 @@ export const braceWriter: Omit<CodeWriter, 'string' | 'addImports' | 'addToAnnot
     const { source } = statement;
     const text = textOf(statement);
     const joined = `${/[;}]$/.test(text) ? '' : ';'} ${expression};`;
-    if (lacksBraces(statement)) return replace(statement, `{ ${linesOf(statement).join('\n')}${joined} }`);
+    if (lacksBraces(statement)) return inBraces(statement, expression + semicolonIn(source));
     const line = source.lineAt(statement.end);
     const endsLine = /^\s*(\/\/.*)?$/.test(source.text.slice(statement.end, line.end));
     return endsLine

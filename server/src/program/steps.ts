@@ -15,8 +15,11 @@ export type Step =
   | { kind: 'signal'; signal: Signal; call: LibraryCall }
   /** `record` marks a function that is given the record to work on. */
   | { kind: 'call'; site: Site; name: string; body: Step[]; record?: boolean }
-  /** A call with no other steps that, by its name, works on the record that it is given, or `waits` for other work. */
-  | { kind: 'work'; site: Site; name: string; waits?: true }
+  /**
+   * A call with no other steps that, by its name, works on the record that it is given, or `waits` for other work.
+   * One that only `shows` the record is noted in a task alone.
+   */
+  | { kind: 'work'; site: Site; name: string; waits?: true; shows?: true }
   /** A record goes into a collection that may outlast the poll, or its offset over what a `slot` held. */
   | { kind: 'keep'; site: Site; into: 'list' | 'queue' | 'slot'; name: string; value: Value }
   /** A call that could not be followed. `declared` steps may stand around it. */
@@ -59,6 +62,8 @@ export interface Handler extends Pick<Catch, 'types'> {
   steps: Step[];
   /** It handles a unique key's refusal. */
   duplicates: boolean;
+  /** The call that stands for it, which takes the failure of each of several promises and does nothing. */
+  impliedBy?: string;
 }
 
 export interface Effect {

@@ -60,6 +60,8 @@ export interface Unknown {
   countsRecords?: true;
   /** It is the one record that a poll gave. A poll is taken to be full, so it is neither null nor an error. */
   polled?: true;
+  /** A framework gave it, and never gives null. */
+  present?: true;
   /** It was read from this member of a stored thing, and `stepped` if something was then added to it. */
   stored?: { name: string; stepped?: true };
   /** It is a record as its client gives it, not something made from one. */

@@ -32,6 +32,8 @@ export interface Problem {
   alsoAt?: Site[];
   /** Tells apart problems at one site that need different fixes, as under two profiles. */
   variant?: string;
+  /** Names a cause that has no place in the project. Its problems are one finding, at the first of their sites. */
+  cause?: string;
   /** One cause gives one finding: these rules' problems with this consumer, at a site or anywhere, follow from this one. */
   explains?: { rule: string; site?: Site }[];
   fixes(context: FixContext): Fix[];

@@ -35,7 +35,8 @@ export interface Found {
 }
 
 /** Problems with one key are one finding. */
-export const keyOf = (rule: string, { site, variant = '' }: Problem): string => `${rule} ${siteKey(site)} ${variant}`;
+export const keyOf = (rule: string, { site, cause, variant = '' }: Problem): string =>
+  `${rule} ${cause ?? siteKey(site)} ${variant}`;
 
 /** What the rules find, less what another problem explains. */
 function problemsOf(assessment: Assessment, { settings }: Project): Found[] {

@@ -125,7 +125,7 @@ test.each(
     ),
     'a direct executor': loop('for (var r : records) CompletableFuture.runAsync(() -> handle(r), Runnable::run);'),
     'a parallel stream': listener('void on(List<String> all) { all.parallelStream().forEach(this::handle); }'),
-    'a log': loop('for (var r : records) pool.execute(() -> System.out.println(r));'),
+    'a log beside the work': loop('for (var r : records) { handle(r); pool.execute(() -> System.out.println(r)); }'),
     'a metric': loop('for (var r : records) pool.execute(() -> recordMetrics(r));', {
       members: 'void recordMetrics(Object r) { handle(r); }',
     }),

@@ -16,6 +16,7 @@ import {
   isInCallback,
   isKind,
   type Moment,
+  timelineOf,
   workersOf,
 } from '../timeline';
 import { asksFirst, commitsOf, coversRecord, type PlacedCommit, rewinds } from './commits';
@@ -50,14 +51,24 @@ function followsOtherCalls({ run, site: start }: Consumer, site: Site): boolean 
       node.args.length > 0 &&
       !decodes(calledName(node)) &&
       !isAside(textOf(node.callee)) &&
-      !/offset/i.test(textOf(node)) &&
+      !/offset|^\S*nonNull\(/i.test(textOf(node)) &&
       !skips.some((stmt) => contains(stmt, node)),
   );
 }
 
+/** Where no work can be seen, a loop over the records stands for it. */
+const loopsAsWork = ({ cycle }: Consumer): Work[] =>
+  timelineOf(cycle)
+    .filter(isKind('loop'))
+    .flatMap((moment) => {
+      const { times, site } = moment.step;
+      return times === 'records' && site ? { moment, site, name: 'the loop over the records', ofRecord: true } : [];
+    });
+
 function aheadOfWork(consumer: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
   const { moment } = commit;
-  const all = workOf(consumer.cycle).filter((work) => !excludes(work.moment, moment));
+  const seen = workOf(consumer.cycle);
+  const all = (seen.length > 0 ? seen : loopsAsWork(consumer)).filter((work) => !excludes(work.moment, moment));
   const isLookUp = ({ effect }: Work): boolean => effect?.entry.kind === 'database' && !effect.entry.write;
   if (all.some((work) => work.moment.order < moment.order && !isLookUp(work))) return undefined;
   if (commit.offsets.some(({ picked }) => picked) || !isGatheredBefore(commit)) return undefined;

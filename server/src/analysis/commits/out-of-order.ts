@@ -41,7 +41,10 @@ function concurrentWorker(consumer: Consumer, moment: Moment): Moment<Spawn> | u
   const worker = own && originOf(timeline, own);
   if (!worker || worker.step.timer) return undefined;
   const works = workOf(consumer.cycle).some((work) => work.ofRecord && !isSend(work) && encloses(worker, work.moment));
-  const loop = around(worker).find(({ step }) => step.kind === 'loop' && typeof step.times === 'string');
+  // A callback on all of a loop's tasks is no task of that loop.
+  const loop = around(worker).find(
+    (outer) => outer.step.kind === 'loop' && typeof outer.step.times === 'string' && encloses(outer, own),
+  );
   const pauses = timeline.filter(({ step }) => actOf(step) === 'pause');
   // A task for a whole poll or partition has the field to itself if anything holds back the next.
   const isAlone = loop

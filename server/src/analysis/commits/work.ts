@@ -69,8 +69,11 @@ function workAt(moment: Moment, timeline: Moment[]): Work | undefined {
 const onlyReports = (moment: Moment): boolean =>
   around(moment).some(({ step }) => step.kind === 'call' && isAside(simpleName(step.name)));
 
-/** In order, on any thread, less what logs and metrics do. */
+const onlyShows = ({ moment: { step } }: Work): boolean => step.kind === 'work' && step.shows === true;
+
+/** In order, on any thread, less what logs and metrics do. Where nothing else is done, a task's print is the work. */
 export const workOf = perNode((cycle: Step[]): Work[] => {
   const timeline = timelineOf(cycle);
-  return timeline.flatMap((moment) => workAt(moment, timeline) ?? []).filter(({ moment }) => !onlyReports(moment));
+  const all = timeline.flatMap((moment) => workAt(moment, timeline) ?? []).filter(({ moment }) => !onlyReports(moment));
+  return all.every(onlyShows) ? all : all.filter((work) => !onlyShows(work));
 });

@@ -67,7 +67,8 @@ function promiseOnlyReports(run: Run, call: CallExpr): boolean {
 }
 
 export function reactionOf(run: Run, handler: Handler): Reaction {
-  const { steps, site } = handler;
+  const { steps, site, impliedBy } = handler;
+  if (impliedBy !== undefined) return 'logs';
   if (redelivers(steps)) return 'redelivers';
   if (forwards(steps)) return 'forwards';
   if (failureFlow.of(steps).may.has('throw')) return 'rethrows';

@@ -58,7 +58,7 @@ function mayThrow({ steps }: Deserializer): boolean {
 }
 
 const nameOfParser = ({ site, name }: LibraryCall): string =>
-  /^(new \w+|\w+\.\w+)\(/.exec(textOf(site).replace(/^this\./, ''))?.[1] ?? name;
+  /^(new \w+|\w+\.\w+)\(/.exec(textOf(site).replace(/^this\.|^new (\w+)\(\)(?=\.)/, '$1'))?.[1] ?? name;
 
 function inHandler({ cycle, failures, offsets }: Consumer): Poison[] {
   const parse = failures.unparsed && firstParseIn(cycle);

@@ -19,7 +19,7 @@ import { holding, isOverRecords, isWithin, outwards, type Place, placesOf } from
 import { preludeOf, sequelOf, type StepOf } from './places';
 import { returnsValue } from './reports';
 import { isIgnored } from './results';
-import { chiefOf, failuresOf, matters, mayMatter, type Work, workIn } from './work';
+import { chiefOf, failuresOf, matters, type Work, workIn } from './work';
 
 /** A catch that only logs the failure of a record's handling. */
 export interface Swallowed {
@@ -75,14 +75,17 @@ const pauses = holding((step) => step.kind === 'signal' && step.signal === 'paus
 const mayWork = holding(({ kind }) => kind === 'unresolved');
 
 const worksOnRecord = holding((step) =>
-  step.kind === 'work' ? !step.waits : step.kind === 'unresolved' && acts(simpleName(step.name)),
+  step.kind === 'work' ? !step.waits && !step.shows : step.kind === 'unresolved' && acts(simpleName(step.name)),
 );
 
 /** Whether the record's handling ends with this catch, undone. */
 function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: Work): boolean {
   const outweighs = (steps: Step[]): boolean => workIn(steps).some(({ lasting }) => lasting || !work.lasting);
-  // Tasks that are started in a loop and waited for after it hold this very step.
-  const prelude = preludeOf(place).filter((step) => !stepsIn([step]).includes(place.step));
+  // Tasks that are started in a loop and waited for after it hold this very step, or its work.
+  const startsIt = (step: Step): boolean =>
+    stepsIn([step]).includes(place.step) ||
+    (handler.impliedBy !== undefined && workIn([step]).some(({ site }) => site === work.site));
+  const prelude = preludeOf(place).filter((step) => !startsIt(step));
   if (workIn(prelude).some(({ lasting }) => lasting) || (work.dependency !== 'database' && worksOnRecord(prelude)))
     return false;
   // Paused, it may never make the commit that would pass the record.
@@ -118,7 +121,6 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
   const failures = failuresOf(body).filter(
     (work) =>
       !work.retried &&
-      mayMatter(run, work) &&
       (perRecord || !ownsLoop || work.ofRecords) &&
       !(work.joinsTransaction && isInTransaction(run, place)),
   );
@@ -139,7 +141,7 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
       place,
       work,
       matters: known !== undefined,
-      wholeBatch: !perRecord,
+      wholeBatch: !perRecord && handler.impliedBy === undefined,
       trail: hopsTo(place),
     };
   });

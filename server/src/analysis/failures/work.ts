@@ -106,30 +106,20 @@ export const failuresOf = fold((step, of) => {
   });
 });
 
-/** Whether a call, or one that it leads to, is out of sight and has a name that passes `test`. */
-function leadingTo(test: (name: string) => boolean): (run: Run, call: Site, name: string) => boolean {
-  const leads = (run: Run, call: Site, name: string): boolean => {
-    const followed = callees(run).get(call);
-    return followed ? [...followed].some((fn) => holds(run, fn)) : test(name);
-  };
-  const holds: (run: Run, fn: FunctionDecl) => boolean = perRun(
-    (run: Run, fn: FunctionDecl) => nodesIn(fn.body ?? []).some((node) => leads(run, node, calledName(node))),
-    () => false,
-  );
-  return leads;
+/** Whether a call, or one that it leads to, is out of sight and is named as a write. */
+function leadsToWrite(run: Run, call: Site, name: string): boolean {
+  const followed = callees(run).get(call);
+  return followed ? [...followed].some((fn) => holdsWrite(run, fn)) : soundsLikeWrite(name);
 }
 
-const [leadsToWrite, leadsToWork] = [leadingTo(soundsLikeWrite), leadingTo(soundsLikeWork)];
+const holdsWrite: (run: Run, fn: FunctionDecl) => boolean = perRun(
+  (run: Run, fn: FunctionDecl) => nodesIn(fn.body ?? []).some((node) => leadsToWrite(run, node, calledName(node))),
+  () => false,
+);
 
 /** Whether it is known, or named, to be a write, a remote call or a send. */
 export const matters = (run: Run, { dependency, site, name }: Work): boolean =>
   dependency !== undefined || leadsToWrite(run, site, simpleName(name));
-
-/** A function that only prints does not, whatever its name, unless it declares that it throws. */
-export const mayMatter = (run: Run, work: Work): boolean =>
-  matters(run, work) ||
-  leadsToWork(run, work.site, simpleName(work.name)) ||
-  [...(callees(run).get(work.site) ?? [])].some(({ throws }) => throws.length > 0);
 
 /** The one that best stands for them in a message. */
 export const chiefOf = (all: readonly Work[]): Work | undefined =>

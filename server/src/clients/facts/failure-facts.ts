@@ -28,8 +28,8 @@ export interface Failures {
 }
 
 export type Fate =
-  /** By the client's own default, the record is dropped. `advice` is a sentence. */
-  | { kind: 'skipped'; advice: string }
+  /** By the client's own default, the record is dropped. `advice` is a sentence. All that have one `cause` are mended at once, at `site` if code has it. */
+  | { kind: 'skipped'; advice: string; cause?: string; site?: Site }
   /** The record is tried again, or given to code that the project chose for it. */
   | { kind: 'handled' }
 

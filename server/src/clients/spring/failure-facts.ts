@@ -1,4 +1,5 @@
 import { isOfType } from '../../catalog';
+import type { SpringRelease } from '../../catalog/kafka';
 import { definite } from '../../program/marks';
 import { type LibraryCall, writtenCall } from '../../program/values';
 import type { Deserializer, Endless, FailureFacts, Fate } from '../facts/failure-facts';
@@ -7,7 +8,10 @@ import { annotated } from './annotations';
 import { beansOfType } from './beans';
 import { endlessBackOff } from './endless-back-off';
 import { wrapDeserializer } from './error-handling-deserializer';
+import { springSince } from './factories';
 import type { Listening } from './listening';
+
+const WRAPPER_SINCE: SpringRelease = { kafka: '2.2', boot: '2.1' };
 
 const STOCK_HANDLERS = [
   /^org\.springframework\.kafka\.listener\.(Default|SeekToCurrent(Batch)?|RecoveringBatch)ErrorHandler$/,
@@ -44,9 +48,18 @@ function isStock({ container: { errorHandler } }: Listening): boolean {
 }
 
 function thrown(listening: Listening): Fate | undefined {
-  const { errorHandler } = listening.container;
+  const { errorHandler, setUp, byBoot } = listening.container;
   if (errorHandler !== 'default' || isHandledElsewhere(listening)) return { kind: 'handled' };
-  return { kind: 'skipped', advice: 'Give the container an error handler with a back-off and a dead-letter topic.' };
+  const remedy = 'with a back-off and a dead-letter topic';
+  if (byBoot) {
+    const advice = `One DefaultErrorHandler bean, ${remedy}, mends all the listeners on Boot's container factory.`;
+    return { kind: 'skipped', advice, cause: `Boot's factory in ${listening.run.application.modules[0]?.folder}` };
+  }
+  const site = setUp.find(
+    ({ name, receiver }) => name === 'new' && isOfType(receiver.routes, [/ContainerFactory$/]),
+  )?.site;
+  const advice = `Give ${site ? 'this container factory' : 'the container'} an error handler ${remedy}.`;
+  return { kind: 'skipped', advice, site };
 }
 
 function endless(listening: Listening): Endless | undefined {
@@ -75,14 +88,16 @@ function deserializers(listening: Listening): Deserializer[] {
   );
   if (found.length === 0 || !isStock(listening)) return [];
   if (container.byBoot && beansOfType(run, 'ErrorHandler', 'ContainerAwareErrorHandler').length > 0) return [];
+  const canWrap = springSince(run, WRAPPER_SINCE);
   return found.map((chosen) => ({
     ...chosen,
     // A batch listener would be given a null for each such record.
     barsRemedies: listening.batch,
     outcome:
       'no error handler gets the record: the container fetches it again at once, for ever, and its partition never moves',
-    advice:
-      chosen.as === 'object' && container.properties.entries.has(`${chosen.part}.deserializer`)
+    advice: !canWrap
+      ? 'Catch its failure in a deserializer of your own: this version of Spring Kafka has no ErrorHandlingDeserializer.'
+      : chosen.as === 'object' && container.properties.entries.has(`${chosen.part}.deserializer`)
         ? `This object wins over ${chosen.part}.deserializer, so wrap it in an ErrorHandlingDeserializer here.`
         : 'Wrap it in an ErrorHandlingDeserializer.',
     remedies: () => wrapDeserializer(listening, chosen),

@@ -47,8 +47,9 @@ function takesBatch({ params }: FunctionDecl, declared: boolean | undefined): bo
   return declared === undefined || typeName(data) === 'ConsumerRecords' || /^(ConsumerRecord|Message)$/.test(item);
 }
 
-function argumentsFor({ params }: FunctionDecl, batch: boolean): Value[] {
+function argumentsFor({ params }: FunctionDecl, batch: boolean, { ackMode }: Container): Value[] {
   return params.map((param, i) => {
+    if (typeName(param) === 'Acknowledgment' && ackMode?.startsWith('MANUAL')) return { ...unknown(), present: true };
     if (NOT_DATA.test(typeName(param))) return unknown();
     const header = annotated(param, 'Header');
     const part = header && !holdsMany(param) && /\b(RECEIVED_TOPIC|OFFSET)\b/.exec(textOf(header))?.[1];
@@ -87,7 +88,7 @@ export function consumerOf(run: Run, environment: Environment, listener: Listene
   const scope = scopeAt(run, site);
   const batch = handlers.some(({ fn }) => takesBatch(fn, container.batch));
   const arms = handlers.map((handler) => ({
-    steps: run.trace(() => throughProxy(handler, argumentsFor(handler.fn, batch), { scope, site })),
+    steps: run.trace(() => throughProxy(handler, argumentsFor(handler.fn, batch, container), { scope, site })),
     unseen: false,
   }));
   const handled: Step[] = arms.length > 1 ? [{ kind: 'branch', arms, handlers: true }] : (arms[0]?.steps ?? []);

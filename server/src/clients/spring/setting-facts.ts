@@ -5,6 +5,7 @@ import { javaConfiguration } from '../config/java-configuration';
 import { type Defaults, javaSettings } from '../config/java-settings';
 import type { Configuration, SettingFacts, Settings } from '../facts/setting-facts';
 import { textSetting } from '../settings';
+import { missingBootModule } from './boot-module';
 import { isFromBoot } from './boot-properties';
 import type { Container } from './container';
 import { annotationFaults, containerRefusals, passedOverFactory } from './container-faults';
@@ -42,7 +43,12 @@ function configurationOf(listening: Listening, settings: Settings): Configuratio
   return {
     ...found,
     refused: [...found.refused, ...containerRefusals(listening, settings)],
-    ignored: [...found.ignored, ...annotationFaults(listening), ...passedOverFactory(listening)],
+    ignored: [
+      ...found.ignored,
+      ...annotationFaults(listening),
+      ...passedOverFactory(listening),
+      ...missingBootModule(listening),
+    ],
     wiring: found.wiring && {
       ...found.wiring,
       takesContainerKeys: byBoot || (ackMode === undefined ? undefined : false),

@@ -2,7 +2,7 @@ import { RACE, TIMERS } from '../../catalog/node-waits';
 import { environment, first, fresh, mathOf, named, newDate } from '../../program/builtins/intrinsics';
 import { concatenated } from '../../program/builtins/lists';
 import { mapOf, mergeInto, pairsOf, valuesOf, writeEntry } from '../../program/builtins/maps';
-import { allOf, pendingOf } from '../../program/builtins/pending';
+import { allOf, caught, pendingOf } from '../../program/builtins/pending';
 import { callValue } from '../../program/interpreter/calls';
 import { toNumber, toText } from '../../program/interpreter/operators';
 import type { Intrinsic } from '../../program/language';
@@ -79,6 +79,14 @@ const all: Intrinsic = ([promises], { scope }) => {
   };
 };
 
+/** It takes its promises' failures, as a catch that does nothing would. */
+const allSettled: Intrinsic = (args, at) => {
+  const joined = all(args, at);
+  return joined?.kind === 'pending' && joined.work.length > 0
+    ? { ...joined, work: caught(joined, [], at, 'allSettled') }
+    : joined;
+};
+
 const newMap: Intrinsic = ([pairs], at) => {
   const map = mapOf(at.scope.run, at.site);
   for (const pair of itemsOf(pairs))
@@ -139,7 +147,8 @@ export const SCRIPT_INTRINSICS = new Map<string, Intrinsic>([
     'global.Promise.resolve',
     ([value], { scope }) => (value?.kind === 'pending' ? value : pendingOf(scope.run, [], value ?? unknown())),
   ],
-  ...named('global.Promise', ['all', 'allSettled'], all),
+  ['global.Promise.all', all],
+  ['global.Promise.allSettled', allSettled],
   ...named('global.Promise', ['race', 'any'], race),
   ['global.setTimeout', setTimer],
   ['timers.setTimeout', setTimer],

@@ -3,6 +3,7 @@ import { callValue } from '../interpreter/calls';
 import type { Run } from '../interpreter/run';
 import { callLibrary } from '../libraries/library';
 import { definite, marksOf } from '../marks';
+import { shownBy } from '../records/shown';
 import type { Step, Timing } from '../steps';
 import { type CallSite, force, isCallable, library, type Pending, unknown, type Value } from '../values';
 
@@ -18,8 +19,9 @@ export const pendingOf = (run: Run, work: Step[], result: Value): Pending => ({
 });
 
 /** Starts work that takes no time of this thread's or task's unless it is waited for. */
-export function spawn(by: CallSite, work: Step[], result: Value, timing?: Timing): Pending {
+export function spawn(by: CallSite, steps: Step[], result: Value, timing?: Timing): Pending {
   const { run } = by.scope;
+  const work = run.steps && !steps.some(({ kind }) => kind === 'work') ? [...steps, ...shownBy(by)] : steps;
   if (work.length > 0) run.emit({ kind: 'spawn', body: work, by, ...timing });
   return pendingOf(run, work, result);
 }
@@ -88,8 +90,8 @@ function block(pending: Pending, name: string, args: Value[], at: CallSite): Val
   return waitFor(at.scope.run, pending);
 }
 
-const caught = ({ work }: Pending, steps: Step[], { site }: CallSite): Step[] => [
-  { kind: 'try', body: work, catches: [{ site, types: [], steps, duplicates: false }], finally: [] },
+export const caught = ({ work }: Pending, steps: Step[], { site }: CallSite, impliedBy?: string): Step[] => [
+  { kind: 'try', body: work, catches: [{ site, types: [], steps, duplicates: false, impliedBy }], finally: [] },
 ];
 
 export function callOnPending(pending: Pending, name: string, args: Value[], at: CallSite): Value {

@@ -8,6 +8,7 @@ import { construct, instantiate } from '../objects/instances';
 import { callMethod, callOnObject, findMethod } from '../objects/members';
 import { objectOf, typed } from '../objects/typed';
 import { ancestryOf } from '../objects/types';
+import { notePrint } from '../records/shown';
 import { useOf } from '../records/uses';
 import { type CallSite, force, type Known, native, unknown, type Value } from '../values';
 import { nameOf } from '../walk';
@@ -81,6 +82,7 @@ export function evaluateCall(scope: Scope, expr: ExprOf<'call'>): Value {
   const use =
     steps && useOf(scope, expr, { receiver, args, dropped: discarded === expr, traced: steps.length !== before });
   if (use) steps.push(use);
+  else notePrint(scope, expr);
   return result;
 }
 

@@ -35,7 +35,7 @@ export function not(value: Value, site: Site): Value {
 export function isPresent(value: Value, site: Site): Value {
   const known = force(value);
   if (known.kind === 'constant') return computed(known.value !== null, site, [known]);
-  return truthOf(known) ? constant(true, site) : answer(known, false);
+  return truthOf(known) || (known.kind === 'unknown' && known.present) ? constant(true, site) : answer(known, false);
 }
 
 export const orElse = (scope: Scope, value: Value, site: Site, fallback: () => Value): Value =>

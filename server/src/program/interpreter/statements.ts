@@ -3,6 +3,7 @@ import { contains, textOf } from '../../text/source';
 import type { Exit, Expr, Stmt, StmtOf, Variable } from '../form';
 import { marksOf } from '../marks';
 import { typed } from '../objects/typed';
+import { notePrint } from '../records/shown';
 import { constant, constantOf, defer, force, unknown, type Value } from '../values';
 import { nameOf, nodesIn } from '../walk';
 import { evaluate, evaluateLater } from './expressions';
@@ -91,6 +92,7 @@ function executeOne(scope: Scope, stmt: Stmt): Exit | undefined {
       return undefined;
     case 'evaluate':
       if (stmt.value.kind === 'new' || !isMereReport(stmt.value)) discard(scope, stmt.value);
+      else if (stmt.value.kind === 'call') notePrint(scope, stmt.value);
       return undefined;
     case 'block':
       return execute(scope, stmt.body);

@@ -36,6 +36,6 @@ export function whereabouts({ to, name }: HandOff): string {
     case 'subscription':
       return 'subscribe starts work that is not waited for';
     default:
-      return `the record waits in ${name || 'memory'}`;
+      return `it only waits in ${name ? `"${name}"` : 'memory'}`;
   }
 }

@@ -9,7 +9,8 @@ const page = `# swallowed-failure
 
 A catch only logs the failure of a record's write, remote call or send, and the offset moves on. The record is lost, and
 so is every other for as long as an outage lasts. Leaving out the commit does not help: the next record's covers it.
-A call that is out of sight counts if its name says that it writes or sends; one such as \`handle\` gives information.
+A \`Promise.allSettled\` whose results nothing reads is such a catch.
+A call that is out of sight counts if its name says that it writes or sends; one such as \`handle\`, or a stub of that name, gives information.
 
 It stays silent where the catch does anything more, or anything that cannot be followed: rethrows, seeks, nacks,
 forwards or stores the record, sets a flag, or stops the consumer. It is also silent on:
@@ -59,7 +60,7 @@ class KafkaDeadLetterConfig {
 ## Spring's default
 
 With no error handler, Spring tries a record ten times without a pause, then skips it. That is reported as information,
-where the listener does work that can fail.
+where a listener does work that can fail: once for each container factory, or for Boot's own at its first such listener.
 
 \`\`\`java faulty name=default
 @Autowired JdbcTemplate jdbc;
@@ -153,11 +154,11 @@ await consumer.run({
   brokers do not.
 `;
 
-function messageOf({ offsets: { advance }, failures }: Consumer, { work, wholeBatch }: Swallowed): string {
+function messageOf({ offsets: { advance }, failures }: Consumer, { work, wholeBatch, handler }: Swallowed): string {
   const how = advance && advance.on !== 'call' ? advance.how : 'the next commit passes it';
   const lost = wholeBatch ? 'the record is lost, with the rest of its batch' : 'the record is lost';
   const remedy = failures.thrown()?.kind === 'raised' ? 'Retry it' : 'Rethrow';
-  return `If ${work.name} fails, this catch at most logs that, and ${lost}: ${how}. ${remedy}, or send the record to a dead-letter topic.`;
+  return `If ${work.name} fails, ${handler.impliedBy ?? 'this catch'} swallows the failure, and ${lost}: ${how}. ${remedy}, or send the record to a dead-letter topic.`;
 }
 
 function byDefault(consumer: Consumer): Problem[] {
@@ -168,8 +169,12 @@ function byDefault(consumer: Consumer): Problem[] {
     {
       severity: 'information',
       message: `If ${work.name} fails, ${consumer.failure}, and it is lost. ${fate.advice}`,
-      site: consumer.site,
-      trail: [{ site: shortened(work.site), message: `${work.name} can fail` }],
+      site: fate.site ? shortened(fate.site) : consumer.site,
+      cause: fate.cause,
+      trail: [
+        ...(fate.site ? trailFrom(consumer, []) : []),
+        { site: shortened(work.site), message: `${work.name} can fail` },
+      ],
       fixes: () => fixesOf([consumer.deadLetter?.() ?? []].flat()),
     },
   ];

@@ -12,6 +12,7 @@ A setting has no effect. Clients start without complaint and use their default.
 | Too new        | \`max-poll-interval\` before Boot 3.5; \`group.protocol\` before kafka-clients 3.7                           |
 | Overridden     | \`isolation.level\` or a deserializer in \`spring.kafka.properties\`, which Boot's own defaults replace      |
 | Bypassed       | \`spring.kafka.*\` where every factory is built by hand; a \`ConsumerFactory<String, String>\` bean that Boot passes over |
+| Never read     | All of \`spring.kafka.*\`, and every \`@KafkaListener\`, where a Boot 4 application has \`spring-kafka\` but not \`spring-boot-starter-kafka\` |
 
 A key is reported only if it is close to one of the consumer's. Those of serializers, interceptors and vendors are left
 alone, and so is any that the project's code or a placeholder reads. A bypassed key is reported only where the consumer
