@@ -153,6 +153,13 @@ describe('the callback API', () => {
         `export async function read() { for await (const message of stream) { ${SEND} stream.consumer.commitMessageSync(message); } }`,
       ),
     ],
+    [
+      'a listener that asks for the next',
+      rdKafka(
+        onData(`${SEND} consumer.commitMessageSync(message); consumer.consume(1);`, { start: 'consumer.consume(1);' }),
+        BY_HAND,
+      ),
+    ],
     ['a parser', rdKafka(onData('console.log(JSON.parse(message.value)); //! poison-pill'))],
     ["Java's batch size", rdKafka(onData(PRINT), { settings: refused("'max.poll.records': 10") })],
     ['callbacks among the settings', rdKafka(onData(PRINT), { settings: 'event_cb: true, rebalance_cb: true' })],

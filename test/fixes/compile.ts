@@ -57,6 +57,7 @@ async function javac(files: Files): Promise<string[]> {
 const OPTIONS: ts.CompilerOptions = {
   strict: true,
   noUnusedLocals: true,
+  experimentalDecorators: true,
   target: ts.ScriptTarget.ES2022,
   lib: ['lib.es2022.d.ts'],
   module: ts.ModuleKind.Preserve,

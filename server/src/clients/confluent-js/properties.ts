@@ -22,8 +22,8 @@ export interface Properties {
   /** The consumer's own block. */
   block?: MapValue;
   /** The option of a block that sets a property, or would. */
-  optionFor(key: string): string | undefined;
-  set(key: string, value: string | number | boolean): Edit[] | undefined;
+  optionFor: (key: string) => string | undefined;
+  set: (key: string, value: string | number | boolean) => Edit[] | undefined;
 }
 
 function blockIn(run: Run, options: MapValue): MapValue | undefined {

@@ -29,7 +29,7 @@ export interface Server {
   transport?: string;
   /** The transport's `options`. */
   options: MapValue;
-  controllers(): Controllers;
+  controllers: () => Controllers;
 }
 
 const STARTS = ['createMicroservice', 'connectMicroservice'];

@@ -11,7 +11,15 @@ import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
 import { hasField } from '../../program/objects/fields';
 import { objectOf } from '../../program/objects/typed';
-import { type Known, type LibraryCall, type MapValue, stringOf, unknown, type Value } from '../../program/values';
+import {
+  isNull,
+  type Known,
+  type LibraryCall,
+  type MapValue,
+  stringOf,
+  unknown,
+  type Value,
+} from '../../program/values';
 import { callsNamed } from '../../program/walk';
 import { receiverOf } from '../../program/written';
 import { type Site, siteKey, textOf } from '../../text/source';
@@ -64,17 +72,35 @@ export const eachUse = <T>(run: Run, call: CallExpr, look: (use: Use) => T[]): T
     const written = receiverOf(call);
     const receiver = written ? objectOf(evaluate(scope, written)) : unknown();
     const args = evaluateArguments(scope, call).map(definite);
-    const use = { scope, call, args, client: clientIn(run, receiver, call), isUnresolved: receiver.kind === 'unknown' };
+    const use = {
+      scope,
+      call,
+      args,
+      client: clientIn(run, receiver, call),
+      isUnresolved: receiver.kind === 'unknown' || isNull(receiver),
+    };
     return { seen: look(use), value: receiver };
   });
 
-/** A file's calls of a client's method. A receiver that came through a promise counts by its name. */
+/** A receiver that came through a promise or a callback counts by its name. */
+const mayBeOne = ({ isUnresolved, call }: Use): boolean =>
+  isUnresolved && /consumer\??\.\w+$/i.test(textOf(call.callee));
+
+/** Stands for a client whose way here is not seen, in a file that makes one. */
+export function unseenClient(use: Use): RdClient | undefined {
+  const { run, unit } = use.scope;
+  const name = RDKAFKA_PACKAGES.find((each) => unit.source.text.includes(each));
+  return name && mayBeOne(use) && callsNamed(unit, 'KafkaConsumer').length > 0
+    ? { package: name, isStream: false, config: copyOf(run, unknown(), use.call) }
+    : undefined;
+}
+
+/** A file's calls of a client's method. */
 export function usesOf(run: Run, unit: Unit, { key }: RdClient, method: string): Use[] {
   const known = run.table<string, Use[]>(usesOf);
   const id = `${unit.source.path} ${method}`;
   const all = known.get(id) ?? callsNamed(unit, method).flatMap((call) => eachUse(run, call, (use) => [use]));
   known.set(id, all);
   const own = all.filter(({ client }) => client && client.key === key);
-  const isNamed = ({ callee }: CallExpr): boolean => /consumer\.\w+$/i.test(textOf(callee));
-  return own.length > 0 ? own : all.filter(({ isUnresolved, call }) => isUnresolved && isNamed(call));
+  return own.length > 0 ? own : all.filter(mayBeOne);
 }

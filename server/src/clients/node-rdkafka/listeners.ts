@@ -7,10 +7,10 @@ import type { Step } from '../../program/steps';
 import { constant, isCallable, type Known, record, type Value } from '../../program/values';
 import { callsNamed, nodesAround } from '../../program/walk';
 import { calledName } from '../../program/written';
-import type { Site } from '../../text/source';
+import { type Site, textOf } from '../../text/source';
 import { forEachRecord, withLatency } from '../cycle';
 import { latencyAround } from '../scripts';
-import { eachUse, type RdClient, type Use } from './clients';
+import { eachUse, type RdClient, unseenClient, type Use } from './clients';
 
 /** A function that is given records: a listener for `data`, or the callback of `consume`. */
 export interface Listener {
@@ -31,8 +31,20 @@ const listensForData = ({ args: [event] }: CallExpr): boolean => event?.kind ===
 export const takesCount = ({ args: [first, second] }: Use): boolean =>
   second !== undefined || (first !== undefined && first.kind === 'constant');
 
+const isOnTimer = (unit: Unit, call: CallExpr): boolean =>
+  nodesAround(unit, call).some((node) => calledName(node) === 'setInterval');
+
+/** Code that asks for one record at a time, and not on a timer, is taken to ask once it is done with the last. */
+function pollsOneByOne(unit: Unit): boolean {
+  const polls = callsNamed(unit, 'consume');
+  return (
+    polls.length > 0 && polls.every((call) => call.args[0] && textOf(call.args[0]) === '1' && !isOnTimer(unit, call))
+  );
+}
+
 function listenerAt(use: Use, handler: Known | undefined): Listener[] {
-  const { scope, call, client } = use;
+  const { scope, call } = use;
+  const client = use.client ?? unseenClient(use);
   if (!client || !handler || call.callee.kind !== 'member') return [];
   const { run, unit } = scope;
   const site = call.callee.nameSite;
@@ -41,7 +53,7 @@ function listenerAt(use: Use, handler: Known | undefined): Listener[] {
   // A callback without a second parameter only hears of errors.
   if (isCallback && (!isCallable(handler) || (fn && fn.params.length < 2))) return [];
   const batched = isCallback && takesCount(use);
-  const isAwaited = batched && !nodesAround(unit, call).some((node) => calledName(node) === 'setInterval');
+  const isAwaited = batched ? !isOnTimer(unit, call) : pollsOneByOne(unit);
   const given: Value = batched ? recordBatch() : { ...record(), polled: true };
   const steps = run.trace(() => {
     const result = callValue(handler, isCallback ? [constant(null, site), given] : [given], { scope, site });
