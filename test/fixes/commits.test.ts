@@ -230,3 +230,19 @@ test.each<[string, string, Files]>([
     },
   ],
 ])('%s has no fix where %s', async (rule, _, files) => expect(await fixesOf(files, rule)).toEqual({}));
+
+test('the ack mode is set on a factory that is built by hand', async () => {
+  const files = acking('void on(String o, Acknowledgment ack) { if (!o.isEmpty()) ack.acknowledge(); }', {
+    members: `@Bean static ConcurrentKafkaListenerContainerFactory<String, String> kafkaListenerContainerFactory(ConsumerFactory<String, String> consumers) {
+    var factory = new ConcurrentKafkaListenerContainerFactory<String, String>();
+    factory.setConsumerFactory(consumers);
+    return factory;
+  }`,
+    imports: ['org.springframework.kafka.config.*', 'org.springframework.kafka.core.*'],
+  });
+  const [{ message }] = await warningsOf(files);
+  expect(message).toContain('does not read spring.kafka.listener.ack-mode');
+  expect((await fixesOf(files, 'ack-mode-mismatch'))['Set the ack mode to MANUAL']).toContain(
+    '+factory.getContainerProperties().setAckMode(ContainerProperties.AckMode.MANUAL);',
+  );
+}, 60_000);

@@ -1,8 +1,8 @@
-import { ACKNOWLEDGMENT } from '../../catalog/kafka';
+import { ACKNOWLEDGMENT, type SpringRelease } from '../../catalog/kafka';
 import type { FunctionDecl, Stmt, Variable } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
 import { constantOf } from '../../program/values';
-import { type Node, nodesIn } from '../../program/walk';
+import { isStatement, type Node, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, mentionsOf, receiverOf } from '../../program/written';
 import { type Edit, insert, removeStatement, replace } from '../../text/edit';
 import { textOf } from '../../text/source';
@@ -12,10 +12,13 @@ import { JVM_SOURCES } from '../jvm-commits';
 import { textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
 import { annotated } from './annotations';
-import { libraryVersion } from './factories';
+import { libraryVersion, springSince } from './factories';
 import type { Listening } from './listening';
 
 /** Edits that bring a listener and its ack mode to agree. */
+
+const CONTAINER_PROPERTIES = 'org.springframework.kafka.listener.ContainerProperties';
+const MODE_IN_PROPERTIES_SINCE: SpringRelease = { kafka: '2.2', boot: '2.1' };
 
 export const usesOf = ({ body = [] }: FunctionDecl, { name }: Variable): Node[] =>
   nodesIn(body).filter((node) => node.kind === 'name' && node.name === name);
@@ -56,18 +59,31 @@ export function dropAcknowledgment(listening: Listening, fn: FunctionDecl, ack: 
   ];
 }
 
-/** Changes the mode where Boot's config decides it, and no other listener would be left without acknowledgements. */
-export function switchMode(
-  { container, environment, run }: Listening,
-  mode: string,
-  others: readonly Consumer[],
-): Edit[] | undefined {
+/** After the statement that gives a hand-built factory its consumers. */
+function setOnFactory({ run, container }: Listening, mode: string): Edit[] | undefined {
+  const call = container.setUp.find(({ name }) => name === 'setConsumerFactory')?.site;
+  const factory = call && receiverOf(call);
+  if (!call || factory?.kind !== 'name' || container.ackModeFrom || !springSince(run, MODE_IN_PROPERTIES_SINCE))
+    return undefined;
+  const { unit, language } = scopeAt(run, call);
+  const statement = nodesAround(unit, call).findLast(isStatement);
+  const imports = language.writer.addImports(unit, [CONTAINER_PROPERTIES]);
+  const setter = `${factory.name}.getContainerProperties().setAckMode(ContainerProperties.AckMode.${mode.toUpperCase()})`;
+  return statement?.kind === 'evaluate' && imports
+    ? [...imports, language.writer.statementAfter(statement, setter)]
+    : undefined;
+}
+
+/** Changes the mode where no other listener would be left without acknowledgements. */
+export function switchMode(listening: Listening, mode: string, others: readonly Consumer[]): Edit[] | undefined {
+  const { container, environment, run } = listening;
   const isLeftOut = (other: Consumer): boolean =>
     other.run.application.modules[0] === run.application.modules[0] &&
     !other.ownsLoop &&
     other.offsets.mismatch?.()?.wants !== mode;
   const set = constantOf(container.ackModeFrom);
-  if (!container.byBoot || others.some(isLeftOut)) return undefined;
+  if (others.some(isLeftOut)) return undefined;
+  if (!container.byBoot) return setOnFactory(listening, mode);
   if (!container.ackModeFrom) return environment.add(['spring', 'kafka', 'listener', 'ack-mode'], mode);
   return set?.bare && !set.derived ? [replace(set.site, mode)] : undefined;
 }

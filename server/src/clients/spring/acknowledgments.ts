@@ -95,14 +95,18 @@ function unwanted(
   ackMode: string,
   commitsItself: boolean,
 ): Mismatch | undefined {
-  const { run, container } = listening;
+  const { run, container, environment } = listening;
   const isNoOp = (annotated(ack, 'NonNull') && springSince(run, NO_OP_SINCE)) ?? fn.source.text.includes('@NullMarked');
   if (isNoOp || takesFromHeader(ack) || mayBeSetElsewhere(listening)) return undefined;
   const end = container.errorHandler === 'default' && !listening.hasRetryTopics ? ', and is then skipped' : '';
+  const advice =
+    !container.byBoot && !container.ackModeFrom && environment.get('spring.kafka.listener.ack-mode')
+      ? 'Its container factory is built by hand and does not read spring.kafka.listener.ack-mode, so set the mode there.'
+      : 'Set the ack mode to MANUAL, or drop the parameter.';
   return {
     site: ack,
     wants: 'manual',
-    message: `The listener takes an Acknowledgment, but its ack mode is ${modeName(ackMode)}: every record fails before it reaches the listener${end}. Set the ack mode to MANUAL, or drop the parameter.`,
+    message: `The listener takes an Acknowledgment, but its ack mode is ${modeName(ackMode)}: every record fails before it reaches the listener${end}. ${advice}`,
     remedies: (others) => [
       ...remedyOf(
         'Set the ack mode to MANUAL',

@@ -77,7 +77,7 @@ spring.kafka.listener.ack-mode=batch
 
 ## Fixes
 
-- **Set the ack mode** in Boot's config, where the application's other listeners need the same.
+- **Set the ack mode** in Boot's config or on a hand-built factory, where the application's other listeners need the same.
 - **Let the container commit** drops the parameter, where the listener acknowledges only as its last step.
 - **Take an Acknowledgment**, and acknowledge at the end.
 `;
