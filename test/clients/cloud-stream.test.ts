@@ -218,3 +218,10 @@ describe('ignored-config', () => {
     `${COMMON}.max-poll-records=10\n${KAFKA}.consumer.configuration.max.poll.records=\${${COMMON}.max-poll-records}0`,
   ])('leaves %s', async (config) => expect((await check(stream(config))).findings).toEqual([]));
 });
+
+test.each([
+  ['${GROUP}', 'never-committed'],
+  ['${random.uuid}', ''],
+])('minds its offsets in the group %s only if that outlasts a start', (group, mark) =>
+  marked(stream(`${DLQ}\n${MANUAL}\n${COMMON}.group=${group}`, UPDATE, { mark })),
+);

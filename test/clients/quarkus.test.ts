@@ -38,6 +38,7 @@ describe('finds', () => {
       quarkusProject('"%prod":\n  kafka:\n    group:\n      id: billing\nkafka:\n  group.id: local', [incoming()]),
       USUAL,
     ],
+    ["else its artifact's", quarkusProject('', [incoming()]), ['quarkus app 500 300000']],
     ['no channel of another connector', quarkus(`${CHANNEL}.connector=smallrye-amqp`), []],
     [
       'none where two connectors could have it',
@@ -95,6 +96,13 @@ describe('the budget', () => {
     ['a slow worker, which misses no poll', quarkus('', 'Thread.sleep(2000);', { above: '@Blocking' })],
     ['a worker by default', quarkus('', 'Thread.sleep(2000);')],
     ['a record that outlasts the age', quarkus('', 'Thread.sleep(70_000);', { mark: 'poll-budget:error' })],
+    [
+      'retries',
+      posting('', POST, {
+        above: '@org.eclipse.microprofile.faulttolerance.Retry(maxRetries = 7, delay = 10_000)',
+        mark: 'poll-budget',
+      }),
+    ],
     ['an age that is off', quarkus(`${AGE}=0`, 'Thread.sleep(70_000);')],
     ['another strategy', quarkus(`${CHANNEL}.commit-strategy=latest`, 'Thread.sleep(70_000);')],
     ['a property', quarkus('pause=80000', 'Thread.sleep(pause);', { above: FIELD, mark: 'poll-budget:error' })],
@@ -226,3 +234,30 @@ describe('ignored-config', () => {
     expect((await check(quarkus('kafka.consumer.max.poll.records=10', '', { above }))).findings).toEqual([]);
   });
 });
+
+describe('Panache', () => {
+  const storing = (body: string) =>
+    quarkusProject(CONNECTED, [
+      incoming(body, { above: '@Inject Bills bills;' }),
+      '@Entity class Bill { @Id @GeneratedValue Long id; String text; }',
+      '@ApplicationScoped class Bills implements io.quarkus.hibernate.orm.panache.PanacheRepository<Bill> {}',
+    ]);
+  const PERSIST = 'Bill bill = new Bill(); bill.text = order; bills.persist(bill);';
+
+  test('repeats an insert', () => marked(storing(`${PERSIST} //! missing-idempotency`)));
+  test('but none after a look-up', () => marked(storing(`if (bills.count("text", order) > 0) return; ${PERSIST}`)));
+});
+
+test('says why a channel has no deadline', async () => {
+  const { consumers } = await checkAll(quarkus(`${AGE}=0`));
+  expect(consumers[0].headline).toBe(
+    "billing · is polled by another thread, with no limit on a record's age: no deadline",
+  );
+});
+
+test.each([
+  ['${GROUP}', 'auto-commit-loss'],
+  ['${quarkus.uuid}', ''],
+])('minds its offsets in the group %s only if that outlasts a start', (group, mark) =>
+  marked(posting(`kafka.enable.auto.commit=true\n${CHANNEL}.group.id=${group}`, POST, { mark })),
+);

@@ -12,6 +12,8 @@ export interface Project {
   client: 'spring' | 'java' | 'kafkajs' | 'python';
   /** Of Spring Boot, or of kafka-clients in a plain Java project. */
   version?: string;
+  /** What runs on top of those. */
+  framework?: 'cloud-stream' | 'smallrye';
   files: Files;
 }
 

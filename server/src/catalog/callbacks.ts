@@ -133,6 +133,17 @@ export const ANNOTATIONS: readonly AnnotationEntry[] = [
       defaults: { attempts: 4, delayMs: 1000, multiplier: 1 },
     },
   },
+  {
+    types: ['org.eclipse.microprofile.faulttolerance.Retry'],
+    retry: {
+      attempts: [],
+      retries: ['maxRetries'],
+      delay: ['delay'],
+      multiplier: [],
+      maxDelay: [],
+      defaults: { attempts: 4, delayMs: 0, multiplier: 1 },
+    },
+  },
   { types: [`${R4J}.retry.annotation.Retry`], retry: RESILIENCE4J_RETRY },
   { types: [`${SPRING}.scheduling.annotation.Async`], runs: 'elsewhere' },
 ];

@@ -86,6 +86,13 @@ const OBJECT_MAPPERS = [
     [/^(executeUpdate|list|uniqueResult(Optional)?|getResultList|getSingleResult(OrNull)?)$/, QUERIES],
   ),
   ...database(
+    { library: 'Panache', types: [/^io\.quarkus\.(hibernate\.orm|mongodb)\.panache\.(kotlin\.)?Panache\w+$/] },
+    [['persist', 'persistAndFlush'], INSERT],
+    [['persistOrUpdate'], SAVE],
+    [/^delete(ById|All)?$/, CLAIM],
+    [/^(findById(Optional)?|list(All)?|count|(first|single)Result(Optional)?)$/, READ],
+  ),
+  ...database(
     { library: 'Repository', types: [/^org\.springframework\.data\.(?!.*(reactive|r2dbc|rxjava)).*Repository$/i] },
     [/^save(All)?(AndFlush)?$/, SAVE],
     [['insert'], INSERT],

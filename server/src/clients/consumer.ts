@@ -85,6 +85,8 @@ export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingF
   fetchBytes?: number;
   /** Absent where nothing evicts it, as with partitions that it assigns itself. */
   deadline?: Limit;
+  /** Why it has none, as a clause that follows "It", unless that it assigns its own partitions. */
+  noDeadline?: string;
   /** What it does from one poll or heartbeat to the next. */
   cycle: Step[];
   /** Its own code polls, so its cycle also holds what it does when idle or failing. */

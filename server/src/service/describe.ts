@@ -19,8 +19,11 @@ const MAX_SLOW_CALLS = 5;
 const lacksTimeout = ({ effect }: PathCall): boolean =>
   effect.timeout.kind === 'none' && effect.entry.kind !== 'database';
 
-function limitsOf({ consumer: { batch, deadline, fetchBytes } }: Assessment): string {
-  if (!deadline) return 'assigns its own partitions: no deadline';
+export const whyNoDeadline = ({ noDeadline }: Consumer): string => noDeadline ?? 'assigns its own partitions';
+
+function limitsOf({ consumer }: Assessment): string {
+  const { batch, deadline, fetchBytes } = consumer;
+  if (!deadline) return `${whyNoDeadline(consumer)}: no deadline`;
   const time = deadline.value === undefined ? `an unknown ${deadline.name}` : formatMs(deadline.value);
   const records = batch
     ? batch.value === undefined
@@ -65,7 +68,7 @@ function summaryOf({ consumer, times }: Assessment): string[] {
     return [
       consumer.deadline
         ? `${consumer.deadline.name} could not be worked out, so the budget is not checked.`
-        : 'It assigns its own partitions, so no group can evict it.',
+        : `It ${whyNoDeadline(consumer)}, so no group can evict it.`,
     ];
   const [{ budget }, ceiling] = [times.likely, times.ceilingOfOne];
   const verdicts = {

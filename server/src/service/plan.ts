@@ -9,7 +9,7 @@ import type { Consumer } from '../clients/consumer';
 import { functionAround } from '../program/walk';
 import type { Site } from '../text/source';
 import { baseName } from '../workspace/paths';
-import { handlerOf, originOf, placeOf } from './describe';
+import { handlerOf, originOf, placeOf, whyNoDeadline } from './describe';
 import { type Row, rowsOf } from './planned-calls';
 import type { Planned } from './report';
 
@@ -26,8 +26,9 @@ function modelOf(consumer: Consumer, growsWithBatch: boolean): Model {
   };
 }
 
-function noticeOf({ consumer: { batch, deadline }, heartbeatsByTimer }: Assessment): string {
-  if (!deadline) return 'It assigns its own partitions, so it has no deadline and no group can evict it.';
+function noticeOf({ consumer, heartbeatsByTimer }: Assessment): string {
+  const { batch, deadline } = consumer;
+  if (!deadline) return `It ${whyNoDeadline(consumer)}, so it has no deadline and no group can evict it.`;
   const unknown = [batch, deadline].flatMap((limit) => (limit && limit.value === undefined ? limit.name : []));
   if (unknown.length > 0) return `${unknown.join(' and ')} could not be worked out from the source.`;
   return heartbeatsByTimer ? 'A timer sends heartbeats, so only time that blocks the event loop counts.' : '';

@@ -5,7 +5,7 @@ import { QUICK_START } from '../../../scripts/kafka/broker.mjs';
 import type { Project } from '../../examples';
 import type { Launcher, Written } from './launch';
 
-type Libraries = Pick<Project, 'client' | 'version'>;
+type Libraries = Pick<Project, 'client' | 'version' | 'framework'>;
 
 export const javaFile = (name: string) => join(import.meta.dirname, 'java', name);
 
@@ -50,7 +50,11 @@ export async function buildJava(
   { folder, files }: Written,
   toolbox: (...words: string[]) => Promise<string>,
 ): Promise<Launcher> {
-  const { classpath, archive } = runtimeOf(libraries);
+  const { framework } = libraries;
+  const { classpath: usual, archive } = runtimeOf(libraries);
+  // An archive holds for any classpath that begins with its own.
+  const added = framework ? [mavenClasspath(javaFile('frameworks/pom.xml'), { framework })] : [];
+  const classpath = [usual, ...added].join(delimiter);
   const sources = Object.keys(files).filter((path) => path.endsWith('.java'));
   const classes = join(folder, 'classes');
   await toolbox('compile', classpath, classes, ...sources.map((path) => join(folder, path)));

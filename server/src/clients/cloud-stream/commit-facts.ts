@@ -1,3 +1,4 @@
+import { STREAM } from '../../catalog/settings/cloud-stream';
 import { actsIn } from '../../program/threads/placed';
 import { stringOf } from '../../program/values';
 import type { Setting } from '../consumer';
@@ -29,6 +30,11 @@ const mayCommit = ({ run, cycle }: Bound): boolean =>
   actsIn(cycle).has('commit') ||
   ['acknowledge', 'commitSync', 'commitAsync'].some((word) => textsWith(run, word, JVM_SOURCES).length > 0);
 
+/** Whether it has a new group at each start. */
+const isThrowaway = ({ group, binding }: Bound): boolean =>
+  !group ||
+  /random\.|uuid/i.test(binding.environment.config.get(binding.pathOf(STREAM, 'group').join('.'))?.entry.value ?? '');
+
 const dutyOf = (bound: Bound): Duty => ({
   because: 'the ack mode is manual, and nothing calls acknowledge',
   otherwise: RESTARTS,
@@ -39,7 +45,7 @@ const dutyOf = (bound: Bound): Duty => ({
 });
 
 export function commitFacts(bound: Bound): CommitFacts {
-  const { properties, assigned, group, batch, isReactive } = bound;
+  const { properties, assigned, batch, isReactive } = bound;
   const mode = ackModeOf(bound);
   const auto = flagIn(properties, AUTO_COMMIT, false, 'Spring Cloud Stream');
   const advanceOf = (): Advance | undefined => {
@@ -54,8 +60,7 @@ export function commitFacts(bound: Bound): CommitFacts {
       assumed: mode.assumed,
       commitAt: (step) => acknowledgementAt(step, batch, mode.value) ?? consumerCommitAt(step),
       standsAlone: assigned,
-      keepsOwnPlace: () =>
-        assigned || stringOf(group) === undefined || stringOf(bound.binding.kafka('reset-offsets')) === 'true',
+      keepsOwnPlace: () => assigned || isThrowaway(bound) || stringOf(bound.binding.kafka('reset-offsets')) === 'true',
       mentionsCommit: () => mayCommit(bound),
       fillsGaps: mode.value === undefined,
     },

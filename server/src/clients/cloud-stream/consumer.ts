@@ -1,4 +1,5 @@
 import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
+import { commaSeparated } from '../../config/spring-properties';
 import { recordBatch } from '../../program/builtins/lists';
 import { underLatency } from '../../program/interpreter/latencies';
 import { scopeAt } from '../../program/interpreter/modules';
@@ -101,8 +102,8 @@ export function consumerOf(run: Run, input: Input, isBound: boolean): Consumer {
     language: scopeAt(run, site).language,
     run,
     dormant,
-    group: textSetting('group', bound.group),
-    topics: topics?.split(',').map((topic) => topic.trim()) ?? [],
+    group: textSetting('group', stringOf(bound.group) === '' ? undefined : bound.group),
+    topics: commaSeparated(topics),
     addresses: entryOf(properties, BOOTSTRAP_SERVERS),
     batch: own(limits.batch),
     deadline: bound.assigned ? undefined : own(limits.deadline),

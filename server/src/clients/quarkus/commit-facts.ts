@@ -1,8 +1,9 @@
 import { isOfType } from '../../catalog';
 import { CHANNEL_MESSAGES } from '../../catalog/kafka';
+import { entryAt } from '../../config/config-moves';
 import type { FunctionDecl } from '../../program/form';
 import type { Step } from '../../program/steps';
-import { constantOf, stringOf } from '../../program/values';
+import { constantOf } from '../../program/values';
 import { nodesIn } from '../../program/walk';
 import { type Edit, replace } from '../../text/edit';
 import { textOf } from '../../text/source';
@@ -135,11 +136,12 @@ function acknowledgementAt(step: Step): Commit | undefined {
 }
 
 export function commitFacts(subscriber: Subscriber, isQuarkus: boolean): CommitFacts {
-  const { fn, group, attributes, properties } = subscriber;
+  const { fn, attributes, properties } = subscriber;
   const [strategy, auto] = [commitStrategyOf(subscriber), autoCommitOf(subscriber)];
   const assigned = attributes.entries.has('assign-seek');
   // Quarkus names a group after the application; SmallRye alone makes a new one at each start.
-  const isThrowaway = group ? stringOf(group) === undefined : !isQuarkus;
+  const keySite = properties.entries.get('group.id')?.writings?.at(-1)?.keySite;
+  const isThrowaway = keySite ? /uuid|random/i.test(entryAt(keySite)?.entry.value ?? '') : !isQuarkus;
   return {
     offsets: {
       advance: advanceOf(subscriber, strategy.value),

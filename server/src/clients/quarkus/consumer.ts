@@ -1,13 +1,16 @@
 import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
 import { EXECUTION_MODE, RECORD_AGE, WORKERS_BY_DEFAULT_SINCE } from '../../catalog/settings/smallrye';
+import { commaSeparated } from '../../config/spring-properties';
 import { recordBatch } from '../../program/builtins/lists';
 import { waitFor } from '../../program/builtins/pending';
+import type { FunctionDecl } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
 import { sharedInstance } from '../../program/objects/instances';
 import { methodValue } from '../../program/objects/members';
 import { throughProxy } from '../../program/objects/proxies';
 import type { Step } from '../../program/steps';
-import { numberOf, record, stringOf, unknown } from '../../program/values';
+import { constant, numberOf, record, stringOf, unknown, type Value } from '../../program/values';
+import { readPom } from '../../workspace/pom';
 import { atLeast } from '../../workspace/versions';
 import type { Consumer, Limit } from '../consumer';
 import { forEachRecord } from '../cycle';
@@ -15,7 +18,7 @@ import type { Membership } from '../facts/flow-facts';
 import { instanceIdIn, serversFrom } from '../membership';
 import { entryOf, javaLimits, limitIn, textSetting } from '../settings';
 import { annotated } from '../spring/annotations';
-import { settingsOf } from './channel';
+import { type ChannelSettings, settingsOf } from './channel';
 import { acknowledgmentOf, commitFacts, commitStrategyOf } from './commit-facts';
 import { failureFacts } from './failure-facts';
 import { quarkusVersion } from './files';
@@ -25,6 +28,15 @@ import { attributeOf, givesFuture, givesStream, isBlocking, type Subscriber, tak
 /** What SmallRye does with an `@Incoming` method. */
 
 type Declared = Pick<Subscriber, 'run' | 'environment' | 'name' | 'fn' | 'site'>;
+
+/** Quarkus turns batches on for a method that takes one, unless a list is what its deserializer makes of one record. */
+function takesBatch({ params: [first] }: FunctionDecl, settings: ChannelSettings, isQuarkus: boolean): boolean {
+  const { name = '' } = (first?.type?.name === 'Message' ? first.type.args[0] : first?.type) ?? {};
+  if (!/^(List|ConsumerRecords|(Incoming)?KafkaRecordBatch)$/.test(name)) return false;
+  const { value, defaultOf } = attributeOf(settings, 'batch');
+  if (!defaultOf) return value !== 'false';
+  return isQuarkus && (name !== 'List' || !settings.properties.entries.has('value.deserializer'));
+}
 
 function cycleOf({ run, fn, site }: Declared, batch: boolean): Step[] {
   const { owner } = fn;
@@ -67,11 +79,21 @@ function isOnEventLoop({ run, environment, fn }: Declared, isQuarkus: boolean): 
   );
 }
 
+/** By default that is its artifact's. */
+function applicationName({ run: { program, application }, environment }: Declared): Value | undefined {
+  const pom = program.workspace.source(`${application.modules[0]?.folder ?? ''}/pom.xml`);
+  const artifact = pom && readPom(pom).project.get('artifactId');
+  const site = pom && { source: pom, start: 0, end: 0 };
+  const usual: Value | undefined =
+    artifact && site && !artifact.includes('$') ? { ...constant(artifact, site), derived: true } : undefined;
+  return environment.get('quarkus.application.name') ?? (environment.remote ? undefined : usual);
+}
+
 function topicsOf(subscriber: Subscriber): string[] {
   const { attributes, name } = subscriber;
   const given = entryOf(attributes, 'topics') ?? entryOf(attributes, 'topic');
   const names = attributeOf(subscriber, 'pattern').value === 'true' ? undefined : given ? stringOf(given) : name;
-  return names?.split(',').map((topic) => topic.trim()) ?? [];
+  return commaSeparated(names);
 }
 
 function membershipOf({ run, fn, name, properties, attributes }: Subscriber): Membership {
@@ -100,15 +122,8 @@ export function consumerOf(declared: Declared, libraries: readonly string[]): Co
     !libraries.includes('smallrye-reactive-messaging-kafka') || libraries.some((each) => each.startsWith('quarkus-'));
   const settings = settingsOf(run, environment, name, site, isQuarkus);
   const { properties } = settings;
-  const [takes] = fn.params.map(({ type }) => (type?.name === 'Message' ? type.args[0] : type));
-  // Quarkus turns batches on for a method that takes one.
-  const takesBatch = /^(List|ConsumerRecords|(Incoming)?KafkaRecordBatch)$/.test(takes?.name ?? '');
-  const batch =
-    takesBatch &&
-    (entryOf(settings.attributes, 'batch')
-      ? attributeOf(settings, 'batch').value !== 'false'
-      : isQuarkus && (takes?.name !== 'List' || !properties.entries.has('value.deserializer')));
-  const group = entryOf(properties, 'group.id') ?? environment.get('quarkus.application.name');
+  const batch = takesBatch(fn, settings, isQuarkus);
+  const group = entryOf(properties, 'group.id') ?? (isQuarkus ? applicationName(declared) : undefined);
   const subscriber: Subscriber = { ...declared, ...settings, group, batch, cycle: cycleOf(declared, batch) };
   const poll = javaLimits(run, properties);
   return {
@@ -123,6 +138,7 @@ export function consumerOf(declared: Declared, libraries: readonly string[]): Co
     addresses: entryOf(properties, BOOTSTRAP_SERVERS),
     batch: batch ? poll.batch : undefined,
     deadline: recordAgeOf(subscriber),
+    noDeadline: "is polled by another thread, with no limit on a record's age",
     polledApart: poll,
     cycle: subscriber.cycle,
     ownsLoop: false,
