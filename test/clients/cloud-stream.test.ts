@@ -225,3 +225,29 @@ test.each([
 ])('minds its offsets in the group %s only if that outlasts a start', (group, mark) =>
   marked(stream(`${DLQ}\n${MANUAL}\n${COMMON}.group=${group}`, UPDATE, { mark })),
 );
+
+describe('an acknowledgement with no manual mode', () => {
+  const acknowledging = (config: string, call: string) =>
+    stream(`${DLQ}\n${config}`, `${ACK} ${UPDATE}\n${call}`, { takes: 'Message<String>' });
+
+  test('throws', () => marked(acknowledging('', 'ack.acknowledge(); //! ack-mode-mismatch:error')));
+  test("whatever Boot's listeners have", () =>
+    marked(acknowledging('spring.kafka.listener.ack-mode=manual', 'ack.acknowledge(); //! ack-mode-mismatch:error')));
+  test('unless it is guarded', () => marked(acknowledging('', 'if (ack != null) ack.acknowledge();')));
+  test('is mended', async () => expect(await mended(acknowledging('', 'ack.acknowledge();'))).toContain(`+${MANUAL}`));
+  test('is one finding with a misplaced mode', async () => {
+    const { findings } = await checkAll(acknowledging(`${COMMON}.consumer.ack-mode=MANUAL`, 'ack.acknowledge();'));
+    expect(findings.map(({ rule }) => rule)).toEqual(['ignored-config']);
+  });
+});
+
+test.each([
+  ['spring.cloud.stream.bindings.bill.group=billing', 1],
+  ['spring.cloud.stream.bindings.bill-in.group=billing', 1],
+  [`${BINDER}.consumer-properties.group.id=billing`, 1],
+  ['spring.cloud.stream.bindings.bill.destination=out', 0],
+  ['spring.cloud.stream.bindings.bill-out-0.group=billing', 0],
+])('an anonymous binding, beside %s', async (line, count) => {
+  const { findings } = await checkAll(streamProject(`spring.cloud.function.definition=bill\n${line}`, [bill()]));
+  expect(linesOf(findings)).toEqual(Array(count).fill(line));
+});

@@ -45,6 +45,7 @@ const NO_OFFSETS = 'its code acknowledges records, and names no offsets.';
       'unchecked-async-commit': 'the container commits.',
       'swallowed-failure': stream('', INSERT),
       'unchecked-forward': stream('', `try { ${INSERT} } catch (Exception e) { kafka.send("orders-dlq", order); }`),
+      'ack-mode-mismatch': stream('', `${ACK} ack.acknowledge();`, MESSAGE),
       'poison-pill': client('value.deserializer=org.springframework.kafka.support.serializer.JsonDeserializer'),
       'unbounded-retry': stream(`${COMMON}.consumer.max-attempts=2147483647`, INSERT),
       'unbounded-buffer': HAND_OFF,

@@ -93,6 +93,8 @@ export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingF
   ownsLoop: boolean;
   /** Where another thread polls for it: the limits of that poll, which its handler cannot miss. */
   polledApart?: Pick<Consumer, 'batch' | 'deadline'>;
+  /** How its handler is moved off an event loop, where its framework has workers. `advice` is a sentence. */
+  toWorker?: { advice: string; remedies(): Remedy[] };
   /** Its handler runs on an event loop, although not all of its language does. */
   eventLoop?: boolean;
   /** Where heartbeats share that loop: the limits that hold for the time during which it is blocked. */

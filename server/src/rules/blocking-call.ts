@@ -1,6 +1,7 @@
 import { type Assessment, isOnEventLoop, type PathCall } from '../analysis/assessment';
 import { recordsToEvict } from '../budget/budget';
 import { formatMs } from '../budget/format';
+import { fixesOf } from '../fixes/fix';
 import { addTimeout } from '../fixes/timeouts';
 import { type Site, siteKey } from '../text/source';
 import { eviction, type Problem, type Rule, shortened, trailFrom } from './rule';
@@ -86,14 +87,17 @@ function sleepMessage(assessment: Assessment, { effect, forRecords, breaksBudget
     !times?.certain.cost.some(isIt);
   // A loop that polls for each record has its whole deadline for each, and the budget has counted this.
   const isOneAtATime = consumer.ownsLoop && !consumer.batch && !consumer.fetchBytes && !isOnEventLoop(consumer);
+  const length = effect.duration ? ` for ${formatMs(effect.duration.ms)}` : '';
   // A worker may sleep while another thread polls.
-  if (consumer.polledApart && !isOnEventLoop(consumer)) return undefined;
+  if (consumer.polledApart)
+    return consumer.toWorker && !breaksBudget && effect.duration?.ms !== 0
+      ? `${effect.name} holds the event loop${length}, and everything else on that loop waits. ${consumer.toWorker.advice}`
+      : undefined;
   if (
     effect.entry.async ??
     (!consumer.deadline || breaksBudget === true || isIdlePause || isOneAtATime || effect.duration?.ms === 0)
   )
     return undefined;
-  const length = effect.duration ? ` for ${formatMs(effect.duration.ms)}` : '';
   const thread = isOnEventLoop(consumer) ? 'the event loop' : 'the poll thread';
   const count =
     times && effect.duration && forRecords
@@ -145,7 +149,10 @@ const check = (assessment: Assessment): Problem[] =>
         message,
         site: shortened(effect.call.site),
         trail: trailFrom(assessment.consumer, trail),
-        fixes: () => addTimeout(assessment, effect),
+        fixes: () => [
+          ...fixesOf(effect.entry.kind === 'sleep' ? assessment.consumer.toWorker?.remedies() : []),
+          ...addTimeout(assessment, effect),
+        ],
       },
     ];
   });

@@ -95,5 +95,10 @@
       <artifactId>opensearch-common</artifactId>
       <version>2.19.2</version>
     </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>smallrye-reactive-messaging-api</artifactId>
+      <version>4.28.0</version>
+    </dependency>
   </dependencies>
 </project>

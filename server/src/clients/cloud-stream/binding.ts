@@ -42,7 +42,7 @@ export class Binding {
   }
 
   get isConfigured(): boolean {
-    return this.environment.under(`${STREAM}.bindings.${this.name}`).size > 0;
+    return [STREAM, STREAM_KAFKA].some((family) => this.environment.under(`${family}.bindings.${this.name}`).size > 0);
   }
 
   pathOf(family: Family, ...rest: string[]): string[] {

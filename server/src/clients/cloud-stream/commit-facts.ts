@@ -1,10 +1,14 @@
-import { STREAM } from '../../catalog/settings/cloud-stream';
+import { STREAM, STREAM_KAFKA } from '../../catalog/settings/cloud-stream';
+import { effectsIn } from '../../program/steps';
 import { actsIn } from '../../program/threads/placed';
 import { stringOf } from '../../program/values';
+import { lazily } from '../../text/once';
+import { SETTINGS_FILES } from '../config/files';
 import type { Setting } from '../consumer';
-import type { Advance, CommitFacts, Duty } from '../facts/commit-facts';
+import type { Advance, CommitFacts, Duty, Mismatch } from '../facts/commit-facts';
 import { AT_NEXT_POLL, AUTO_COMMIT, consumerCommitAt, flagIn, JVM_SOURCES } from '../jvm-commits';
 import { textsWith } from '../mentions';
+import { remedyOf } from '../remedy';
 import { textSetting } from '../settings';
 import { RESTARTS } from '../spring/acknowledgments';
 import { acknowledgementAt } from '../spring/commit-facts';
@@ -44,6 +48,29 @@ const dutyOf = (bound: Bound): Duty => ({
   remedies: () => [],
 });
 
+/** Only a manual mode gives a message its `Acknowledgment`. Code that speaks of null may be ready for that. */
+function mismatchOf({ run, cycle, binding, batch }: Bound, mode: Setting<string>): Mismatch | undefined {
+  if (!mode.defaultOf || mode.assumed) return undefined;
+  const ack = effectsIn(cycle, ({ kind }) => kind !== 'branch').find(({ effect }) =>
+    acknowledgementAt({ kind: 'effect', effect }, batch, mode.value),
+  );
+  const site = ack?.effect.call.site;
+  if (!site || /null|\?\./i.test(site.source.text) || !site.source.text.includes('ACKNOWLEDGMENT')) return undefined;
+  // A profile may set the mode, and one that is misplaced has a finding of its own.
+  const isSetSomewhere = textsWith(run, 'stream', SETTINGS_FILES.extensions).some((text) =>
+    /(?<!listener[.:]\s*)ack[-_]?mode|auto[-_]?commit[-_]?offset/i.test(text),
+  );
+  const path = binding.pathOf(STREAM_KAFKA, 'consumer', 'ack-mode');
+  return isSetSomewhere
+    ? undefined
+    : {
+        site,
+        wants: 'manual',
+        message: `The binding's ack mode is BATCH, so its messages have no Acknowledgment: this throws for every record. Set ${path.join('.')} to MANUAL, or do not acknowledge.`,
+        remedies: () => remedyOf('Set the ack mode to MANUAL', binding.environment.add(path, 'MANUAL')),
+      };
+}
+
 export function commitFacts(bound: Bound): CommitFacts {
   const { properties, assigned, batch, isReactive } = bound;
   const mode = ackModeOf(bound);
@@ -62,6 +89,7 @@ export function commitFacts(bound: Bound): CommitFacts {
       standsAlone: assigned,
       keepsOwnPlace: () => assigned || isThrowaway(bound) || stringOf(bound.binding.kafka('reset-offsets')) === 'true',
       mentionsCommit: () => mayCommit(bound),
+      mismatch: lazily(() => mismatchOf(bound, mode)),
       fillsGaps: mode.value === undefined,
     },
   };

@@ -9,7 +9,7 @@ import {
 import type { Entry } from '../../config/entries';
 import { relaxed } from '../../config/keys';
 import { lazily } from '../../text/once';
-import { clientKeys, guesser } from '../config/guess';
+import { clientKeys, guesser, letters } from '../config/guess';
 import { javaConfiguration } from '../config/java-configuration';
 import { type Defaults, javaSettings } from '../config/java-settings';
 import { type Misplaced, misplacedFault, ONLY_A_CONSUMERS } from '../config/misplaced';
@@ -97,6 +97,18 @@ function inBinder({ binding, group }: Bound, settings: Settings): Misplaced[] {
   });
 }
 
+/** A group that is given to the function's own name, or to a near miss of its binding's. */
+function underOtherName({ binding, group }: Bound): Misplaced[] {
+  const stem = /^(.+)-in-0$/.exec(binding.name)?.[1];
+  if (stem === undefined || group) return [];
+  const names = ['', 'in', 'input', 'input0'].map((end) => letters(stem) + end);
+  return [...binding.environment.config.under(`${STREAM}.bindings`)].flatMap(([key, { entry }]) => {
+    const [, name = ''] = /^(.+)\.group$/.exec(key) ?? [];
+    const cause = `The binding of ${stem} is named ${binding.name}, not ${name}`;
+    return names.includes(letters(name)) ? { entry, cause, home: binding.pathOf(STREAM, 'group'), stays: true } : [];
+  });
+}
+
 function configurationOf(bound: Bound, settings: Settings): Configuration {
   const { run, binding, properties, assigned, group } = bound;
   const found = javaConfiguration(run, properties, settings, {
@@ -104,7 +116,7 @@ function configurationOf(bound: Bound, settings: Settings): Configuration {
     group: textSetting('group', group),
     namesDeserializers: true,
   });
-  const misplaced = [...inBindings(bound, settings), ...inBinder(bound, settings)];
+  const misplaced = [...inBindings(bound, settings), ...inBinder(bound, settings), ...underOtherName(bound)];
   return {
     ...found,
     ignored: [...found.ignored, ...misplaced.flatMap((each) => misplacedFault(run, binding.environment, each))],

@@ -1,5 +1,5 @@
 import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
-import { EXECUTION_MODE, RECORD_AGE, WORKERS_BY_DEFAULT_SINCE } from '../../catalog/settings/smallrye';
+import { RECORD_AGE } from '../../catalog/settings/smallrye';
 import { commaSeparated } from '../../config/spring-properties';
 import { recordBatch } from '../../program/builtins/lists';
 import { waitFor } from '../../program/builtins/pending';
@@ -11,19 +11,17 @@ import { throughProxy } from '../../program/objects/proxies';
 import type { Step } from '../../program/steps';
 import { constant, numberOf, record, stringOf, unknown, type Value } from '../../program/values';
 import { readPom } from '../../workspace/pom';
-import { atLeast } from '../../workspace/versions';
 import type { Consumer, Limit } from '../consumer';
 import { forEachRecord } from '../cycle';
 import type { Membership } from '../facts/flow-facts';
 import { instanceIdIn, serversFrom } from '../membership';
 import { entryOf, javaLimits, limitIn, textSetting } from '../settings';
-import { annotated } from '../spring/annotations';
 import { type ChannelSettings, settingsOf } from './channel';
 import { acknowledgmentOf, commitFacts, commitStrategyOf } from './commit-facts';
 import { failureFacts } from './failure-facts';
-import { quarkusVersion } from './files';
 import { settingFacts } from './setting-facts';
-import { attributeOf, givesFuture, givesStream, isBlocking, type Subscriber, takesStream } from './subscriber';
+import { attributeOf, type Subscriber, takesStream } from './subscriber';
+import { threadFacts } from './threads';
 
 /** What SmallRye does with an `@Incoming` method. */
 
@@ -67,16 +65,6 @@ function recordAgeOf(subscriber: Subscriber): Limit | undefined {
     assumed: limit.assumed ?? strategy.assumed,
     override: (value) => attributes.configure?.(RECORD_AGE.key, String(value)),
   };
-}
-
-function isOnEventLoop({ run, environment, fn }: Declared, isQuarkus: boolean): boolean {
-  if (isBlocking(fn)) return false;
-  if (!isQuarkus || givesFuture(fn) || givesStream(fn) || annotated(fn, 'NonBlocking')) return true;
-  const [host] = run.application.modules;
-  const version = host && quarkusVersion(run.program.workspace, host);
-  return (
-    !atLeast(version, WORKERS_BY_DEFAULT_SINCE) || /event.?loop/i.test(stringOf(environment.get(EXECUTION_MODE)) ?? '')
-  );
 }
 
 /** By default that is its artifact's. */
@@ -142,7 +130,7 @@ export function consumerOf(declared: Declared, libraries: readonly string[]): Co
     polledApart: poll,
     cycle: subscriber.cycle,
     ownsLoop: false,
-    eventLoop: isOnEventLoop(declared, isQuarkus),
+    ...threadFacts(subscriber, isQuarkus),
     overrun: 'the channel stays down until a restart, which gets the same records',
     membership: () => membershipOf(subscriber),
     pausing: { pauseAt: () => undefined },
