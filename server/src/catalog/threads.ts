@@ -42,6 +42,12 @@ export const UNBOUNDED_CLASSES: readonly { type: string | RegExp; named?: RegExp
     grows: 'threads',
     limit: 'setConcurrencyLimit',
   },
+  { type: /^System\.Collections\.Concurrent\.ConcurrentQueue$/, grows: 'queue' },
+  {
+    type: /^System\.(Collections\.Concurrent\.BlockingCollection|Threading\.Channels\.Channel)$/,
+    grows: 'queue',
+    limit: 'new',
+  },
   { type: /^p-(queue|limit)$/, grows: 'queue' },
   { type: /^python (concurrent|multiprocessing)$/, named: /Pool(Executor)?$/, grows: 'queue' },
   { type: /^python (queue|asyncio|multiprocessing)$/, named: /Queue$/, grows: 'queue', limit: 'new' },

@@ -1,4 +1,5 @@
 import { isOfType } from '../../catalog';
+import { DOTNET_POOL } from '../../catalog/dotnet/model';
 import { COMPLETABLE_FUTURE } from '../../catalog/threads';
 import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
@@ -16,7 +17,8 @@ const IN_PLACE = [/\.(SyncTaskExecutor|MoreExecutors)$/];
 function executorOf({ by }: Spawn): Known | undefined {
   const framework = by.scope.run.application.framework;
   if ('annotation' in by) return definite(framework?.executor((by as ProxiedCall).annotation, by) ?? unknown());
-  if (!('receiver' in by) || isOfType(by.receiver.routes, ['java.lang.Thread', 'global', 'timers'])) return undefined;
+  if (!('receiver' in by) || isOfType(by.receiver.routes, ['java.lang.Thread', 'global', 'timers', ...DOTNET_POOL]))
+    return undefined;
   if (!isOfType(by.receiver.routes, [COMPLETABLE_FUTURE])) return by.receiver;
   return by.args[1] && definite(by.args[1]);
 }

@@ -98,7 +98,14 @@ function spawned(
   const name =
     [...callers.reverse().map((call) => call.step.name), chief.name].find((each) => !/^(run|call|)$/.test(each)) ?? '';
   return site
-    ? [{ moment, to: language.eventLoop || (eventLoop && !step.threaded) ? 'promise' : 'thread', name, site }]
+    ? [
+        {
+          moment,
+          to: language.eventLoop || ((eventLoop ?? 'instant' in step) && !step.threaded) ? 'promise' : 'thread',
+          name,
+          site,
+        },
+      ]
     : [];
 }
 

@@ -45,7 +45,8 @@ function isForward(consumer: Consumer, send: Send): boolean {
 /** A callback given to the send itself may store its failure, or commit. */
 function hasCallbackThatActs({ run }: Consumer, { place }: Send): boolean {
   const { entry, call } = place.step.effect;
-  const callback = entry.library === 'KafkaProducer' ? writtenCall(call.site)?.args[1] : undefined;
+  const position = entry.library === 'KafkaProducer' ? 1 : call.name === 'Produce' ? 2 : Infinity;
+  const callback = writtenCall(call.site)?.args[position];
   return callback !== undefined && !callbackOnlyReports(run, callback);
 }
 

@@ -6,6 +6,7 @@ import { unboundedBy } from '../../program/threads/capacity';
 import { actOf, hopsTo, type Placed } from '../../program/threads/placed';
 import { functionAround, functionsOf, type Node, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, classOf, receiverOf, unitOf } from '../../program/written';
+import { uncapitalised } from '../../text/names';
 import { contains, type Site, textOf } from '../../text/source';
 import { passOf, placedIn } from './threads';
 
@@ -13,11 +14,12 @@ import { passOf, placedIn } from './threads';
 
 export type Code = FunctionDecl | Node;
 
-const WAITS = /^(a?wait(?!ing)|join$|invoke(All|Any)|drainTo|take$|block|isDone$|on(SizeLessThan|Empty|Idle)$)/;
+const WAITS =
+  /^(a?wait(?!ing)|when(All|Any)|join$|invoke(All|Any)|drainTo|take$|block|isDone$|on(SizeLessThan|Empty|Idle)$)/;
 const LIMITS = /acquire|pause|throttle|backpressure|full$|capacity|overload|saturat|busy|permit|limit/i;
 const GAUGE =
   /flight|pending|active|outstanding|queue|backlog|running|buffer|submitted|progress|concurren|depth|worker|task|future|promise|job/i;
-const READS_AMOUNT = /^(size|length|get|sum|intValue|longValue|incrementAndGet|getAndIncrement|addAndGet)$/;
+const READS_AMOUNT = /^(size|length|Count|get|sum|intValue|longValue|incrementAndGet|getAndIncrement|addAndGet)$/;
 const OF_RECORD = /record|message|batch|value|payload|event|^msg/i;
 const COMPARES = new Set(['<', '<=', '>', '>=', '==', '!=']);
 const MAX_HELPER_DEPTH = 2;
@@ -61,7 +63,7 @@ function isBrake({ site: poll }: Consumer, node: Node): boolean {
     case 'loop': {
       const names = nodesIn([node]).map(calledName);
       return (
-        names.some((name) => /^(sleep|delay|setTimeout)$/.test(name)) &&
+        names.some((name) => /^(sleep|delay|setTimeout)$/i.test(name)) &&
         !contains(node, poll) &&
         !names.includes('poll')
       );
@@ -79,7 +81,7 @@ function isBrake({ site: poll }: Consumer, node: Node): boolean {
     }
     default: {
       const name = node.kind === 'reference' ? node.name : calledName(node);
-      return WAITS.test(name) || LIMITS.test(name);
+      return WAITS.test(uncapitalised(name)) || LIMITS.test(name);
     }
   }
 }

@@ -2,9 +2,10 @@ import { CLAIM, database, INCREMENT, READ, SQL, sqlFrom } from '../database';
 import type { EffectEntry } from '../model';
 import { inNamespace } from './model';
 
-const ADO = [
-  /^(System\.Data(\.Common|\.SqlClient)?|Microsoft\.Data\.(SqlClient|Sqlite)|Npgsql|MySqlConnector|MySql\.Data\.MySqlClient|Oracle\.ManagedDataAccess\.Client)\.(I?Db|Sql|Sqlite|Npgsql|MySql|Oracle)(Connection|Command|DataSource)$/,
-];
+const PROVIDERS = String.raw`^(System\.Data(\.Common|\.SqlClient)?|Microsoft\.Data\.(SqlClient|Sqlite)|Npgsql|MySqlConnector|MySql\.Data\.MySqlClient|Oracle\.ManagedDataAccess\.Client)\.(I?Db|Sql|Sqlite|Npgsql|MySql|Oracle)`;
+const CONNECTIONS = [new RegExp(`${PROVIDERS}(Connection|DataSource)$`)];
+const COMMANDS = [new RegExp(`${PROVIDERS}Command$`)];
+const EXECUTES = ['ExecuteNonQuery', 'ExecuteReader', 'ExecuteScalar'];
 
 const EF_CORE = inNamespace('Microsoft.EntityFrameworkCore', 'DbContext', 'DbSet', 'IDbContextFactory');
 
@@ -18,19 +19,12 @@ const withAsyncTwins = (entries: EffectEntry[]): EffectEntry[] =>
 const FIRSTS = ['First', 'FirstOrDefault', 'Single', 'SingleOrDefault'];
 
 export const DOTNET_DATA: readonly EffectEntry[] = withAsyncTwins([
-  ...database({ library: 'ADO.NET', types: ADO }, [
-    ['ExecuteNonQuery', 'ExecuteReader'],
-    sqlFrom('CommandText', 'CreateCommand', 'new'),
-  ]),
-  ...database({ library: 'ADO.NET', types: ADO, via: [/^CreateCommand$/] }, [
-    ['ExecuteScalar'],
+  ...database({ library: 'ADO.NET', types: CONNECTIONS, via: ['CreateCommand'] }, [
+    EXECUTES,
     sqlFrom('CommandText', 'CreateCommand'),
   ]),
-  ...database({ library: 'ADO.NET', types: [new RegExp(`${ADO[0]?.source ?? ''}(?<=Command)`)] }, [
-    ['ExecuteScalar'],
-    sqlFrom('CommandText', 'new'),
-  ]),
-  ...database({ library: 'Dapper', types: ADO }, [
+  ...database({ library: 'ADO.NET', types: COMMANDS }, [EXECUTES, sqlFrom('CommandText', 'new')]),
+  ...database({ library: 'Dapper', types: CONNECTIONS }, [
     ['Execute', 'ExecuteScalar', 'Query', ...FIRSTS.map((name) => `Query${name}`)],
     SQL,
   ]),

@@ -1,9 +1,7 @@
 import type { CallbackEntry, EffectEntry, TimeoutModel } from '../model';
 import { DOTNET_DATA } from './data';
 import { DOTNET_KAFKA } from './kafka';
-import { inNamespace, TASK } from './model';
-
-const THREAD = 'System.Threading.Thread';
+import { inNamespace, TASK, THREAD } from './model';
 
 const VERBS = 'Get|Post|Put|Patch|Delete|Send';
 

@@ -31,7 +31,9 @@ export const DOTNET_KAFKA: readonly EffectEntry[] = [
   { ...SEND, methods: ['Produce', 'ProduceAsync'] },
 ];
 
-export const DOTNET_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 'flush' | 'decode' | 'drain'>[] = [
+export const DOTNET_SIGNALS: readonly SignalEntry<
+  'seek' | 'pause' | 'resume' | 'flush' | 'decode' | 'drain' | 'enqueue'
+>[] = [
   { signal: 'seek', types: DOTNET_CONSUMERS, methods: ['Seek'] },
   { signal: 'pause', types: DOTNET_CONSUMERS, methods: ['Pause'] },
   { signal: 'resume', types: DOTNET_CONSUMERS, methods: ['Resume'] },
@@ -40,5 +42,12 @@ export const DOTNET_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 
   { signal: 'decode', types: inNamespace('System.Text.Json', 'JsonDocument', 'Nodes.JsonNode'), methods: ['Parse'] },
   { signal: 'decode', types: inNamespace('Newtonsoft.Json', 'JsonConvert'), methods: ['DeserializeObject'] },
   { signal: 'decode', types: inNamespace('Newtonsoft.Json.Linq', 'JObject', 'JToken'), methods: ['Parse'] },
+  {
+    signal: 'enqueue',
+    types: [
+      /^System\.(Collections\.Concurrent\.(BlockingCollection|ConcurrentQueue)|Threading\.Channels\.Channel(Writer)?)$/,
+    ],
+    methods: ['Add', 'TryAdd', 'Enqueue', 'WriteAsync', 'TryWrite'],
+  },
   { signal: 'drain', types: inNamespace('System.Threading', 'SemaphoreSlim', 'Semaphore'), methods: /^Wait/ },
 ];

@@ -9,12 +9,13 @@ export class AppSettings {
   readonly #entries = new Map<string, Entry>();
 
   constructor(workspace: Workspace, host: Module, environments: readonly string[] = []) {
-    const names = ['', ...(environments.length > 0 ? environments : ['Production']).map((name) => `.${name}`)];
     const paths = workspace.matching(/\/appsettings[^/]*\.json$/i);
-    this.sources = names.flatMap((name) => {
-      const wanted = `${host.folder}/appsettings${name}.json`.toLowerCase();
+    const named = (name: string): Source[] => {
+      const wanted = `${host.folder}/${name}.json`.toLowerCase();
       return paths.flatMap((path) => (path.toLowerCase() === wanted && workspace.source(path)) || []);
-    });
+    };
+    const chosen = environments.flatMap((name) => named(`appsettings.${name}`));
+    this.sources = [...named('appsettings'), ...(chosen.length > 0 ? chosen : named('appsettings.Production'))];
     for (const source of this.sources)
       for (const entry of readConfig(source).documents[0]?.entries ?? []) {
         const key = normalised(entry.key);

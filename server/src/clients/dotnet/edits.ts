@@ -58,9 +58,9 @@ export function setOption(run: Run, config: MapValue, key: string, value: Settin
 export function removeOption(run: Run, keySite: Site): Edit[] | undefined {
   const unit = run.program.unitAt(keySite);
   const option = optionAt(run, keySite);
-  if (option ?? !unit) return option && [option.remove()];
+  if (option) return [option.remove()];
   const statement = unit && nodesAround(unit, keySite).findLast(isStatement);
-  const isAlone = statement?.kind === 'evaluate' && /[;{}]\s*$/.test(unit?.source.text.slice(0, statement.start) ?? '');
+  const isAlone = statement?.kind === 'evaluate' && /[;{}]\s*$/.test(keySite.source.text.slice(0, statement.start));
   return isAlone ? [removeStatement(statement)] : undefined;
 }
 

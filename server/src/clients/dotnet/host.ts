@@ -20,6 +20,7 @@ import {
   writtenCall,
 } from '../../program/values';
 import { calledName } from '../../program/written';
+import { textOf } from '../../text/source';
 import type { AppSettings } from './app-settings';
 import { below, bind, bindInto, blankOf, converted, valueAt } from './binding';
 import { at as where, configurers, registered, registeredAmong } from './services';
@@ -110,7 +111,10 @@ const nothing = (): undefined => undefined;
 
 export const hostWith = (settings: AppSettings): Framework => ({
   manages: () => false,
-  inject: (scope, variable) => serviceOf(settings, variable.type, { scope, site: variable }),
+  inject: (scope, variable) =>
+    textOf(variable).includes('FromKeyedServices')
+      ? undefined
+      : serviceOf(settings, variable.type, { scope, site: variable }),
   choose: registeredAmong,
   call(call): Value | undefined {
     if (/^Get(Required)?Service$/.test(call.name)) {

@@ -17,7 +17,7 @@ const REGISTERS = /\.(?:(?:Try)?Add(?:Singleton|Scoped|Transient|Options)|(?:Pos
 const registersIn = (text: string): string[] => (REGISTERS.test(text) ? ['registers'] : []);
 
 /** The calls in the files that register something and spell a type's name. */
-const callsBeside = perRun((run: Run, name: string): ExprOf<'call'>[] => {
+const callsBeside = perRun((run, name: string): ExprOf<'call'>[] => {
   const { program, modules } = run.application;
   return program.workspace
     .index(
@@ -35,7 +35,12 @@ const callsBeside = perRun((run: Run, name: string): ExprOf<'call'>[] => {
 export function at<T>(run: Run, call: Expr, look: (scope: Scope) => T): T | undefined {
   return run.quietly(() =>
     run.with({ watch: undefined, focus: undefined }, () =>
-      observe(run, call, (scope) => ({ seen: [look(scope)], value: unknown() }), 1),
+      observe(
+        run,
+        call,
+        (scope) => ({ seen: [run.with({ discarded: undefined }, () => look(scope))], value: unknown() }),
+        1,
+      ),
     ),
   )[0];
 }

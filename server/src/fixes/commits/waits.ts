@@ -19,7 +19,7 @@ function awaitAt(run: Run, site: Site): Edit[] | undefined {
   if (!call || statement?.kind !== 'evaluate' || !functionAround(unit, site).async) return undefined;
   const { source } = site;
   const lead = { source, start: statement.start, end: call.start };
-  if (statement.value.end !== call.end || !/^((void|await)\s+)?$/.test(textOf(lead))) return undefined;
+  if (statement.value.end !== call.end || !/^((void|await)\s+|_\s*=\s*)?$/.test(textOf(lead))) return undefined;
   const name = calledName(call);
   if (call.callee.kind !== 'member' || (name !== 'forEach' && name !== 'map')) return [replace(lead, 'await ')];
   const [each] = call.args;

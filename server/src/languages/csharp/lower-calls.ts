@@ -93,12 +93,12 @@ export function lowerNew(node: SyntaxNode, lower: CSharpLowering, target: TypeRe
 /** `new { Name = value, other.Member }` */
 export function lowerAnonymousObject(node: SyntaxNode, lower: CSharpLowering): Expr {
   const parts = partsOf(node);
-  const isKey = (part: SyntaxNode | undefined): part is SyntaxNode =>
-    part?.type === 'identifier' && /^\s*=/.test(node.source.text.slice(part.end, part.end + 40));
+  const isKey = (part: SyntaxNode): boolean =>
+    part.type === 'identifier' && /^\s*=/.test(node.source.text.slice(part.end, part.end + 40));
   const entries = parts.flatMap((part, i) => {
     if (isKey(part)) return [];
     const before = parts[i - 1];
-    const key = isKey(before) ? before : (fieldOf(part, 'name') ?? part);
+    const key = before && isKey(before) ? before : (fieldOf(part, 'name') ?? part);
     return build.entry(part, build.literal(key, dottedName(key)), lower.expression(part));
   });
   return build.object(node, entries);

@@ -1,4 +1,4 @@
-import type { Expr, Field, FunctionDecl, Stmt, TypeDecl, TypeRef, Variable } from '../../program/form';
+import type { Expr, FunctionDecl, Stmt, TypeDecl, TypeRef, Variable } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, childrenOf, fieldOf, fieldsOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
@@ -49,7 +49,7 @@ function addMember(type: TypeDecl, node: SyntaxNode, lower: CSharpLowering): voi
       break;
     }
     case 'property_declaration':
-      type.fields.push(lowerProperty(node, lower));
+      addProperty(type, node, lower);
       break;
     case 'method_declaration':
       build.addMethod(type, lowerMethod(type, node, lower));
@@ -116,12 +116,16 @@ function computedBy(body: SyntaxNode, type: TypeRef | undefined, lower: CSharpLo
 }
 
 /** A property is a field, whose first value its getter or its initialiser gives. */
-function lowerProperty(node: SyntaxNode, lower: CSharpLowering): Field {
+function addProperty(owner: TypeDecl, node: SyntaxNode, lower: CSharpLowering): void {
   const type = lowerTypeRef(fieldOf(node, 'type'), lower);
   const accessors = childrenOf(fieldOf(node, 'accessors'), 'accessor_declaration');
   const getter = accessors.find(({ tokens }) => tokens.includes('get'));
   const [body] = [...fieldsOf(node, 'value'), ...(getter ? fieldsOf(getter, 'body') : [])];
   const variable = build.variable(node, textOf(need(node, 'name')), type, body && computedBy(body, type, lower));
   const final = !accessors.some(({ tokens }) => tokens.includes('set'));
-  return build.field(withoutDefault(variable), hasModifier(node, 'static'), final);
+  owner.fields.push(build.field(withoutDefault(variable), hasModifier(node, 'static'), final));
+  // Code out of sight, such as a binder's, may set it, so its first value is only assumed.
+  const isSettable = accessors.some((each) => each !== getter && !hasModifier(each, 'private'));
+  if (isSettable && body)
+    build.addSynthetic(owner, node, `set${variable.name}`, [variable], [build.storeInField(node, variable.name)]);
 }

@@ -93,28 +93,26 @@ function lowerEach(node: SyntaxNode, lower: CSharpLowering): Stmt {
   };
 }
 
-/** The types of which a filter such as `when (e is A or B)` lets a catch take some. */
-function filteredTypes(filter: SyntaxNode): string[] {
-  const text = textOf(filter);
-  if (/\bis\s+not\b|!\s*\(|!\w+\.IsCancellationRequested/.test(text) && !text.includes('&&')) return ['Exception'];
-  return text.match(/\b\w+Exception\b/g) ?? ['FilteredException'];
+/** A filter that only leaves a shutdown out lets the catch take every failure. */
+const ONLY_SPARES_SHUTDOWN = /^when\s*\((\w+ is not \w+CanceledException|![\w.]+\.IsCancellationRequested)\)$/;
+
+/** What any other filter refuses is thrown on. */
+function lowerFilter(filter: SyntaxNode | undefined, caught: string, lower: CSharpLowering): Stmt[] {
+  if (!filter || ONLY_SPARES_SHUTDOWN.test(textOf(filter))) return [];
+  const test = build.operator(filter, '!', [lower.expression(inner(filter))]);
+  const then = [build.exit(filter, 'throw', build.name(filter, caught))];
+  return [{ ...build.site(filter), kind: 'if', test, then, otherwise: [] }];
 }
 
 function lowerCatch(node: SyntaxNode, lower: CSharpLowering): Catch {
-  const [declaration, filter] = [childOf(node, 'catch_declaration'), childOf(node, 'catch_filter_clause')];
+  const declaration = childOf(node, 'catch_declaration');
   const type = declaration && lowerTypeRef(fieldOf(declaration, 'type'), lower);
   const variable = declaration && fieldOf(declaration, 'name');
   const [outer, name] = [lower.caught, variable ? textOf(variable) : '%caught'];
   lower.caught = name;
-  const body = lower.body(need(node, 'body'));
+  const body = [...lowerFilter(childOf(node, 'catch_filter_clause'), name, lower), ...lower.body(need(node, 'body'))];
   lower.caught = outer;
-  const narrowed = filter && (!type || type.name === 'Exception') ? filteredTypes(filter) : undefined;
-  return {
-    ...build.site(node),
-    types: narrowed?.map((each) => build.typeRef(each)) ?? (type ? [type] : []),
-    name,
-    body,
-  };
+  return { ...build.site(node), types: type ? [type] : [], name, body };
 }
 
 function lowerSection(section: SyntaxNode, subject: Expr, lower: CSharpLowering): Case {

@@ -16,10 +16,15 @@ export const csharpWriter: CodeWriter = {
     const { source, value } = statement;
     // Nothing can be awaited under a lock.
     if (value.kind !== 'call' || /\block\s*\(/.test(textOf(fn))) return undefined;
+    const { callee, args } = value;
+    // `Produce` gives nothing to wait for, and its twin takes no handler.
+    const sends = callee.kind === 'member' && callee.name === 'Produce';
+    if (sends && args.length !== 2) return undefined;
+    const twin = sends ? [insert(source, callee.end, 'Async')] : [];
     const discard = { source, start: statement.start, end: value.start };
     const isTopLevel = fn.start === 0 && fn.end === source.text.length;
     return fn.async || isTopLevel
-      ? [replace(discard, 'await ')]
-      : [replace(discard, ''), insert(source, value.end, '.GetAwaiter().GetResult()')];
+      ? [replace(discard, 'await '), ...twin]
+      : [replace(discard, ''), ...twin, insert(source, value.end, '.GetAwaiter().GetResult()')];
   },
 };

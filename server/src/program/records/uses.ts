@@ -56,16 +56,17 @@ function mayOutlast(scope: Scope, holder: Expr): boolean {
 
 const QUEUE = /(Blocking|Linked|Synchronous|Transfer)(Queue|Deque)$/;
 
-function collectionKind(receiver: Known): 'list' | 'queue' | undefined {
+function collectionKind(receiver: Known, method: string): 'list' | 'queue' | undefined {
   if (receiver.kind === 'list') return receiver.optional ? undefined : 'list';
   if (receiver.kind === 'library')
-    return isOfType(receiver.routes, [QUEUE]) || findSignal(receiver.routes, 'put')?.signal === 'enqueue'
+    return isOfType(receiver.routes, [QUEUE]) || findSignal(receiver.routes, method)?.signal === 'enqueue'
       ? 'queue'
       : undefined;
   return receiver.kind === 'unknown' && QUEUE.test(receiver.type?.ref.name ?? '') ? 'queue' : undefined;
 }
 
-const ADDS = /^(add|addAll|addLast|addRange|enqueue|push|append|extend|put|put_nowait|putLast|offer|offerLast)$/;
+const ADDS =
+  /^(add|addAll|addLast|addRange|enqueue|tryAdd|tryWrite|writeAsync|push|append|extend|put|put_nowait|putLast|offer|offerLast)$/;
 
 /** The whole body of a lambda, whose result is likely dropped. */
 const isWholeLambda = ({ frame: { fn } }: Scope, call: Expr): boolean =>
@@ -84,7 +85,7 @@ export function useOf(scope: Scope, site: ExprOf<'call'>, { receiver, args, drop
   const { callee } = site;
   const name = nameOf(callee) ?? '';
   const object = receiver && definite(receiver);
-  const into = object && ADDS.test(uncapitalised(name)) ? collectionKind(object) : undefined;
+  const into = object && ADDS.test(uncapitalised(name)) ? collectionKind(object, name) : undefined;
   if (into && callee.kind === 'member') {
     const value = args.find((arg) => holdsRecord([arg]) && !(arg.kind === 'unknown' && arg.part));
     const lasts = value && (into === 'queue' || mayOutlast(scope, callee.object));

@@ -1,0 +1,186 @@
+import { describe, test } from 'vitest';
+import { about, type Files } from '../support/check';
+import { appSettings, configured, MANUAL, POST, worker } from '../support/csharp';
+
+const cases = (rule: string, all: Record<string, Files>) =>
+  describe(rule, () => {
+    test.each(Object.entries(all))('%s', (_, files) => about(rule).expectMarked(files));
+  });
+
+const COMMIT = 'consumer.Commit(result);';
+const HANDLE = `async Task HandleAsync(ConsumeResult<string, string> result, CancellationToken token)\n{\n${POST}\n}`;
+const OVER = { mark: 'poll-budget:error' };
+
+cases('poll-budget', {
+  'a sleep': worker('Thread.Sleep(TimeSpan.FromMinutes(6));', OVER),
+  'a delay past the tests for an empty poll': worker(
+    'if (result is null || result.IsPartitionEOF) continue;\nif (result?.Message == null) continue;\nawait Task.Delay(new TimeSpan(0, 6, 0), token).ConfigureAwait(false);',
+    OVER,
+  ),
+  'a helper that is waited for': worker('Slow().GetAwaiter().GetResult();', {
+    ...OVER,
+    members: 'static async Task Slow() => await Task.Delay(400_000);',
+  }),
+  'a delegate': worker('Func<int, Task> rest = ms => Task.Delay(ms);\nawait rest(400_000);', OVER),
+  'a declared time': worker(`// pollwise: p99=400s\n${POST}`, OVER),
+  'a short sleep': worker('Thread.Sleep(1000);'),
+  'a delay that nothing waits for': worker('_ = Task.Delay(400_000);'),
+  'a sleep only when idle': worker('if (result == null) { Thread.Sleep(400_000); }'),
+  'a wait with a limit': worker('Task.Delay(400_000).Wait(TimeSpan.FromSeconds(1));'),
+});
+
+const NO_LIMIT = { members: 'static readonly HttpClient Patient = new() { Timeout = Timeout.InfiniteTimeSpan };' };
+cases('blocking-call', {
+  'a lifted limit': worker('await Patient.GetAsync("http://a"); //! blocking-call', NO_LIMIT),
+  'a lifted limit beside a token': worker(
+    'using var soon = new CancellationTokenSource(500);\nawait Patient.GetAsync("http://a", soon.Token);',
+    NO_LIMIT,
+  ),
+  'the default limit': worker('await new HttpClient().GetAsync("http://a");'),
+});
+
+const ORDER = 'var order = JsonSerializer.Deserialize<Order>(result.Message.Value)!;\n';
+const DB = { members: 'IDbConnection db;\nShopDb shop;\nrecord Order(string Id);' };
+const INSERT = 'await db.ExecuteAsync("INSERT INTO orders (order_id) VALUES (@Id)", new { order.Id });';
+const ADO =
+  'using var command = db.CreateCommand();\ncommand.CommandText = "INSERT INTO orders (order_id) VALUES (@id)";\ncommand.Parameters.AddWithValue("@id", order.Id);\ncommand.ExecuteNonQuery();';
+const KEYED = { 'schema.sql': 'CREATE TABLE orders (order_id text PRIMARY KEY);' };
+const SHOP = {
+  'ShopDb.cs':
+    'using Microsoft.EntityFrameworkCore;\nclass ShopDb : DbContext { public DbSet<Seen> Inbox => Set<Seen>(); }',
+};
+cases('missing-idempotency', {
+  Dapper: worker(`${ORDER}${INSERT} //! missing-idempotency`, DB),
+  'ADO.NET': worker(`${ORDER}${ADO} //! missing-idempotency`, DB),
+  'Dapper under a key': { ...KEYED, ...worker(ORDER + INSERT, DB) },
+  'ADO.NET under a key': { ...KEYED, ...worker(ORDER + ADO, DB) },
+  'an upsert': worker(ORDER + INSERT.replace('@Id)', '@Id) ON CONFLICT DO NOTHING'), DB),
+  'a seen-check by EF Core': {
+    ...SHOP,
+    ...worker(`${ORDER}if (await shop.Inbox.AnyAsync(each => each.Id == order.Id)) continue;\n${INSERT}`, DB),
+  },
+  'a seen-check in memory': worker(`${ORDER}if (!ids.Add(order.Id)) continue;\n${INSERT}`, {
+    members: `${DB.members}\nreadonly HashSet<string> ids = new();`,
+  }),
+});
+
+cases('commit-before-processing', {
+  'a commit first': worker(`${COMMIT} //! commit-before-processing\n${POST}`, MANUAL),
+  'a commit last': worker(`${POST}\n${COMMIT}`, MANUAL),
+  'a commit before a log line': worker(
+    `${POST}\n${COMMIT}\nlogger.LogInformation("Done {Key}", result.Message.Key);\nConsole.WriteLine(result.Offset);`,
+    MANUAL,
+  ),
+  'a commit after a task that is awaited': worker(`await Task.Run(() => HandleAsync(result, token));\n${COMMIT}`, {
+    ...MANUAL,
+    members: HANDLE,
+  }),
+  'a commit after a task that is waited for': worker(
+    `var task = HandleAsync(result, token);\ntask.Wait(token);\n${COMMIT}`,
+    { ...MANUAL, members: HANDLE },
+  ),
+  'a commit after tasks side by side': worker(
+    `var tasks = new List<Task>();\ntasks.Add(HandleAsync(result, token));\nawait Task.WhenAll(tasks);\n${COMMIT}`,
+    { ...MANUAL, members: HANDLE },
+  ),
+});
+
+cases('commit-off-by-one', {
+  "the record's own place": worker(
+    `${POST}\nconsumer.Commit(new[] { result.TopicPartitionOffset }); //! commit-off-by-one`,
+    MANUAL,
+  ),
+  'its offset': worker(
+    `${POST}\nconsumer.Commit([new TopicPartitionOffset(result.TopicPartition, result.Offset)]); //! commit-off-by-one`,
+    MANUAL,
+  ),
+  'the next': worker(
+    `${POST}\nconsumer.Commit([new TopicPartitionOffset(result.Topic, result.Partition, new Offset(result.Offset.Value + 1))]);`,
+    MANUAL,
+  ),
+});
+
+cases('never-committed', {
+  'no commit': worker(POST, { ...MANUAL, mark: 'never-committed' }),
+  'a store': worker(`${POST}\nconsumer.StoreOffset(result);`, { settings: 'EnableAutoOffsetStore = false,' }),
+  'a new group at each start': worker(POST, { settings: 'EnableAutoCommit = false, GroupId = $"a-{Guid.NewGuid()}",' }),
+});
+
+const caught = (head: string, body: string) => worker(`try\n{\n${POST}\n}\ncatch ${head}\n{\n${body}\n}`);
+cases('swallowed-failure', {
+  'a log line': caught('(Exception e) //! swallowed-failure', 'logger.LogError(e, "Failed");'),
+  'an outage': caught('(HttpRequestException e) //! swallowed-failure', 'Console.WriteLine(e);'),
+  'all but a stop': caught('(Exception e) when (e is not OperationCanceledException) //! swallowed-failure', ''),
+  'a rethrow': caught('(Exception e)', 'logger.LogError(e, "Failed");\nthrow;'),
+  'a stop': caught('(OperationCanceledException)', 'break;'),
+  'a filter': caught('(Exception e) when (IsPermanent(e))', 'logger.LogError(e, "Failed");'),
+  'a seek': caught('', 'consumer.Seek(result.TopicPartitionOffset);'),
+  'a dead letter': caught('', 'await producer.ProduceAsync("orders.dlq", result.Message);'),
+});
+
+cases('unchecked-forward', {
+  'no handler': caught('', 'producer.Produce("orders.dlq", result.Message); //! unchecked-forward'),
+  'a handler that acts': caught('', 'producer.Produce("orders.dlq", result.Message, report => Keep(report));'),
+  'a flush': caught('', 'producer.Produce("orders.dlq", result.Message);\nproducer.Flush(token);'),
+  'a result that is read': caught('', 'Console.WriteLine(producer.ProduceAsync("orders.dlq", result.Message).Result);'),
+});
+
+const PARSE = 'Console.WriteLine(JsonSerializer.Deserialize<int>(result.Message.Value));';
+cases('poison-pill', {
+  'a parser': worker(`${PARSE} //! poison-pill`),
+  'a catch': worker(`try { ${PARSE} } catch (JsonException) { }`),
+});
+
+const retried = (head: string, mark = '') =>
+  worker(
+    `var attempt = 0;\nwhile (true)${mark}\n{\ntry { ${POST} break; }\ncatch ${head} { attempt++; await Task.Delay(100); }\n}`,
+  );
+cases('unbounded-retry', {
+  'no limit': retried('(HttpRequestException)', ' //! unbounded-retry'),
+  'a limit in the filter': retried('(HttpRequestException) when (attempt < 3)'),
+});
+
+const channel = (made: string, mark = '') =>
+  worker(`await queue.Writer.WriteAsync(result, token);${mark}`, {
+    members: `readonly System.Threading.Channels.Channel<object> queue = Channel.${made};`,
+  });
+cases('unbounded-buffer', {
+  'a channel': channel('CreateUnbounded<object>()', ' //! unbounded-buffer'),
+  'a bounded channel': channel('CreateBounded<object>(100)'),
+  'tasks under a semaphore': worker('await slots.WaitAsync(token);\n_ = Task.Run(() => HandleAsync(result, token));', {
+    members: `${HANDLE}\nSemaphoreSlim slots = new(4);`,
+  }),
+  'tasks in waves': worker(
+    'wave.Add(Task.Run(() => HandleAsync(result, token)));\nif (wave.Count > 9) await Task.WhenAll(wave);',
+    { members: `${HANDLE}\nList<Task> wave = [];` },
+  ),
+});
+
+cases('invalid-config', {
+  'a short interval': worker('', { settings: 'MaxPollIntervalMs = 10_000, //! invalid-config:error' }),
+  'a session under the new protocol': worker('', {
+    settings: 'GroupProtocol = GroupProtocol.Consumer,\nSessionTimeoutMs = 10_000, //! invalid-config:error',
+  }),
+  'enums and keys of the wrapper': worker('', {
+    settings:
+      'SecurityProtocol = SecurityProtocol.SaslSsl, IsolationLevel = Confluent.Kafka.IsolationLevel.ReadCommitted, SaslMechanism = SaslMechanism.Plain, CancellationDelayMaxMs = 5, PartitionAssignmentStrategy = PartitionAssignmentStrategy.CooperativeSticky,',
+  }),
+  'a default that a binder may override': {
+    'Tuning.cs': 'class Tuning { public int Ms { get; set; } = 5; } //! invalid-config',
+    ...configured(
+      'IOptions<Tuning> options',
+      'new ConsumerConfig { GroupId = "g", MaxPollIntervalMs = options.Value.Ms }',
+    ),
+  },
+  'a section with other things in it': {
+    ...appSettings({
+      GroupId: 'g',
+      Topic: 'a',
+      SecurityProtocol: 'SaslSsl',
+      AutoOffsetReset: 1,
+      EnableAutoCommit: 'True',
+      SessionTimeoutMs: '#{session}#',
+    }),
+    ...configured('IConfiguration c', 'c.GetSection("Kafka").Get<ConsumerConfig>()'),
+  },
+});
