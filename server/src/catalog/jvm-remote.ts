@@ -49,6 +49,14 @@ const SEARCH_CLIENTS =
 
 export const JVM_REMOTE: readonly EffectEntry[] = [
   ...JVM_SPRING_HTTP,
+  // The limit is its engine's: CIO, OkHttp and Apache each have one.
+  {
+    kind: 'remote',
+    library: 'HttpClient',
+    types: ['io.ktor.client.HttpClient'],
+    methods: ['get', 'post', 'put', 'patch', 'delete', 'request', 'submitForm'],
+    timeout: BOUNDED,
+  },
   {
     kind: 'remote',
     library: 'HttpClient',

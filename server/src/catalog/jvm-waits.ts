@@ -65,6 +65,7 @@ const SELF_LIMITING = [
 export const JVM_WAITS: readonly EffectEntry[] = [
   sleep('java.lang.Thread', ['sleep']),
   sleep(TIME_UNIT, ['sleep']),
+  { ...sleep('kotlinx.coroutines', ['delay']), library: 'delay' },
   sleep(`${JUC}.locks.LockSupport`, ['parkNanos'], 1e-6),
   sleep(UNINTERRUPTIBLES, ['sleepUninterruptibly']),
   sleep('org.apache.commons.lang3.ThreadUtils', ['sleep', 'sleepQuietly']),

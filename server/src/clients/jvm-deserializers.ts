@@ -11,6 +11,7 @@ import type { Step } from '../program/steps';
 import { isNull, type Known, type MapValue, stringOf, unknown, type Value } from '../program/values';
 import { simpleName } from '../text/names';
 import { type Site, textOf } from '../text/source';
+import { JVM_EXTENSIONS } from '../workspace/stacks';
 
 /** The deserializers of a consumer built on kafka-clients that may throw. */
 
@@ -38,7 +39,9 @@ export interface Given {
 
 function classNamed(run: Run, name: string): TypeDecl | undefined {
   const { program } = run;
-  const units = program.workspace.named(`${simpleName(name)}.java`).flatMap((path) => program.unit(path) ?? []);
+  const units = JVM_EXTENSIONS.flatMap((ending) => program.workspace.named(simpleName(name) + ending)).flatMap(
+    (path) => program.unit(path) ?? [],
+  );
   return units.flatMap(({ namespace, types }) =>
     types.filter((type) => [namespace ?? [], type.name].flat().join('.') === name),
   )[0];

@@ -18,6 +18,7 @@ import { siteKey, textOf } from '../text/source';
 import { atLeast } from '../workspace/versions';
 import { versionsOf } from './config/versions';
 import type { Consumer, Limit, Setting } from './consumer';
+import type { CallExpr } from '../program/form';
 
 /** Reading settings out of the maps that clients are given, and changing them there. */
 
@@ -104,6 +105,10 @@ export function limitIn(map: MapValue, { name, fallback, library, add }: LimitSo
 
 const MAX_PAIRS = 10;
 
+/** Another entry for the map that a call puts one in, written as that is: as a call, or as `map[key] = value`. */
+export const putLike = ({ callee, argsSite }: CallExpr, pair: readonly string[]): string =>
+  textOf(callee) + (textOf(argsSite).startsWith('[') ? `[${pair.join('] = ')}` : `(${pair.join(', ')})`);
+
 /** Adds a key to a map of a JVM client's properties: in the file that feeds it, or after its last `put`. */
 export function addProperty(run: Run, map: MapValue, key: string, value: number | string): Edit[] | undefined {
   const configured = map.configure?.(key, String(value));
@@ -122,10 +127,11 @@ export function addProperty(run: Run, map: MapValue, key: string, value: number 
   ];
   const method = nameOf(call.callee);
   if (method === 'of') return call.args.length < 2 * MAX_PAIRS ? [writer.addArguments(call, pair)] : undefined;
+  if (/[mM]apOf$/.test(method ?? '')) return [writer.addArguments(call, [pair.join(' to ')])];
   const statement = nodesAround(unit, call).findLast(isStatement);
   if (statement?.kind !== 'evaluate' || statement.value !== call || (method !== 'put' && method !== 'setProperty'))
     return undefined;
-  return [writer.statementAfter(statement, `${textOf(call.callee)}(${pair.join(', ')})`)];
+  return [writer.statementAfter(statement, putLike(call, pair))];
 }
 
 /** The limits of a consumer built on kafka-clients, from its properties. */

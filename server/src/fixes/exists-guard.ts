@@ -70,6 +70,7 @@ export function existsGuards({ effect: { call }, write: { entity, target, keyCol
   const repository = call.receiver.owner;
   if (!entity || !annotationOf(entity, 'Entity') || repository?.kind !== 'interface') return [];
   if (!statement || !saved || callee?.kind !== 'member' || !/^save(AndFlush)?$/.test(call.name)) return [];
+  if (![call.site, repository].every(({ source }) => source.path.endsWith('.java'))) return [];
   if (readsIdAfter(call, statement, saved, entity)) return [];
   const fields = entity.fields.filter(
     ({ name, type }) => keyColumns.includes(name) && KEY_TYPES.test(type?.name ?? ''),

@@ -85,7 +85,9 @@ function accessorsOf({ run, language }: Scope, type: TypeDecl): string[] {
   if (!language.classScoped) return fields.map(({ name }) => name);
   const getters = types.flatMap(({ methods }) => methods).filter((fn) => fn.params.length === 0 && !fn.private);
   return fields.flatMap(({ name }) =>
-    getters.filter((fn) => fn.name === name || fn.name === `get${capitalised(name)}`).map((fn) => `${fn.name}()`),
+    getters
+      .filter((fn) => fn.name === name || fn.name === `get${capitalised(name)}`)
+      .map((fn) => (language.readMember ? name : `${fn.name}()`)),
   );
 }
 

@@ -99,7 +99,8 @@ function variableOf(statement: Stmt, { expr, unit }: Target): string | undefined
 function addStatement(target: Target, text: string): Edit[] | undefined {
   const statement = nodesAround(target.unit, target.expr).findLast(isStatement);
   // A resource of a `try` has no semicolon, and nothing can follow it.
-  const variable = statement && textOf(statement).endsWith(';') ? variableOf(statement, target) : undefined;
+  const standsAlone = statement && (textOf(statement).endsWith(';') || target.writer.fromJava !== undefined);
+  const variable = standsAlone ? variableOf(statement, target) : undefined;
   if (!statement || variable === undefined) return undefined;
   return [target.writer.statementAfter(statement, text.replaceAll('{variable}', variable))];
 }

@@ -21,7 +21,7 @@ const CHARACTER = new RegExp(String.raw`${NOT_SQL}|\\?(\S)`, 'g');
 
 function spellingOf(literal: ExprOf<'literal'>, inTemplate: boolean): Spelling {
   const { source, start, end } = literal;
-  if (inTemplate) return { source, start, end, quote: '`' };
+  if (inTemplate) return { source, start, end, quote: source.path.endsWith('.kt') ? '"' : '`' };
   const isTextBlock = textOf(literal).startsWith('"""');
   const width = isTextBlock ? 3 : 1;
   return { source, start: start + width, end: end - width, quote: isTextBlock ? undefined : source.text[start] };
@@ -31,7 +31,9 @@ function spellingOf(literal: ExprOf<'literal'>, inTemplate: boolean): Spelling {
 function templateOf({ callee, args }: ExprOf<'call'>): Expr | undefined {
   if (callee.kind !== 'member') return undefined;
   if (callee.name === 'format') return args[0];
-  return ['formatted', 'trim', 'strip', 'stripIndent'].includes(callee.name) ? callee.object : undefined;
+  return ['formatted', 'trim', 'strip', 'stripIndent', 'trimIndent', 'trimMargin'].includes(callee.name)
+    ? callee.object
+    : undefined;
 }
 
 /** The parts that an expression joins, in order; `undefined` for each that is no literal. */
@@ -44,7 +46,9 @@ function spellingsIn(expr: Expr, inTemplate: boolean): (Spelling | undefined)[] 
   return expr.operands.flatMap((operand) => spellingsIn(operand, isTemplate(expr)));
 }
 
-const isTemplate = (site: Site): boolean => site.source.text[site.start] === '`';
+const isTemplate = (site: Site): boolean =>
+  site.source.text[site.start] === '`' ||
+  (site.source.path.endsWith('.kt') && 'operator' in site && site.operator === 'concat');
 
 function spellingsAt(program: Program, site: Site): (Spelling | undefined)[] {
   if (site.source.path.endsWith('.xml')) return [site];

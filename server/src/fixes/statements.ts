@@ -8,6 +8,7 @@ export function soleStatement({ scope, site }: LibraryCall): Stmt | undefined {
   if (statement?.kind !== 'evaluate') return undefined;
   const { value } = statement;
   // The body of a lambda, or the step of a loop, is an expression in a statement's place.
-  const isWhole = !scope.language.classScoped || statement.end > value.end;
+  const isWhole =
+    !scope.language.classScoped || statement.end > value.end || scope.language.writer.fromJava !== undefined;
   return isWhole && (value.kind === 'await' ? value.value : value) === site ? statement : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Language } from '../program/language';
 import { csharp } from './csharp';
 import { java } from './java';
+import { kotlin } from './kotlin';
 import { python } from './python';
 import type { Grammars } from './syntax';
 import { typeScript } from './typescript';
@@ -8,6 +9,7 @@ import { typeScript } from './typescript';
 /** `grammars` is asked only when a file has to be parsed. */
 export const languagesWith = (grammars: () => Grammars): Language[] => [
   java(grammars),
+  kotlin(grammars),
   typeScript(grammars),
   python(grammars),
   csharp(grammars),

@@ -44,6 +44,7 @@ export function treatmentsOf(language: Language): Treatment[] {
     if (!language.nodeTypeIsNamed(id)) return PUNCTUATION.test(type) ? 'skip' : 'token';
     if (type.endsWith('comment')) return 'comment';
     if (hasRichStrings && /^(string|line_continuation$)/.test(type)) return type === 'string' ? 'branch' : 'skip';
+    if (type === 'string_literal' && language.types.includes('interpolation')) return 'branch';
     return LEAF.test(type) ? 'leaf' : 'branch';
   });
 }

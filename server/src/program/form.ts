@@ -60,6 +60,8 @@ export interface TypeDecl extends Site {
   methods: FunctionDecl[];
   types: TypeDecl[];
   outer?: TypeDecl;
+  /** Its static members are the file's own functions and variables, which code uses without naming it. */
+  standsForFile?: true;
 }
 
 export interface Variable extends Site {
@@ -91,6 +93,10 @@ export interface FunctionDecl extends Site {
   static: boolean;
   private: boolean;
   async: boolean;
+  /** Its callers wait for it as for any other, but it may give up its thread meanwhile. */
+  suspending?: true;
+  /** A closure written after a call's brackets, which is for the last parameter. */
+  trailing?: true;
   /** Its body runs when its result is iterated, and hands over each item by calling `YIELD`. */
   generator?: true;
   /** Absent where the function is only declared. */
@@ -139,8 +145,8 @@ export type Expr = Site &
     | { kind: 'spread'; value: Expr }
     /** A call's `named` arguments stand together as one object, the last argument. */
     | { kind: 'object'; entries: ObjectEntry[]; named?: true }
-    /** Statements in the place of a value, which is unknown. */
-    | { kind: 'statements'; body: Stmt[] }
+    /** Statements in the place of a value, which is unknown without a `result`. That sees their variables. */
+    | { kind: 'statements'; body: Stmt[]; result?: Expr }
     /** Anything else: its parts are evaluated, and its value is unknown. */
     | { kind: 'opaque'; parts: Expr[] }
   );

@@ -27,6 +27,7 @@ export interface Language {
   writeMember?(self: Library, name: string, value: Value, at: CallSite): void;
   /** Although it is class-scoped, a call by a bare name may be of a variable or a field that holds a function. */
   callsVariables?: true;
+  bareNames?: BareNames;
   /** What runs in place of an annotated function, where annotations are functions that wrap it. */
   decorate?(target: FunctionValue, at: CallSite): Value | undefined;
   lower(source: Source): Unit;
@@ -39,6 +40,14 @@ export interface Language {
   /** The standard library's functions that give values, by qualified name. A name ending in `=` is a property. */
   intrinsics: ReadonlyMap<string, Intrinsic>;
   writer: CodeWriter;
+}
+
+/** Where a name by itself may be a member of some object that is in scope. What it does not answer is looked up as usual. */
+export interface BareNames {
+  call(name: string, args: Value[], at: CallSite): Value | undefined;
+  /** It is asked once no variable or field has the name. */
+  read(name: string, at: CallSite): Value | undefined;
+  write(name: string, value: Value, at: CallSite): boolean;
 }
 
 /** `undefined` leaves the call to the catalog. */
@@ -57,6 +66,8 @@ export type Binding =
 /** Writes edits in a language's syntax and a file's style. Each gives `undefined` where it cannot do so safely. */
 export interface CodeWriter {
   comment(text: string): string;
+  /** Of a language that shares Java's clients, and so their fixes: the edit in its own spelling, if it has one. */
+  fromJava?(edit: Edit): Edit | undefined;
   /** A string literal, quoted as the file does. */
   string(source: Source, text: string): string;
   /** Turns leading tabs into the file's indentation. */

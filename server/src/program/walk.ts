@@ -44,6 +44,7 @@ export function childrenOf(node: Node): (Node | undefined)[] {
     case 'opaque':
       return node.parts;
     case 'statements':
+      return [...node.body, node.result];
     case 'block':
       return node.body;
     case 'declare':

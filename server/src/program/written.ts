@@ -9,6 +9,7 @@ import { fieldOwner } from './objects/fields';
 import { resolveType, typeScope } from './objects/types';
 import type { Known } from './values';
 import { functionAround, mentionsIn, nameOf, type Node, nodesAround, nodesIn, typeAround, typesOf } from './walk';
+import { extensionsIn } from '../workspace/stacks';
 
 /** What can be told of code from how it is written, without running it. */
 
@@ -101,7 +102,7 @@ export function* unitsWith(
   const { program, modules } = run.application;
   const { unit, language } = scopeAt(run, home);
   if (unit.source.text.includes(word)) yield unit;
-  for (const path of program.workspace.mentioning(word, { extensions: language.extensions, modules })) {
+  for (const path of program.workspace.mentioning(word, { extensions: extensionsIn(language.ecosystem), modules })) {
     const other = path !== unit.source.path && test(program.workspace.source(path)?.text ?? '') && program.unit(path);
     if (other) yield other;
   }

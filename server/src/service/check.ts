@@ -10,6 +10,7 @@ import { siteKey } from '../text/source';
 import { describe } from './describe';
 import { planOf } from './plan';
 import { type ConsumerReport, type Finding, SEVERITY_RANK } from './report';
+import { respelled } from '../fixes/spelling';
 
 export interface Checked {
   consumer: Consumer;
@@ -90,7 +91,7 @@ export function findingsOf(
       alsoAt: problem.alsoAt ?? [],
       fixes: () => {
         const others = othersOf(consumer, variants, everyConsumer());
-        return [...problem.fixes({ others }), ...ignoreHere(consumer, problem.site, rule)];
+        return [...respelled(project.program, problem.fixes({ others })), ...ignoreHere(consumer, problem.site, rule)];
       },
     } satisfies Checked['findings'][number];
   });

@@ -2,8 +2,6 @@ import { SOURCE_EXTENSIONS } from '../workspace/stacks';
 
 export const wantedExtensions: readonly string[] = [
   ...SOURCE_EXTENSIONS,
-  // Searched for beans, not parsed.
-  '.kt',
   ...['.properties', '.yml', '.yaml', '.json', '.xml', '.sql', '.ddl', '.cql', '.prisma', '.env'],
 ];
 

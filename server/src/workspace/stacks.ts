@@ -35,6 +35,7 @@ export interface SourceFiles {
 
 export const SOURCES = {
   java: { extensions: ['.java'], editorIds: ['java'], ecosystem: 'jvm' },
+  kotlin: { extensions: ['.kt'], editorIds: ['kotlin'], ecosystem: 'jvm' },
   script: {
     extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
     editorIds: ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'],
@@ -44,6 +45,11 @@ export const SOURCES = {
   csharp: { extensions: ['.cs'], editorIds: ['csharp'], ecosystem: 'dotnet' },
 } satisfies Record<string, SourceFiles>;
 
+/** The endings of the files whose code can call each other's. */
+export const extensionsIn = (ecosystem: Ecosystem): string[] =>
+  Object.values<SourceFiles>(SOURCES).flatMap((each) => (each.ecosystem === ecosystem ? each.extensions : []));
+
+export const JVM_EXTENSIONS = extensionsIn('jvm');
 export const SOURCE_EXTENSIONS = Object.values(SOURCES).flatMap(({ extensions }) => extensions);
 export const EDITOR_IDS = Object.values(SOURCES).flatMap(({ editorIds }) => editorIds);
 export const MANIFEST_NAMES = Object.values(ECOSYSTEMS).flatMap(({ manifests }) => manifests);

@@ -29,9 +29,16 @@ function callOnlyReports(run: Run, call: ExprOf<'call'>): boolean {
   return READS.test(name) || TIDIES.test(name);
 }
 
+/** In some languages `+=` also adds to a collection. */
+const isCount = (expr: Expr | undefined): boolean =>
+  expr !== undefined && (expr.kind === 'literal' || /size|count|len|num|total|^n$/i.test(textOf(expr)));
+
 /** `errors++` */
 const isTally = ({ target, value }: ExprOf<'assign'>): boolean =>
-  value.kind === 'operator' && value.operator === '+' && !speaksOfAttempts(textOf(target));
+  value.kind === 'operator' &&
+  value.operator === '+' &&
+  isCount(value.operands[1]) &&
+  !speaksOfAttempts(textOf(target));
 
 /** `assigns` says whether an assignment is harmless. Whatever is not known to be harmless is not. */
 export function onlyReports(

@@ -22,8 +22,7 @@ const BEHAVIOUR =
 
 const MAX_LISTED = 3;
 
-const hasUnreadListeners = (readers: Readers): boolean =>
-  readers.count('KafkaListener', undefined, ['.kt', '.xml']) > 0;
+const hasUnreadListeners = (readers: Readers): boolean => readers.count('KafkaListener', undefined, ['.xml']) > 0;
 
 /** Signs of a consumer that is not seen, or of code that hands Boot's properties on. */
 function mayUseBoots(readers: Readers): boolean {

@@ -1,7 +1,7 @@
 import { isOfType } from '../../catalog';
 import { catchesEverything, isDecodingException } from '../../catalog/failures';
 import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
-import type { Stmt } from '../../program/form';
+import type { Catch, Stmt } from '../../program/form';
 import { Construction } from '../../program/libraries/construction';
 import { writtenCall } from '../../program/values';
 import { comparesOrder } from '../../program/comparisons';
@@ -10,6 +10,8 @@ import type { Deserializer, FailureFacts } from '../facts/failure-facts';
 import { deserializerOf, PARTS } from '../jvm-deserializers';
 import type { Loop } from './loop';
 import { catchAround, seekPast } from './skip-undecodable';
+import { callsNamed, nodesAround } from '../../program/walk';
+import { unitOf } from '../../program/written';
 
 /** Code that names the exception, or moves the position itself, may get past a bad record in ways that are not followed. */
 const MAY_SKIP =
@@ -33,6 +35,18 @@ function pollsAgain({ polling: { poll } }: Loop): boolean {
   });
 }
 
+/** Whether its own file runs the function around it again after any failure. */
+function isRestarted({ run, call, polling: { fn } }: Loop): boolean {
+  const unit = unitOf(run, call);
+  return callsNamed(unit, fn.name).some((caller) => {
+    const around = nodesAround(unit, caller);
+    const loop = around.findIndex(({ kind }) => kind === 'loop');
+    const goesOn = ({ types, body }: Catch): boolean =>
+      catchesEverything(types.map(({ name }) => simpleName(name))) && body.at(-1)?.kind !== 'exit';
+    return loop >= 0 && around.slice(loop).some((node) => node.kind === 'try' && node.catches.some(goesOn));
+  });
+}
+
 function deserializers(loop: Loop): Deserializer[] {
   const { run, call, client, properties, polling } = loop;
   if (!isLooped(loop)) return [];
@@ -51,9 +65,10 @@ function deserializers(loop: Loop): Deserializer[] {
       steps: chosen.steps,
       site: call,
       chosenAt: chosen.site,
-      outcome: pollsAgain(loop)
-        ? 'each later poll throws on the same record, so its partition never moves'
-        : 'poll throws and the consumer stops, as it will on the same record after each restart',
+      outcome:
+        pollsAgain(loop) || isRestarted(loop)
+          ? 'each later poll throws on the same record, so its partition never moves'
+          : 'poll throws and the consumer stops, as it will on the same record after each restart',
       advice: 'Catch RecordDeserializationException and seek past the record.',
       remedies: () => seekPast(loop),
     };
@@ -66,7 +81,7 @@ export const failureFacts = (loop: Loop): FailureFacts => ({
     deserializers: () => deserializers(loop),
     unparsed: isLooped(loop)
       ? (parse) => ({
-          outcome: 'the exception ends the poll loop, and the consumer stops',
+          outcome: `the exception ends the poll loop, ${isRestarted(loop) ? 'which is started again and may meet the same record' : 'and the consumer stops'}`,
           advice: 'Catch it, and skip or dead-letter the record.',
           remedies: () => catchAround(loop, parse),
         })

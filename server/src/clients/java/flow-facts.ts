@@ -9,8 +9,9 @@ import { conditionOf } from '../spring/membership';
 import { confinementOf } from './confinement';
 import type { Loop } from './loop';
 import { pausingOf } from './pausing';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
-const hasMain = (text: string): boolean => /\bvoid\s+main\s*\(/.test(text);
+const hasMain = (text: string): boolean => /\b(void|fun)\s+main\s*\(/.test(text);
 
 /** The files with a `main` that name its class. A loop that its own `main` runs on no thread has that to itself. */
 function programsOf({ run: { application }, call }: Loop): string[] {
@@ -21,10 +22,12 @@ function programsOf({ run: { application }, call }: Loop): string[] {
   if (!type || application.framework?.manages(run, type)) return [];
   if (hasMain(unit.source.text)) return [originsOf(run, call).length > 0 ? unit.source.path : siteKey(call)];
   const named = new RegExp(`\\b${type.name}\\b`);
-  return workspace.mentioning(type.name, { extensions: ['.java'], modules: application.modules }).filter((path) => {
-    const text = workspace.source(path)?.text ?? '';
-    return hasMain(text) && named.test(text);
-  });
+  return workspace
+    .mentioning(type.name, { extensions: JVM_EXTENSIONS, modules: application.modules })
+    .filter((path) => {
+      const text = workspace.source(path)?.text ?? '';
+      return hasMain(text) && named.test(text);
+    });
 }
 
 function membershipOf(loop: Loop): Membership {

@@ -21,6 +21,7 @@ import { basicsOf, callsOn, loopsAt, type PollLoop } from '../loops/poll-loop';
 import { refactoringsOf } from './refactorings';
 import { entryOf, javaLimits, textSetting, topicsOf } from '../settings';
 import { inEachApplication } from '../spring/profiles';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
 /** Poll loops on kafka-clients. */
 
@@ -28,7 +29,7 @@ function propertiesOf(run: Run, { receiver, site }: LibraryCall): MapValue {
   const { calls } = new Construction(() => false).add(receiver);
   const made = calls.find((call) => call.name === 'new' && isOfType(call.receiver.routes, JAVA_CONSUMER_TYPES));
   const given = made?.args[0];
-  return given?.kind === 'map' ? given : copyOf(run, unknown(), site);
+  return given?.kind === 'map' ? given : copyOf(run, given?.kind === 'choice' ? given : unknown(), site);
 }
 
 function overrunOf(cycle: Step[], properties: MapValue): string {
@@ -79,10 +80,13 @@ const consumersAt = (run: Run, call: CallExpr): Consumer[] =>
 
 const SIGNS = /org\.apache\.kafka\.clients\.consumer|createConsumer\(|[cC]onsumer(\(\))?\.poll\(/;
 
+/** In Kotlin, the consumer may go unnamed. */
+const mayPoll = (text: string): boolean =>
+  text.includes('.poll(') || (text.includes(' poll(') && text.includes('fun '));
+
 export const javaClient: Client = {
-  extensions: ['.java'],
-  mayHold: (text) =>
-    text.includes('.poll(') && SIGNS.test(text) && !/^package org\.apache\.kafka\.clients\b/m.test(text),
+  extensions: JVM_EXTENSIONS,
+  mayHold: (text) => mayPoll(text) && SIGNS.test(text) && !/^package org\.apache\.kafka\.clients\b/m.test(text),
   find(unit: Unit, project: Project): Consumer[][] {
     const calls = pollsIn(unit);
     if (calls.length === 0) return [];

@@ -25,7 +25,7 @@ export const isLocked = (run: Run, way: readonly Site[]): boolean =>
     const fn = functionAround(unit, site);
     const isMonitor = (node: Node): boolean =>
       node.kind === 'block' && node.start >= fn.bodyStart && textOf(node).startsWith('synchronized');
-    const locks = (node: Node): boolean => /^(lock|tryLock|acquire|with\w*Lock)/.test(calledName(node));
+    const locks = (node: Node): boolean => /^(lock|tryLock|acquire|synchronized$|with\w*Lock)/.test(calledName(node));
     return (
       (fn.owner && /\b[sS]ynchronized\b/.test(textOf({ ...fn, end: fn.nameSite.start }))) === true ||
       nodesAround(unit, site).some((node) => isMonitor(node) || locks(node)) ||

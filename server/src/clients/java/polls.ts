@@ -44,7 +44,7 @@ function declaredTypeOf(run: Run, expr: Expr): TypeUse | undefined {
 
 /** A first look, without running any code, at whether a `poll` may be a Kafka consumer's. */
 export function mayBeKafkas(run: Run, { callee }: CallExpr): boolean {
-  if (callee.kind !== 'member') return false;
+  if (callee.kind !== 'member') return scopeAt(run, callee).language.bareNames !== undefined;
   const use = declaredTypeOf(run, callee.object);
   const type = use && resolveType(use);
   if (type?.kind === 'library') return isOfType(type.routes, JAVA_CONSUMER_TYPES);

@@ -24,7 +24,7 @@ function catching(
   const fn = functionAround(unit, call);
   const around = nodesAround(unit, call).filter((node) => node.start >= fn.bodyStart);
   const loop = around.findLast((node) => node.kind === over);
-  if (!loop || loop.source.text[loop.end - 1] !== '}') return undefined;
+  if (!loop || !/^(for|while|do)\b[^]*\}$/.test(textOf(loop))) return undefined;
   const bodies = around
     .slice(around.indexOf(loop))
     .flatMap((node) => (node.kind === over || node.kind === 'try' ? node.body : []));
@@ -45,6 +45,10 @@ function catching(
       .map((line) => line.trim() && `\t${line.startsWith(margin) ? line.slice(margin.length) : line}`);
   if (statement.kind !== 'declare')
     return statement.kind === 'exit' ? undefined : written(['try {', ...inner(textOf(statement)), ...handler()]);
+  const [, held, attempt] = /^(va[lr] [^=]*?)\s*=\s*([^]*)$/.exec(textOf(statement)) ?? [];
+  // Kotlin's `try` has a value.
+  if (attempt && language.writer.fromJava)
+    return written([`${held} = try {`, ...inner(attempt), ...handler('continue;')]);
   const [, declared, value] = /^([^=]*?)\s*=\s*([^]*;)$/.exec(textOf(statement)) ?? [];
   if (!declared || !value || /\b(var|val)\b/.test(declared)) return undefined;
   const head = `${declared.replace(/^final\s+/, '')};`;

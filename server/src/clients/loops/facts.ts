@@ -7,12 +7,13 @@ import { isAllKnown } from '../membership';
 import { textsWith } from '../mentions';
 import { isPartOfStopping, usesNamed } from '../pausing';
 import type { PollLoop } from './poll-loop';
+import { extensionsIn } from '../../workspace/stacks';
 
 /** Facts that hand-written poll loops have in common. */
 
 /** Whether code that a trace may not reach calls one of these methods. Other files count if their text passes a test. */
 export function mayCall({ run, call, polling }: PollLoop, names: readonly string[], counts = /consum/i): boolean {
-  const { extensions } = scopeAt(run, call).language;
+  const extensions = extensionsIn(scopeAt(run, call).language.ecosystem);
   const [own, made] = [[call.source, polling.fn.source], names.join('|')];
   // A store's transaction has a `commit` too, and so has a setting's key.
   const mention = new RegExp(

@@ -10,6 +10,7 @@ import { stringsOf } from '../settings';
 import { annotated, element } from './annotations';
 import { type Bean, switchedOffBy } from './conditions';
 import type { Environment } from './environment';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
 /** Which beans an application declares, and which of them a name, a profile or a property picks. */
 
@@ -39,7 +40,7 @@ const beanMethods = perRun((run, word: string): FunctionDecl[] => {
   const { program, modules } = run.application;
   return program.workspace
     .index(
-      { extensions: ['.java'], modules },
+      { extensions: JVM_EXTENSIONS, modules },
       beanWordsIn,
     )(word)
     .flatMap((path) => program.unit(path) ?? [])
@@ -65,10 +66,10 @@ export function componentNamed(run: Run, name: string): TypeDecl | undefined {
     paths
       .flatMap((path) => program.unit(path)?.types ?? [])
       .find((type) => type.kind !== 'interface' && namesOfBean(run, type).includes(name));
-  const namesakes = program.workspace.named(`${capitalised(name)}.java`);
+  const namesakes = JVM_EXTENSIONS.flatMap((ending) => program.workspace.named(capitalised(name) + ending));
   return (
     find(namesakes.filter((path) => modules.includes(program.moduleOf(path)))) ??
-    find(program.workspace.mentioning(`"${name}")`, { extensions: ['.java'], modules }))
+    find(program.workspace.mentioning(`"${name}")`, { extensions: JVM_EXTENSIONS, modules }))
   );
 }
 

@@ -178,9 +178,9 @@ export function containerOf(run: Run, environment: Environment, value: Value, si
   };
 }
 
-/** Whether Kotlin or XML, whose beans are not read, may declare the factory that replaces Boot's. */
+/** Whether XML, whose beans are not read, may declare the factory that replaces Boot's. */
 function hasUnreadFactory({ program, application: { modules } }: Run): boolean {
-  return program.workspace.mentioning(DEFAULT_FACTORY, { extensions: ['.kt', '.xml'], modules }).length > 0;
+  return program.workspace.mentioning(DEFAULT_FACTORY, { extensions: ['.xml'], modules }).length > 0;
 }
 
 /** The container that the factory bean of this name makes. */

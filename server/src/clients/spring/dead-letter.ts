@@ -37,7 +37,8 @@ export function deadLetterRemedy(
   listener: Site,
 ): Remedy | undefined {
   const { unit, language } = scopeAt(run, listener);
-  const path = unit.source.path.replace(/[^/]*$/, `${CLASS}.java`);
+  const inKotlin = language.writer.fromJava !== undefined;
+  const path = unit.source.path.replace(/[^/]*$/, `${CLASS}.${inKotlin ? 'kt' : 'java'}`);
   const applies =
     container.byBoot && container.errorHandler === 'default' && atLeast(libraryVersion(run, 'spring-boot'), '2.6');
   if (!applies || run.program.workspace.exists(path) || !canRepublish(run, environment, container)) return undefined;
@@ -49,11 +50,14 @@ export function deadLetterRemedy(
     'import org.springframework.kafka.listener.DeadLetterPublishingRecoverer;',
     'import org.springframework.kafka.listener.DefaultErrorHandler;',
     '',
-    '@Configuration',
+    // A Kotlin class is final, so it cannot have a proxy.
+    inKotlin ? '@Configuration(proxyBeanMethods = false)' : '@Configuration',
     `class ${CLASS} {`,
     '\t/** A record that keeps failing goes to the dead-letter topic, in place of being skipped. */',
     '\t@Bean',
-    '\tDefaultErrorHandler kafkaErrorHandler(KafkaTemplate<?, ?> template) {',
+    inKotlin
+      ? '\tfun kafkaErrorHandler(template: KafkaTemplate<*, *>): DefaultErrorHandler {'
+      : '\tDefaultErrorHandler kafkaErrorHandler(KafkaTemplate<?, ?> template) {',
     '\t\treturn new DefaultErrorHandler(new DeadLetterPublishingRecoverer(template));',
     '\t}',
     '}',

@@ -6,6 +6,7 @@ import { typesOf } from '../../program/walk';
 import { simpleName } from '../../text/names';
 import { textOf } from '../../text/source';
 import { annotated, element } from './annotations';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
 /** Where `@KafkaListener` stands: by itself, repeated, or inside an annotation of the project's. */
 
@@ -62,7 +63,7 @@ function usesOf(run: Run, composed: TypeDecl, listener: Annotation): Declaration
     return declared.kind === 'type' && declared.type === composed;
   };
   return program.workspace
-    .mentioning(`@${composed.name}`, { extensions: ['.java'], modules })
+    .mentioning(`@${composed.name}`, { extensions: JVM_EXTENSIONS, modules })
     .flatMap((path) => program.unit(path) ?? [])
     .flatMap(typesOf)
     .filter((type) => type.kind !== 'annotation')

@@ -6,6 +6,7 @@ import type { Remedy } from '../consumer';
 import type { Chosen } from '../jvm-deserializers';
 import { springSince } from './factories';
 import type { Listening } from './listening';
+import { putLike } from '../settings';
 
 const NAME = 'ErrorHandlingDeserializer';
 const WRAPPER = `org.springframework.kafka.support.serializer.${NAME}`;
@@ -29,11 +30,22 @@ function inCode({ run }: Listening, { part, as, expr }: Chosen): Edit[] | undefi
   const imports = writer.addImports(unit, [WRAPPER]);
   if (!imports) return undefined;
   if (as === 'object') return [...imports, insert(source, expr.start, `new ${NAME}<>(`), insert(source, expr.end, ')')];
+  const delegate = [`${NAME}.${part.toUpperCase()}_DESERIALIZER_CLASS`, textOf(expr)];
+  // `mapOf(key to value)`
+  const [map, pair] = nodesAround(unit, expr)
+    .filter((node) => node.start < expr.start)
+    .slice(-2);
+  if (
+    map?.kind === 'call' &&
+    /[mM]apOf$/.test(nameOf(map.callee) ?? '') &&
+    pair?.kind === 'call' &&
+    pair.args[1] === expr
+  )
+    return [...imports, replace(expr, `${NAME}.class`), writer.addArguments(map, [delegate.join(' to ')])];
   const statement = nodesAround(unit, expr).findLast(isStatement);
   const put = statement?.kind === 'evaluate' && statement.value.kind === 'call' ? statement.value : undefined;
   if (!statement || put?.args[1] !== expr || nameOf(put.callee) !== 'put') return undefined;
-  const delegate = `${textOf(put.callee)}(${NAME}.${part.toUpperCase()}_DESERIALIZER_CLASS, ${textOf(expr)})`;
-  const after = writer.statementAfter(statement, delegate);
+  const after = writer.statementAfter(statement, putLike(put, delegate));
   return after.site.start < statement.end ? undefined : [...imports, replace(expr, `${NAME}.class`), after];
 }
 

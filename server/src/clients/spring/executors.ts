@@ -7,6 +7,7 @@ import { simpleName } from '../../text/names';
 import { annotated, element } from './annotations';
 import { beanNamed, beansOfType, isActive, valueOfBean } from './beans';
 import type { Environment } from './environment';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
 /** Which executor runs an `@Async` method, or is injected under a type that no bean is declared as. */
 
@@ -19,8 +20,8 @@ const BEAN_TYPES = [
 const POOLED = 'org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor';
 const VIRTUAL = 'org.springframework.core.task.SimpleAsyncTaskExecutor';
 
-const filesWith = ({ program, application: { modules } }: Run, word: string, extension = '.java'): readonly string[] =>
-  program.workspace.mentioning(word, { extensions: [extension], modules });
+const filesWith = ({ program, application: { modules } }: Run, word: string): readonly string[] =>
+  program.workspace.mentioning(word, { extensions: JVM_EXTENSIONS, modules });
 
 /** The executor that Boot makes, unless something limits it. */
 function bootExecutor(environment: Environment, at: CallSite): Value | undefined {
@@ -29,7 +30,7 @@ function bootExecutor(environment: Environment, at: CallSite): Value | undefined
   const limit = environment.get(
     `spring.task.execution.${isVirtual ? 'simple.concurrency-limit' : 'pool.queue-capacity'}`,
   );
-  const isUnseen = [filesWith(run, 'TaskExecutorCustomizer'), filesWith(run, 'Executor', '.kt')].flat().length > 0;
+  const isUnseen = filesWith(run, 'TaskExecutorCustomizer').length > 0;
   return (limit ?? environment.remote) || isUnseen
     ? undefined
     : callLibrary(library(isVirtual ? VIRTUAL : POOLED), 'new', [], at);

@@ -4,6 +4,7 @@ import { perNode } from '../../text/once';
 import { sameItems, tracked } from '../../workspace/memo';
 import type { Module } from '../../workspace/modules';
 import type { Workspace } from '../../workspace/workspace';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
 /** Where a Spring application's configuration lives, and which modules are applications. */
 
@@ -32,7 +33,7 @@ function build(workspace: Workspace): SpringWorkspace {
     const modules = workspace.modules.closure(host);
     return workspace
       .index(
-        { extensions: ['.java'], modules },
+        { extensions: JVM_EXTENSIONS, modules },
         propertySourcesIn,
       )('source')
       .flatMap((path) => propertyFilesNamedIn(workspace.source(path)?.text ?? ''))
@@ -58,7 +59,7 @@ function build(workspace: Workspace): SpringWorkspace {
       const users = workspace.modules.dependents(module).filter(hasConfig);
       if (users.length === 0) return hasConfig(module) ? [module] : [];
       const starts =
-        workspace.mentioning('@SpringBootApplication', { extensions: ['.java', '.kt'], modules: [module] }).length > 0;
+        workspace.mentioning('@SpringBootApplication', { extensions: JVM_EXTENSIONS, modules: [module] }).length > 0;
       return starts && hasConfig(module) ? [module] : users;
     }, sameItems),
   };

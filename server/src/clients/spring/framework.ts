@@ -166,7 +166,9 @@ export class SpringFramework implements Framework {
       ? force(
           this.environment.interpolate(
             text.value,
-            quoted ? { ...site, start: site.start + 1, end: site.end - 1 } : site,
+            quoted
+              ? { ...site, start: site.start + (textOf(site).startsWith('"\\$') ? 2 : 1), end: site.end - 1 }
+              : site,
           ),
         )
       : text;

@@ -2,9 +2,10 @@ import type { Client } from '../consumer';
 import { annotatedListeners } from './annotated';
 import { inEachApplication } from './profiles';
 import { registeredListeners, REGISTERS } from './registered';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
 export const springClient: Client = {
-  extensions: ['.java'],
+  extensions: JVM_EXTENSIONS,
   mayHold: (text) =>
     text.includes('org.springframework.kafka') &&
     (/@[\w.]*KafkaListeners?\b/.test(text) || REGISTERS.some((name) => text.includes(name))),

@@ -83,8 +83,14 @@ function dropsSeenRecords({ filter }: Container, at: CallSite): boolean {
   return marksOf([force(answer)]).lookup !== undefined;
 }
 
-export function consumerOf(run: Run, environment: Environment, listener: Listener): Consumer {
-  const { site, handlers, container } = listener;
+export function consumerOf(run: Run, environment: Environment, given: Listener): Consumer {
+  const { site, handlers } = given;
+  // The container acknowledges a suspending listener's record when that ends, and polls meanwhile.
+  const suspends = handlers.some(({ fn }) => fn.suspending);
+  const listener = suspends
+    ? { ...given, container: { ...given.container, ackMode: undefined, asyncAcks: undefined } }
+    : given;
+  const { container } = listener;
   const scope = scopeAt(run, site);
   const batch = handlers.some(({ fn }) => takesBatch(fn, container.batch));
   const arms = handlers.map((handler) => ({
@@ -95,7 +101,8 @@ export function consumerOf(run: Run, environment: Environment, listener: Listene
   const steps: Step[] = dropsSeenRecords(container, { scope, site })
     ? [{ kind: 'branch', arms: [{ steps: handled, unseen: true }] }]
     : handled;
-  const cycle = batch ? steps : forEachRecord(steps);
+  const called: Step[] = suspends ? [{ kind: 'spawn', body: steps, by: { scope, site } }] : steps;
+  const cycle = batch ? called : forEachRecord(called);
   const limits = javaLimits(run, container.properties);
   const skips = container.errorHandler === 'default' && !listener.hasRetryTopics;
   const listening: Listening = { ...listener, run, environment, batch, cycle };

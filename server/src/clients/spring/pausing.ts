@@ -15,7 +15,6 @@ import { atLeast } from '../../workspace/versions';
 import type { Remedy } from '../consumer';
 import type { Pausing } from '../facts/flow-facts';
 import { pausesAll } from '../java/pausing';
-import { textsWith } from '../mentions';
 import { isPartOfStopping, RESUME_AFTER_SECONDS, statementOf, usesNamed } from '../pausing';
 import { element } from './annotations';
 import type { Listening } from './listening';
@@ -74,8 +73,6 @@ export function pausingOf(listening: Listening): Pausing {
     const mayHold = (text: string): boolean => (ofConsumer ? text.includes('Consumer') : /[cC]ontainer/.test(text));
     for (const use of usesNamed(run, home, ['resume', 'resumePartition'], mayHold))
       if (ofConsumer || isOwn(use) !== false) yield use;
-    // Kotlin is not read, so one there cannot be placed.
-    if (textsWith(run, 'resume', ['.kt']).some(mayHold)) yield home;
   }
   return {
     pauseAt(site) {

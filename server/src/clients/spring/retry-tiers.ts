@@ -17,12 +17,13 @@ const BACK_OFF = {
 };
 
 /** Retry topics take the place of the error handler, and work with neither batches nor the container's transactions. */
-function suits({ run, environment, container, batch, hasRetryTopics, assigned }: Listening): boolean {
+function suits({ run, site, environment, container, batch, hasRetryTopics, assigned }: Listening): boolean {
   const isPlain = container.byBoot && container.errorHandler === 'default' && !batch && !hasRetryTopics && !assigned;
   const { workspace } = run.program;
   const inCode = { extensions: ['.java', '.kt'], modules: run.application.modules };
   return (
     isPlain &&
+    site.source.path.endsWith('.java') &&
     ['BATCH', 'RECORD'].includes(container.ackMode ?? '') &&
     atLeast(libraryVersion(run, 'spring-boot'), '3.2') &&
     !environment.get('spring.kafka.producer.transaction-id-prefix') &&

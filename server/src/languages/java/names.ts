@@ -2,6 +2,7 @@ import type { Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
 import { isGenerated } from '../../workspace/workspace';
+import { kotlinFileOf } from '../kotlin-files';
 
 const isTypeName = (name: string): boolean => /^[A-Z]/.test(name);
 
@@ -12,7 +13,10 @@ const CLIENT_PACKAGES = /^org\.(apache\.kafka\.(clients|common)|springframework\
 function projectType(program: Program, from: Unit, namespace: string, name: string): Binding | undefined {
   const { workspace } = program;
   const named = workspace.named(`${name}.java`);
-  if (named.length === 0 || CLIENT_PACKAGES.test(namespace)) return undefined;
+  if (CLIENT_PACKAGES.test(namespace)) return undefined;
+  const inKotlin = kotlinFileOf(program, from, namespace, name);
+  if (inKotlin !== undefined) return { kind: 'type', path: inKotlin, name };
+  if (named.length === 0) return undefined;
   const declares = new RegExp(
     namespace
       ? `^\\s*package\\s+${namespace.replace(/[.$]/g, '\\$&')}\\s*;`

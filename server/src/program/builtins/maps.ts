@@ -2,7 +2,7 @@ import { constantNamed } from '../../catalog';
 import { perNode } from '../../text/once';
 import type { Site } from '../../text/source';
 import type { Expr, Unit } from '../form';
-import type { Writing } from '../interpreter/heap';
+import type { Cell, Writing } from '../interpreter/heap';
 import type { Run } from '../interpreter/run';
 import type { Scope } from '../interpreter/scope';
 import { settled } from '../interpreter/variables';
@@ -105,8 +105,11 @@ export function mergeInto(run: Run, map: MapValue, other: Value, site: Site): vo
   const source = definite(other);
   if (source.kind === 'constant') return;
   if (source.kind === 'choice') {
+    const maps = source.options.map(force);
+    const shared = maps.every((each) => each.kind === 'map') ? sharedEntries(maps) : [];
     // `...(flag ? { a } : {})` can set only the keys that it names.
     for (const option of source.options) maybeMerge(run, map, option, site);
+    for (const [key, { value = unknown(), writings }] of shared) setEntry(run, map, key, value, writings);
     return;
   }
   if (source.kind !== 'map') {
@@ -118,6 +121,14 @@ export function mergeInto(run: Run, map: MapValue, other: Value, site: Site): vo
   for (const [key, value] of entriesOf(source)) setEntry(run, map, key, value, source.entries.get(key)?.writings);
   map.others.push(...source.others.slice(0, 32));
   if (source.configure) Object.assign(map, { configure: source.configure, holder: source.holder });
+}
+
+/** The entries that hold whichever of these maps it is. */
+function sharedEntries([first, ...others]: MapValue[]): [string, Cell][] {
+  return [...(first?.entries ?? [])].flatMap(([key, cell]): [string, Cell][] => {
+    const values = [cell, ...others.map(({ entries }) => entries.get(key))].map((each) => each?.value);
+    return values.every((value) => value !== undefined) ? [[key, { ...cell, value: join(values) }]] : [];
+  });
 }
 
 function maybeMerge(run: Run, map: MapValue, option: Value, site: Site): void {

@@ -20,13 +20,15 @@ const collects = perNode((fn: FunctionDecl): boolean => fn.params.some((param) =
 /** One argument for each of a function's parameters. One that is not given is null, for its default to fill in. */
 export function byParameter(run: Run, fn: FunctionDecl, args: Value[], site: Site): Value[] {
   const named = args.find(isNamed);
-  if (!named && !collects(fn)) return args;
-  const [left, others] = [positional(args), copyOf(run, named, named?.site ?? site)];
+  const trailing = args.find((arg) => arg.kind === 'function' && arg.fn.trailing && arg.fn.end === site.end);
+  if (!named && !trailing && !collects(fn)) return args;
+  const [left, others] = [positional(args).filter((arg) => arg !== trailing), copyOf(run, named, named?.site ?? site)];
   return fn.params.map((param, i) => {
     if (param.collects === 'named') return others;
     const given = others.entries.get(param.name)?.value;
     others.entries.delete(param.name);
     if (given) return given;
+    if (trailing && i === fn.params.length - 1) return trailing;
     if (param.collects ?? (fn.variadic && i === fn.params.length - 1)) return list(left.splice(0));
     return left.shift() ?? (named?.openedAt ? unknown() : constant(null, param));
   });

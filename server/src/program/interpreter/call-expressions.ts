@@ -57,6 +57,8 @@ function callSuper(name: string | undefined, args: Value[], at: CallSite): Value
 /** In a class-scoped language, a bare name is a method of the nearest type around that has it. */
 function callByName(name: ExprOf<'name'>, args: Value[], at: CallSite): Value {
   const { scope } = at;
+  const implied = scope.language.bareNames?.call(name.name, args, at);
+  if (implied) return implied;
   for (let level: Scope | undefined = scope; level; level = level.parent) {
     const { self, type } = level.members ?? {};
     const isVariable = (): boolean => level.cells.has(name.name) || !!(type && fieldOwner(scope.run, type, name.name));

@@ -16,11 +16,24 @@ import { applyOperator } from './operators';
 import { innerScope, isOwnVariable, membersAround, type Scope } from './scope';
 import { execute } from './statements';
 import { readName, writeName } from './variables';
+import { perNode } from '../../text/once';
+import { nodesIn } from '../walk';
+
+/** Whether statements are there only for their result. */
+const isValue = perNode(
+  (expr: ExprOf<'statements'>): boolean =>
+    expr.result !== undefined && !nodesIn([expr], false).some((node) => node.kind === 'exit' && node.how === 'return'),
+);
 
 /** In a quiet run, puts off a call until its result is needed. */
 export function evaluateLater(scope: Scope, expr: Expr): Value {
   const { run } = scope;
-  const costly = expr.kind === 'call' || expr.kind === 'new' || expr.kind === 'await' || expr.kind === 'module';
+  const costly =
+    (expr.kind === 'statements' && isValue(expr)) ||
+    expr.kind === 'call' ||
+    expr.kind === 'new' ||
+    expr.kind === 'await' ||
+    expr.kind === 'module';
   if (run.steps || !costly || (run.watch && contains(expr, run.watch.expr))) return evaluate(scope, expr);
   const now = run.heap.now();
   return defer(() => run.quietly(() => evaluate(scope, expr), now));
@@ -84,11 +97,22 @@ export function evaluateAsWritten(scope: Scope, expr: Expr): Value {
     case 'object':
       return evaluateObject(scope, expr);
     case 'statements':
-      execute(scope, expr.body);
-      return unknown();
+      return evaluateStatements(scope, expr);
     case 'opaque':
       return unknown(marksOf(expr.parts.map((part) => evaluate(scope, part))));
   }
+}
+
+function evaluateStatements(scope: Scope, expr: ExprOf<'statements'>): Value {
+  const { run } = scope;
+  const inner = innerScope(scope);
+  // If their value is wanted at all, then all that they do to it is.
+  const watch = run.watch && contains(expr, run.watch.expr) ? run.watch : undefined;
+  return run.with({ watch }, () => {
+    const exit = execute(inner, expr.body, true);
+    if (!expr.result) return unknown();
+    return exit ? constant(null, expr) : evaluate(inner, expr.result);
+  });
 }
 
 /** One of a call's several results. Beside a polled record stands no error. */

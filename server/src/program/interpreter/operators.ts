@@ -105,6 +105,9 @@ function compare(scope: Scope, operator: Operator, left: Known, right: Known, si
 }
 
 export function calculate(scope: Scope, operator: Operator, left: Known, right: Known, site: Site): Value {
+  const joinsCollections = operator === '+' && (left.kind === 'map' || left.kind === 'list');
+  const joined = joinsCollections && scope.language.callBuiltin?.(left, 'plus', [right], { scope, site });
+  if (joined) return joined;
   const isText = (value: Known): boolean =>
     value.kind === 'text' || (value.kind === 'constant' && typeof value.value === 'string');
   if (operator === '+' && (isText(left) || isText(right))) return concatenate([left, right], site);

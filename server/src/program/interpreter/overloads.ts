@@ -6,7 +6,7 @@ import { isNamed, positional } from './arguments';
 import type { Scope } from './scope';
 
 /** The simple names of the parameter types that a value would suit. */
-function typesSuiting(value: Known, { run }: Scope): (string | undefined)[] {
+export function typesSuiting(value: Known, { run }: Scope): (string | undefined)[] {
   switch (value.kind) {
     case 'constant':
       if (value.duration) return ['Duration'];

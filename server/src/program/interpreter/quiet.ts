@@ -87,6 +87,8 @@ const slices = perNode((fn: FunctionDecl) =>
 /** Whether it assigns one of these variables, calls something on one or hands one over whole. */
 function touches(node: Node, names: Set<string>): boolean {
   const isOne = (expr: Expr): boolean => names.has(variableOf(expr) ?? '');
+  if (node.kind === 'statements')
+    return node.body.some((stmt) => stmt.kind === 'declare' && stmt.variable.init && isOne(stmt.variable.init));
   if (node.kind === 'assign') return isOne(rootOf(node.target)) || isOne(node.value);
   return (node.kind === 'call' || node.kind === 'new') && (isOne(rootOf(node.callee)) || node.args.some(isOne));
 }

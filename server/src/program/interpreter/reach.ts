@@ -14,6 +14,8 @@ import type { Run } from './run';
 import type { Scope } from './scope';
 import { execute } from './statements';
 import { renewAllowance } from './summaries';
+import { extensionsIn } from '../../workspace/stacks';
+import type { Language } from '../language';
 
 /**
  * Works backwards from a piece of code to the ways in which it is reached: who calls its function, with what, and
@@ -41,12 +43,18 @@ export function start(run: Run, { target: given, args }: Activation): Value {
   return unknown();
 }
 
-function unitsMentioning(run: Run, home: Unit, word: string, alsoOneOf: readonly string[] = []): Unit[] {
+function unitsMentioning(
+  run: Run,
+  home: Unit,
+  word: string,
+  alsoOneOf: readonly string[] = [],
+  among?: Language,
+): Unit[] {
   const { program, modules } = run.application;
-  const { extensions, classScoped } = moduleScope(run, home).language;
+  const { ecosystem, classScoped } = moduleScope(run, home).language;
   const own = program.moduleOf(home.source.path);
   const scope = {
-    extensions,
+    extensions: among?.extensions ?? extensionsIn(ecosystem),
     modules: modules.filter((each) => program.workspace.modules.closure(each).includes(own)),
   };
   const others =
@@ -69,7 +77,7 @@ export function callSitesOf(run: Run, fn: FunctionDecl): Expr[] {
   const { unit, language } = scopeAt(run, fn);
   if (!fn.name) return [];
   const owners =
-    language.classScoped && fn.owner
+    language.classScoped && fn.owner && !fn.owner.standsForFile
       ? [
           fn.owner.name,
           ...fn.owner.supertypes
@@ -140,11 +148,12 @@ function creationsOf(run: Run, type: TypeDecl): Expr[] {
   const { unit, language } = scopeAt(run, type);
   if (!type.name)
     return nodesAround(unit, type).filter((node): node is Expr => node.kind === 'new' && node.body === type);
-  const constructed = unitsMentioning(
-    run,
-    unit,
-    language.constructsByCall ? `${type.name}(` : `new ${type.name}`,
-  ).flatMap((other) =>
+  const spellings = ({ constructsByCall, classScoped }: Language): string[] =>
+    constructsByCall ? [`${type.name}(`, ...(classScoped ? [`${type.name}<`] : [])] : [`new ${type.name}`];
+  const makers = run.program.languages
+    .filter(({ ecosystem }) => ecosystem === language.ecosystem)
+    .flatMap((each) => spellings(each).flatMap((word) => unitsMentioning(run, unit, word, [], each)));
+  const constructed = [...new Set(makers)].flatMap((other) =>
     callsNamed(other, type.name).filter((call) => call.kind === 'new' && !namesAnother(run, call, type)),
   );
   const hasBuilder = type.methods.some((fn) => fn.synthetic && fn.name === 'builder');

@@ -52,7 +52,8 @@ export function readName(scope: Scope, expr: ExprOf<'name'>): Value {
     const nested = /^[A-Z]/.test(name) && nestedType(scope.run, type, name);
     if (nested) return { kind: 'type', type: nested };
   }
-  return valueOfBinding(scope, scope.run.program.resolveName(scope.unit, name), expr);
+  const implied = expr.end > 0 ? scope.language.bareNames?.read(name, { scope, site: expr }) : undefined;
+  return implied ?? valueOfBinding(scope, scope.run.program.resolveName(scope.unit, name), expr);
 }
 
 export function cellOf(scope: Scope | undefined, name: string): Cell | undefined {
@@ -60,6 +61,7 @@ export function cellOf(scope: Scope | undefined, name: string): Cell | undefined
 }
 
 export function writeName(scope: Scope, name: string, value: Value, site: Expr): void {
+  if (scope.language.bareNames?.write(name, value, { scope, site })) return;
   for (let level: Scope | undefined = scope; level; level = level.parent) {
     const cell = level.cells.get(name);
     if (cell) {

@@ -11,6 +11,7 @@ import { annotationValues } from '../objects/proxies';
 import type { Timeout } from '../steps';
 import { constantOf, force, isCallable, isNull, type Library, type LibraryCall, stringOf, type Value } from '../values';
 import { Construction, durationOf, positionIn } from './construction';
+import { extensionsIn } from '../../workspace/stacks';
 
 /** The name under which settings know a declared client, such as a Feign interface. */
 function clientName({ receiver, scope }: LibraryCall): string {
@@ -33,7 +34,7 @@ function fromSettings(model: TimeoutModel, call: LibraryCall): Timeout | undefin
 
 function isHinted({ scope }: LibraryCall, hints: readonly string[] = []): boolean {
   const { program, modules } = scope.run.application;
-  const { extensions } = scope.language;
+  const extensions = extensionsIn(scope.language.ecosystem);
   return hints.some((hint) => program.workspace.mentioning(hint, { extensions, modules }).length > 0);
 }
 

@@ -76,8 +76,10 @@ const isConcrete = (type: TypeDecl): boolean => !type.abstract && type.kind !== 
 
 function filesExtending(run: Run, type: TypeDecl, name = type.name): readonly string[] {
   const { program, modules } = run.application;
-  const { extensions, supertypesIn } = scopeAt(run, type).language;
-  return program.workspace.index({ extensions, modules }, supertypesIn)(name);
+  const { ecosystem } = scopeAt(run, type).language;
+  return program.languages
+    .filter((language) => language.ecosystem === ecosystem)
+    .flatMap(({ extensions, supertypesIn }) => program.workspace.index({ extensions, modules }, supertypesIn)(name));
 }
 
 /** The application's concrete types that are, or descend from, a type; none if there are too many to tell apart. */

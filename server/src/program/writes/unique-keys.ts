@@ -10,6 +10,7 @@ import { force, isNull, type LibraryCall, type Value } from '../values';
 import { isStatement, nodesAround } from '../walk';
 import { builtFrom } from './arguments';
 import type { Columns } from './rows';
+import { extensionsIn } from '../../workspace/stacks';
 
 /** The unique keys that the project shows: in migrations, schemas, and the code that makes tables or indexes. */
 
@@ -39,7 +40,7 @@ export const schemaFilesOf = perRun((run, extensions: readonly string[]): string
 const stemOf = (name: string): string => name.replace(/(ies|y|e?s|e)$/i, '');
 
 export function keysOfTable({ run, language }: Scope, names: readonly string[]): UniqueKey[] {
-  return schemaFilesOf(run, language.extensions)
+  return schemaFilesOf(run, extensionsIn(language.ecosystem))
     .flatMap((path) => run.program.workspace.source(path) ?? [])
     .flatMap((source) => readKeys(source).keys)
     .filter(({ table }) => names.some((name) => sameName(table, name) || sameName(stemOf(table), stemOf(name))));
@@ -89,7 +90,7 @@ const keysInCode = perNode((unit: Unit): string[][] =>
 /** Whether a schema or an index made in code has a key that a second insert of these columns would meet. */
 export function hasKeyInCode(call: LibraryCall, tables: readonly string[], columns: Columns): boolean {
   const { program, modules } = call.scope.run.application;
-  const among = { extensions: call.scope.language.extensions, modules };
+  const among = { extensions: extensionsIn(call.scope.language.ecosystem), modules };
   const defining = builtFrom([call.receiver]).calls.map(({ site }) => site.source.path);
   const isAbout = (path: string): boolean => {
     const text = program.workspace.source(path)?.text.toLowerCase() ?? '';

@@ -14,8 +14,9 @@ import {
   wordAt,
   type Written,
 } from './dialect';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
-/** Settings in Java: strings, the constants of `ConsumerConfig`, and the `properties` of a `@KafkaListener`. */
+/** Settings in Java and Kotlin: strings, the constants of `ConsumerConfig`, and the `properties` of a `@KafkaListener`. */
 
 const CONSTANT = /(?:\b(?:ConsumerConfig|CommonClientConfigs)\s*\.\s*|(?<![.\w]))([A-Z][A-Z_]*_CONFIG)\b/g;
 const PUTS = /\b(put|putIfAbsent|setProperty|of|entry|SimpleEntry(<.*>)?)$/;
@@ -42,7 +43,7 @@ const usesSpring = ({ text }: Source): boolean => text.includes('org.springframe
 
 function isListenerProperty({ source, start }: Site): boolean {
   const inner = enclosureAt(source, start);
-  const isArray = inner && source.text[inner.open] === '{';
+  const isArray = inner && /[{[]/.test(source.text.charAt(inner.open));
   const call = isArray ? enclosureAt(source, inner.open) : inner;
   const element = call && outlineOf(source).code.slice(call.items.at(-1), start);
   return /@[\w.]*KafkaListener$/.test(call?.lead ?? '') && /^\s*properties\s*=/.test(element ?? '');
@@ -57,8 +58,10 @@ function withValue(name: string | undefined, keySite: Site, end: number): Writte
   const { source } = keySite;
   const key = keyNamed(name, usesSpring(source));
   if (!key || isForOthers(keySite)) return [];
-  const comma = /^\s*,/.exec(outlineOf(source).code.slice(end, end + 200))?.[0];
-  const isPut = comma !== undefined && PUTS.test(enclosureAt(source, keySite.start)?.lead ?? '');
+  // Kotlin also has `key to value`.
+  const comma = /^\s*(,|to\b)/.exec(outlineOf(source).code.slice(end, end + 200))?.[0];
+  const isPut =
+    comma !== undefined && (!comma.endsWith(',') || PUTS.test(enclosureAt(source, keySite.start)?.lead ?? ''));
   return [{ ...key, keySite, value: isPut ? itemAt(source, end + comma.length) : undefined }];
 }
 
@@ -138,4 +141,4 @@ export const javaDialect: Dialect = {
 };
 
 export const mayHoldJavaSettings = ({ path, text }: Source): boolean =>
-  path.endsWith('.java') && /kafka/i.test(text) && /consumer|KafkaListener/i.test(text);
+  JVM_EXTENSIONS.some((ending) => path.endsWith(ending)) && /kafka/i.test(text) && /consumer|KafkaListener/i.test(text);

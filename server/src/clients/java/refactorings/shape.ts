@@ -85,6 +85,8 @@ export function handsOff({ cycle }: Shape): boolean {
 export function shapeOf(polled: Loop): Shape | undefined {
   const { run, call, polling } = polled;
   const { unit, language } = scopeAt(run, call);
+  // The patterns are in Java.
+  if (language.writer.fromJava) return undefined;
   const fn = functionAround(unit, call);
   const around = nodesAround(unit, call).filter(({ start }) => start >= fn.bodyStart);
   const [loop, inner] = around.filter(({ kind }) => kind === 'loop' || kind === 'each');
