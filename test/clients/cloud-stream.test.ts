@@ -251,3 +251,11 @@ test.each([
   const { findings } = await checkAll(streamProject(`spring.cloud.function.definition=bill\n${line}`, [bill()]));
   expect(linesOf(findings)).toEqual(Array(count).fill(line));
 });
+
+test("a function's class that a @Bean method makes is followed", async () => {
+  const files = streamProject(BOUND, [
+    `class Biller implements Consumer<String> { public void accept(String x) { ${SLEEP} } }`,
+    '@Configuration class Beans { @Bean\nBiller bill() { return new Biller(); } } //! poll-budget:error',
+  ]);
+  await marked(files);
+});

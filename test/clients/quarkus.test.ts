@@ -261,3 +261,12 @@ test.each([
 ])('minds its offsets in the group %s only if that outlasts a start', (group, mark) =>
   marked(posting(`kafka.enable.auto.commit=true\n${CHANNEL}.group.id=${group}`, POST, { mark })),
 );
+
+test('SmallRye without Quarkus has no kafka.* keys, and no workers by default', async () => {
+  const files = {
+    ...quarkus('kafka.max.poll.records=5', 'Thread.sleep(200); //! blocking-call'),
+    'pom.xml':
+      '<project><dependencies><dependency><artifactId>smallrye-reactive-messaging-kafka</artifactId></dependency></dependencies></project>',
+  };
+  expect((await marked(files)).consumers).toMatchObject([{ batchSize: 500 }]);
+});

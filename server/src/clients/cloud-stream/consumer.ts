@@ -4,8 +4,9 @@ import { recordBatch } from '../../program/builtins/lists';
 import { underLatency } from '../../program/interpreter/latencies';
 import { scopeAt } from '../../program/interpreter/modules';
 import type { Run } from '../../program/interpreter/run';
+import { definite } from '../../program/marks';
 import { sharedInstance } from '../../program/objects/instances';
-import { callMethod, methodValue } from '../../program/objects/members';
+import { callMethod, findMethod, methodValue } from '../../program/objects/members';
 import { throughProxy } from '../../program/objects/proxies';
 import { typed } from '../../program/objects/typed';
 import type { Step } from '../../program/steps';
@@ -29,6 +30,7 @@ import { settingFacts } from './setting-facts';
 
 /** What the binder does with a function. */
 
+const METHODS = ['accept', 'apply', 'invoke'];
 const REACTIVE = /^(Flux|Mono|Publisher|Flow|Tuple\d)$/;
 
 function call(run: Run, bean: Bean | undefined, given: Value, { site }: Pick<Bound, 'site'>): Value {
@@ -37,10 +39,11 @@ function call(run: Run, bean: Bean | undefined, given: Value, { site }: Pick<Bou
     const args = bean.params.map((_, i) => (i === 0 ? given : unknown()));
     return throughProxy(methodValue(sharedInstance(run, bean.owner), bean), args, at);
   }
-  const declared = bean && ('params' in bean ? [bean.returns] : bean.supertypes);
-  const method = declared?.some((type) => type?.name.endsWith('Consumer')) ? 'accept' : 'apply';
+  const target = definite(functionOf(run, bean));
+  const method = METHODS.find((name) => target.kind === 'instance' && findMethod(target, name, undefined, at));
+  const isConsumer = bean && 'params' in bean && bean.returns?.name.endsWith('Consumer');
   const input = bean && given.kind === 'unknown' ? typed(given, inputTypeOf(bean), scopeAt(run, bean)) : given;
-  return callMethod(functionOf(run, bean), method, [input], at);
+  return callMethod(target, method ?? (isConsumer ? 'accept' : 'apply'), [input], at);
 }
 
 function cycleOf(bound: Omit<Bound, 'cycle'>): Step[] {

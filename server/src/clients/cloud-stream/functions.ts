@@ -39,12 +39,15 @@ const functionTypeOf = (bean: Bean): TypeRef | undefined =>
 export const inputTypeOf = (bean: Bean): TypeRef | undefined =>
   isListener(bean) ? bean.params[0]?.type : functionTypeOf(bean)?.args[0];
 
+const takesStreams = (bean: Bean): boolean => OF_STREAMS.test(simpleName(inputTypeOf(bean)?.name ?? ''));
+
+/** A class that is no component counts by the `@Bean` methods that make it. */
 function functionBeansIn(run: Run, unit: Unit): Bean[] {
   const takesInput = (bean: Bean): boolean =>
     functionTypeOf(bean) !== undefined || (unit.source.path.endsWith('.kt') && KOTLINS.test(textOf(bean)));
   const isManaged = (type: TypeDecl): boolean => run.application.framework?.manages(run, type) === true;
   return typesOf(unit).flatMap((type): Bean[] => [
-    ...(functionTypeOf(type) && isManaged(type) ? [type] : []),
+    ...(takesInput(type) && !takesStreams(type) ? (isManaged(type) ? [type] : beansOfType(run, type.name)) : []),
     ...type.methods.filter((fn) => annotated(fn, 'Bean') && takesInput(fn)),
   ]);
 }
@@ -92,4 +95,4 @@ export const inputsIn = (run: Run, environment: Environment, unit: Unit): Input[
   [
     ...functionBeansIn(run, unit).flatMap((bean) => inputsOf(run, environment, bean)),
     ...typesOf(unit).flatMap(({ methods }) => methods.flatMap((fn) => listenerInput(run, environment, fn))),
-  ].filter(({ bean }) => !OF_STREAMS.test(simpleName(inputTypeOf(bean)?.name ?? '')));
+  ].filter(({ bean }) => !takesStreams(bean));

@@ -106,8 +106,7 @@ function membershipOf({ run, fn, name, properties, attributes }: Subscriber): Me
 
 export function consumerOf(declared: Declared, libraries: readonly string[]): Consumer {
   const { run, environment, name, fn, site } = declared;
-  const isQuarkus =
-    !libraries.includes('smallrye-reactive-messaging-kafka') || libraries.some((each) => each.startsWith('quarkus-'));
+  const isQuarkus = libraries.some((each) => each.startsWith('quarkus-')) || environment.under('quarkus').size > 0;
   const settings = settingsOf(run, environment, name, site, isQuarkus);
   const { properties } = settings;
   const batch = takesBatch(fn, settings, isQuarkus);
