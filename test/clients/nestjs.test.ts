@@ -91,6 +91,14 @@ describe('which handlers are Kafka’s', () => {
     ['in no module', nestService('', { module: '' }), 0],
     ['in an imported module', nestService('', feature('Feature')), 1],
     ['in a dynamic module', nestService('', feature('Feature.register()')), 1],
+    [
+      'in a module that is built',
+      nestService('', {
+        moduleTop: "import { Base } from 'built';\n@Module({ controllers: [Orders] }) class Feature extends Base {}",
+        module: 'imports: [Feature.forRootAsync({})]',
+      }),
+      1,
+    ],
     ['behind a forward reference', nestService('', feature('forwardRef(() => Feature)')), 1],
     [
       'where modules are out of sight',

@@ -61,6 +61,14 @@ describe('the callback API', () => {
     rdKafka('', {
       top: `const stream = Kafka.createReadStream({ 'group.id': 's', 'enable.auto.commit': false }, {}, { topics: ['orders'] });\n${code}`,
     });
+  const PROMISED =
+    'const take = (count) => new Promise((resolve, reject) => consumer.consume(count, (error, all) => (error ? reject(error) : resolve(all))));';
+  const PROMISIFIED = 'const take = promisify(consumer.consume.bind(consumer));';
+  const looping = (take: string, body = '') => `${take}
+    export async function read() {
+      consumer.subscribe(['orders']);
+      while (true) for (const message of await take(100)) { ${body} }
+    }`;
   const SUBCLASS = `export class Reader extends Kafka.KafkaConsumer {
     constructor() { super({ 'group.id': 'sub' }, {}); }
     start() { this.subscribe(['orders']); this.on('data', (message) => console.log(message)); this.consume(); }
@@ -85,6 +93,8 @@ describe('the callback API', () => {
       stream('export async function read() { for await (const message of stream) console.log(message); }'),
       's null 300000',
     ],
+    ['a promise', rdKafka(looping(PROMISED)), 'g 100 300000'],
+    ['a promisified call', rdKafka(looping(PROMISIFIED), { top: "import { promisify } from 'util';" }), 'g 100 300000'],
     ['a subclass', rdKafka(SUBCLASS), 'sub null null'],
   ])('finds %s', async (_, files, expected) => {
     expect(await consumersOf(files)).toEqual([`librdkafka ${expected}`]);
@@ -160,6 +170,14 @@ describe('the callback API', () => {
         BY_HAND,
       ),
     ],
+    [
+      'a slow loop round a promise',
+      rdKafka(
+        looping(`${PROMISED} //! poll-budget:error`, `${sleepFor(4000)} consumer.commitMessageSync(message);`),
+        BY_HAND,
+      ),
+    ],
+    ['a quick one', rdKafka(looping(PROMISED, `${SEND} consumer.commitMessageSync(message);`), BY_HAND)],
     ['a parser', rdKafka(onData('console.log(JSON.parse(message.value)); //! poison-pill'))],
     ["Java's batch size", rdKafka(onData(PRINT), { settings: refused("'max.poll.records': 10") })],
     ['callbacks among the settings', rdKafka(onData(PRINT), { settings: 'event_cb: true, rebalance_cb: true' })],

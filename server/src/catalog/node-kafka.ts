@@ -9,7 +9,12 @@ export const RDKAFKA_STREAMS = ['createReadStream', 'ConsumerStream'];
 
 export const RDKAFKA_CONSUMER = { types: RDKAFKA_PACKAGES, via: ['KafkaConsumer', ...RDKAFKA_STREAMS] };
 
+const POLL = { kind: 'poll', library: 'consumer', gives: 'records' } as const;
+
 export const NODE_KAFKA: readonly EffectEntry[] = [
+  { ...POLL, ...RDKAFKA_CONSUMER, methods: ['consume', 'consumeAsync'] },
+  // `promisify(consumer.consume.bind(consumer))`
+  { ...POLL, types: RDKAFKA_PACKAGES, via: ['consume'], methods: [''] },
   {
     kind: 'poll',
     library: 'stream',

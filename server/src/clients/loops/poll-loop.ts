@@ -34,17 +34,19 @@ function cycleAt(polling: Polling, site: Site): Step[] {
   return withLatency(effect.entry.gives === 'record' ? forEachRecord(cycle) : cycle, declared?.latency, site);
 }
 
-/** One loop for each client that is polled at an expression. Several that poll one client are its arms. */
-export function loopsAt(run: Run, call: Expr): PollLoop[] {
+/** One loop for each client that is polled at an expression. Several that poll one client are its arms. `giver` is the expression that gives its records, if not the poll itself. */
+export function loopsAt(run: Run, call: Expr, giver = call): PollLoop[] {
   const site = call.kind === 'call' && call.callee.kind === 'member' ? call.callee.nameSite : call;
-  return [...groupBy(tracePolls(run, call), ({ poll }) => poll.effect.call.receiver)].flatMap(([client, pollings]) => {
-    const arms = pollings.map((each) => ({ steps: cycleAt(each, site), unseen: false }));
-    const [[polling], [first]] = [pollings, arms];
-    if (!polling || !first) return [];
-    const { call: poll, entry } = polling.poll.effect;
-    const cycle: Step[] = arms.length > 1 ? [{ kind: 'branch', arms, handlers: true }] : first.steps;
-    return { run, call, site, polling, poll, client, single: entry.gives === 'record', cycle };
-  });
+  return [...groupBy(tracePolls(run, call, giver), ({ poll }) => poll.effect.call.receiver)].flatMap(
+    ([client, pollings]) => {
+      const arms = pollings.map((each) => ({ steps: cycleAt(each, site), unseen: false }));
+      const [[polling], [first]] = [pollings, arms];
+      if (!polling || !first) return [];
+      const { call: poll, entry } = polling.poll.effect;
+      const cycle: Step[] = arms.length > 1 ? [{ kind: 'branch', arms, handlers: true }] : first.steps;
+      return { run, call, site, polling, poll, client, single: entry.gives === 'record', cycle };
+    },
+  );
 }
 
 /** What holds of a consumer for being a poll loop, whatever its client. */

@@ -26,6 +26,7 @@ export interface Polling {
 function holdsRecords(value: Value): boolean {
   const known = definite(value);
   if (known.kind === 'choice') return known.options.some(holdsRecords);
+  if (known.kind === 'pending') return holdsRecords(known.result);
   // A tuple may hold them beside an error.
   return isPolled(known) || (known.kind === 'list' && known.items.some(isPolled));
 }

@@ -1,11 +1,13 @@
 import { NEST_COMMON } from '../../catalog/nest';
-import type { TypeDecl } from '../../program/form';
+import type { Expr, TypeDecl } from '../../program/form';
 import { evaluate } from '../../program/interpreter/expressions';
 import { scopeAt } from '../../program/interpreter/modules';
 import { callValue } from '../../program/interpreter/calls';
 import type { Run } from '../../program/interpreter/run';
 import { ancestryOf, findAnnotation } from '../../program/objects/types';
 import { force, type Known, unknown, type Value } from '../../program/values';
+import { nodesIn } from '../../program/walk';
+import { calledName, receiverOf } from '../../program/written';
 import { entryOf } from '../settings';
 
 export interface Controllers {
@@ -15,12 +17,20 @@ export interface Controllers {
   isWhole: boolean;
 }
 
+/** `Store` in `Store.forRoot(…)`, a method that Nest's builder may have written. */
+const configuredIn = (description: Expr): Expr[] =>
+  nodesIn([description], false).flatMap((node) =>
+    /^(register|for(Root|Feature))/.test(calledName(node)) ? (receiverOf(node) ?? []) : [],
+  );
+
 /** The modules that a value stands for: a class's description, a dynamic module's, or a forward reference's. */
 function partsOf(run: Run, value: Known): Value[] | undefined {
   switch (value.kind) {
     case 'type': {
       const description = findAnnotation(run, value.type, `${NEST_COMMON}.Module`)?.elements.get('value');
-      return description ? [evaluate(scopeAt(run, description), description)] : [];
+      return description
+        ? [description, ...configuredIn(description)].map((each) => evaluate(scopeAt(run, each), each))
+        : [];
     }
     case 'map':
       return value.openedAt ? undefined : ['module', 'imports'].flatMap((key) => entryOf(value, key) ?? []);

@@ -3,8 +3,8 @@ import { mapOf } from '../../program/builtins/maps';
 import type { Expr, Unit } from '../../program/form';
 import { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
-import { unknown, writtenCall } from '../../program/values';
-import { callsNamed, statementsOf } from '../../program/walk';
+import { isNull, unknown, type Value, writtenCall } from '../../program/values';
+import { callsNamed } from '../../program/walk';
 import { calledName, receiverOf, unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import { SOURCES } from '../../workspace/stacks';
@@ -21,6 +21,7 @@ import { entryOf, limitIn, stringsOf } from '../settings';
 import { clientIn, type RdClient, usesOf } from './clients';
 import { afterWork, commitAt, hearsCommits, mayCall } from './commits';
 import { type Listener, listenersIn, pollsAgain, takesCount } from './listeners';
+import { pollsIn } from './polls';
 import { membershipOf, wrapping } from './wrapping';
 
 /** The callback API of node-rdkafka, which Confluent's client has too. */
@@ -74,20 +75,18 @@ function factsOf(
   };
 }
 
+function countOf(call: Site, count: Value | undefined, run: Run): Limit {
+  const name = 'the count of consume';
+  const given = mapOf(run, call, { [name]: count && !isNull(count) ? count : unknown() });
+  return limitIn(given, { name, fallback: 1, library: '', add: () => undefined });
+}
+
 function listenerConsumer({ use, client, site, fn, batched, cycle }: Listener): Consumer {
   const { scope, call } = use;
   const { run, unit, language } = scope;
   const polls = calledName(call) === 'consume' ? [use] : client.isStream ? [] : usesOf(run, unit, client, 'consume');
   const counted = polls.find(takesCount);
-  const name = 'the count of consume';
-  const batch: Limit | undefined =
-    counted &&
-    limitIn(mapOf(run, counted.call, { [name]: counted.args[0] ?? unknown() }), {
-      name,
-      fallback: 1,
-      library: '',
-      add: () => undefined,
-    });
+  const batch = counted && countOf(counted.call, counted.args[0], run);
   const [consumer, record] = [rootOf(receiverOf(call)), fn?.params.at(-1)];
   const isNamed = consumer && record && /^\w+(\s*:.*)?$/.test(textOf(record)) && fn && contains(call, fn);
   return {
@@ -127,27 +126,28 @@ function rootOf(expr: Expr | undefined): Expr | undefined {
 }
 
 function loopConsumer(loop: PollLoop): Consumer[] {
-  const { run, site, cycle } = loop;
+  const { run, site, cycle, single, poll } = loop;
   const client = clientIn(run, loop.client, site);
   if (!client) return [];
-  const facts = factsOf(run, site, client, cycle, { runsOn: () => runsOn(loop) });
+  const batch = single ? undefined : countOf(poll.site, poll.args[0], run);
+  const facts = factsOf(run, site, client, cycle, { batch, batched: !single, runsOn: () => runsOn(loop) });
   return [{ ...basicsOf(loop), ...facts, failures: failuresIn(loop) }];
 }
 
 export const nodeRdKafkaClient: Client = {
   extensions: SOURCES.script.extensions,
   mayHold: (text) =>
-    /\.consume\(|['"`]data['"`]|for await/.test(text) && /consumer|rdkafka|kafka-javascript/i.test(text),
+    /\.consume(Async|\b)|['"`]data['"`]|for await/.test(text) && /consumer|rdkafka|kafka-javascript/i.test(text),
   find(unit, project): Consumer[][] {
     if (!RDKAFKA_PACKAGES.some((name) => mayUse(unit, project, name))) return [];
     const application = scriptApplication(unit, project);
-    const iterated = statementsOf(unit).flatMap((stmt) =>
-      stmt.kind === 'each' && textOf(stmt).startsWith('for await') ? stmt.iterable : [],
-    );
-    const found = [
-      ...listenersIn(unit, () => new Run(application)).map(listenerConsumer),
-      ...iterated.flatMap((stream) => loopsAt(new Run(application), stream).flatMap(loopConsumer)),
-    ];
+    const loops = pollsIn(unit)
+      .flatMap(({ poll, giver }) => loopsAt(new Run(application), poll, giver))
+      .flatMap(loopConsumer);
+    const listeners = listenersIn(unit, () => new Run(application))
+      .filter(({ site }) => !loops.some((loop) => loop.site === site))
+      .map(listenerConsumer);
+    const found = [...listeners, ...loops];
     return distinct(found).map((consumer) => [withGroupLatency(consumer, project)]);
   },
 };

@@ -1,6 +1,6 @@
 import { RACE, TIMERS } from '../../catalog/node-waits';
 import { environment, first, fresh, mathOf, named, newDate } from '../../program/builtins/intrinsics';
-import { concatenated } from '../../program/builtins/lists';
+import { concatenated, recordBatch } from '../../program/builtins/lists';
 import { mapOf, mergeInto, pairsOf, valuesOf, writeEntry } from '../../program/builtins/maps';
 import { allOf, caught, pendingOf } from '../../program/builtins/pending';
 import { callValue } from '../../program/interpreter/calls';
@@ -14,7 +14,7 @@ import { constant, force, type Known, library, list, native, unknown, type Value
 
 const itemsOf = (value: Value | undefined): Value[] => (value ? concatenated([value]).items : []);
 
-/** A promise that only a timer settles is a sleep. Of any other, nothing is known. */
+/** A promise that only a timer settles is a sleep, and one that polls gives the records. Of any other, nothing is known. */
 const newPromise: Intrinsic = ([executor], at) => {
   const { run } = at.scope;
   const timers: Value[] = [];
@@ -27,6 +27,7 @@ const newPromise: Intrinsic = ([executor], at) => {
   });
   const steps = executor && run.steps ? run.collect(() => callValue(executor, [settle, settle], at)) : [];
   run.emit(...steps);
+  if (effectsIn(steps).some(({ effect }) => effect.entry.kind === 'poll')) return pendingOf(run, [], recordBatch());
   const [delay] = timers;
   const isTimerAlone =
     executor?.kind === 'function' && executor.fn.body?.length === 1 && !(settlesOtherwise as boolean);
