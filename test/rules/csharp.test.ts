@@ -112,6 +112,12 @@ cases('swallowed-failure', {
   'an outage': caught('(HttpRequestException e) //! swallowed-failure', 'Console.WriteLine(e);'),
   'all but a stop': caught('(Exception e) when (e is not OperationCanceledException) //! swallowed-failure', ''),
   'a rethrow': caught('(Exception e)', 'logger.LogError(e, "Failed");\nthrow;'),
+  'a send before the poll': {
+    'Worker.cs': worker('')['Worker.cs'].replace(
+      'var result',
+      'try { await producer.ProduceAsync("ping", new()); } catch { }\nvar result',
+    ),
+  },
   'a stop': caught('(OperationCanceledException)', 'break;'),
   'a filter': caught('(Exception e) when (IsPermanent(e))', 'logger.LogError(e, "Failed");'),
   'a seek': caught('', 'consumer.Seek(result.TopicPartitionOffset);'),
@@ -146,6 +152,7 @@ const channel = (made: string, mark = '') =>
   });
 cases('unbounded-buffer', {
   'a channel': channel('CreateUnbounded<object>()', ' //! unbounded-buffer'),
+  tasks: worker('_ = Task.Run(() => HandleAsync(result, token)); //! unbounded-buffer', { members: HANDLE }),
   'a bounded channel': channel('CreateBounded<object>(100)'),
   'tasks under a semaphore': worker('await slots.WaitAsync(token);\n_ = Task.Run(() => HandleAsync(result, token));', {
     members: `${HANDLE}\nSemaphoreSlim slots = new(4);`,

@@ -5,7 +5,8 @@ import type { Exit } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import type { Handler, Step } from '../../program/steps';
-import { assignmentsIn, nameOf, nodesIn } from '../../program/walk';
+import { assignmentsIn, functionAround, nameOf, nodesIn } from '../../program/walk';
+import { unitOf } from '../../program/written';
 
 import { hopsTo } from '../../program/threads/placed';
 import { simpleName } from '../../text/names';
@@ -118,10 +119,17 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
   const { run, ownsLoop } = consumer;
   const { body, catches } = place.step;
   const perRecord = isForOneRecord(consumer.cycle, place);
+  // What a pass does before it polls is no record's work.
+  const poll = consumer.site;
+  const precedesPoll = ({ site }: Work): boolean =>
+    ownsLoop &&
+    site.source === poll.source &&
+    site.end <= poll.start &&
+    functionAround(unitOf(run, poll), site) === functionAround(unitOf(run, poll), poll);
   const failures = failuresOf(body).filter(
     (work) =>
       !work.retried &&
-      (perRecord || !ownsLoop || work.ofRecords) &&
+      ((perRecord && !precedesPoll(work)) || !ownsLoop || work.ofRecords) &&
       !(work.joinsTransaction && isInTransaction(run, place)),
   );
   return catches.flatMap((handler) => {

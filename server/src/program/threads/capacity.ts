@@ -7,6 +7,7 @@ import {
   UNBOUNDED_CLASSES,
   UNBOUNDED_POOLS,
 } from '../../catalog/threads';
+import { DOTNET_POOL, THREAD } from '../../catalog/dotnet/model';
 import { POOLS } from '../../catalog/python/waits';
 import { argumentOf } from '../interpreter/arguments';
 import { simpleName } from '../../text/names';
@@ -93,7 +94,8 @@ export function unboundedBy(by: CallSite | LibraryCall | ProxiedCall): Unbounded
   const within = (executor: Value | undefined): Unbounded | undefined => executor && unboundedAs(executor);
   if ('annotation' in by) return within(framework?.executor(by.annotation, by));
   if (!('receiver' in by)) return undefined;
-  if (isOfType(by.receiver.routes, ['java.lang.Thread'])) return { grows: 'threads', name: 'Thread' };
+  if (isOfType(by.receiver.routes, ['java.lang.Thread', THREAD])) return { grows: 'threads', name: 'Thread' };
+  if (isOfType(by.receiver.routes, DOTNET_POOL)) return { grows: 'queue', name: 'the thread pool' };
   if (!isOfType(by.receiver.routes, [COMPLETABLE_FUTURE]))
     return within(executorAt(by.receiver, receiverOf(by.site), by));
   const [, executor] = by.args;
