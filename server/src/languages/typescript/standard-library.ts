@@ -81,8 +81,8 @@ const all: Intrinsic = ([promises], { scope }) => {
 };
 
 /** It takes its promises' failures, as a catch that does nothing would. */
-const allSettled: Intrinsic = (args, at) => {
-  const joined = all(args, at);
+const allSettled: Intrinsic = (args, at, receiver) => {
+  const joined = all(args, at, receiver);
   return joined?.kind === 'pending' && joined.work.length > 0
     ? { ...joined, work: caught(joined, [], at, 'allSettled') }
     : joined;
