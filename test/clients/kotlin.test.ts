@@ -143,3 +143,31 @@ test('settings that hold on each way through a function are known', async () => 
   );
   expect(await consumersOf(files)).toEqual(['java g 7 300000']);
 });
+
+test('a loop is found although its switch is first off', async () => {
+  const files = kotlinFile(
+    'Main',
+    `class State(var ready: Boolean = false)
+    fun consume(state: State, consumer: KafkaConsumer<String, String>) {
+      while (state.ready) consumer.poll(Duration.ofSeconds(1)).forEach(::println)
+    }
+    fun main() = consume(State(), KafkaConsumer(mapOf("group.id" to "g")))`,
+  );
+  expect(await consumersOf(files)).toEqual(['java g 500 300000']);
+});
+
+test('no fix changes the parameters of an override', async () => {
+  const { findings } = await about('ack-mode-mismatch').check({
+    ...kotlinFile(
+      'L',
+      '@Component\nclass L : Handler {\n@KafkaListener(topics = ["t"], groupId = "g")\noverride fun on(value: String) {\nprintln(value)\n}\n}',
+    ),
+    'src/main/resources/application.properties': 'spring.kafka.listener.ack-mode=manual',
+  });
+  expect(
+    findings[0]
+      .fixes()
+      .map(({ title }) => title)
+      .join(),
+  ).not.toContain('Acknowledgment');
+});

@@ -53,7 +53,19 @@ const changed = (files: Files, change: (text: string) => string): Files =>
 const SLOW = kotlinListener('Thread.sleep(1_000)');
 const withTop = (top: string, body: string, imports: string[]) => kotlinListener(body, { top, imports });
 
+const ACKS = kotlinListener('println(record)\nack.acknowledge()', {
+  more: ', ack: org.springframework.kafka.support.Acknowledgment',
+});
+const FACTORY_IN_STEPS = changed(FACTORY('mapOf()'), (text) =>
+  text.replace(
+    /\) = (Concurrent.*)\(\).apply \{\nconsumerFactory(.*)/,
+    '): $1 {\nval factory = $1()\nfactory.consumerFactory$2\nreturn factory',
+  ),
+);
+
 const CASES: [string, Files][] = [
+  ['ack-mode-mismatch', { ...ACKS, ...FACTORY('mapOf()') }],
+  ['ack-mode-mismatch', { ...ACKS, ...FACTORY_IN_STEPS }],
   ...Object.entries(LOOP_FAULTS),
   ...Object.entries(SPRING_FAULTS),
   [

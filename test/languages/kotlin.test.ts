@@ -3,7 +3,11 @@ import { about, check, consumersOf, expectMarked, type Files } from '../support/
 import { kotlinFile, kotlinListener, kotlinLoop, MANUAL } from '../support/kotlin';
 import { javaFile, pom } from '../support/projects';
 
-const COROUTINES = ['kotlinx.coroutines.*', 'kotlin.time.Duration.Companion.seconds'];
+const COROUTINES = [
+  'kotlinx.coroutines.*',
+  'kotlin.time.Duration.Companion.seconds',
+  'org.jetbrains.exposed.sql.transactions.transaction',
+];
 
 /** The milliseconds that a record certainly takes, where that is over the budget. */
 async function sleepOf(body: string, top = '', files: Files = {}) {
@@ -52,6 +56,7 @@ describe('a sleep of two seconds is reached', () => {
     ['a reference', 'listOf(2000L).forEach(::rest)', 'fun rest(ms: Long) = Thread.sleep(ms)'],
     ['a negated call', 'if (!Pace.fast()) Thread.sleep(2000)', 'object Pace {\nfun fast() = false\n}'],
     ['a generic call', 'rest<String>(2000)', 'fun <T> rest(ms: Long) = Thread.sleep(ms)'],
+    ['a transaction of Exposed', 'transaction { Thread.sleep(2000) }', ''],
     ['delay', 'runBlocking { withContext(Dispatchers.IO) { delay(2.seconds) } }', ''],
     ['a child', 'runBlocking { launch { delay(2000) }\nlaunch { delay(1000) } }', ''],
     ['await', 'runBlocking { async { rest() }.await() }', 'suspend fun rest() = delay(2000)'],
@@ -91,6 +96,7 @@ describe('no sleep is certain', () => {
     ['in ?.let', 'record.value()?.let { Thread.sleep(2000) }'],
     ['after return@run', 'run { if (record.key() == null) return@run\nThread.sleep(2000) }'],
     ['in one case', 'when (record.key()) { "a" -> Thread.sleep(2000) }'],
+    ['in the one case of a last when', 'Optional.of(1).map { when (record.key()) { "a" -> Thread.sleep(2000) } }'],
     ['in a coroutine of another scope', 'CoroutineScope(Dispatchers.IO).launch { delay(2000) }'],
     ['on a thread', 'kotlin.concurrent.thread { Thread.sleep(2000) }'],
     ['under a timeout', 'runBlocking { withTimeoutOrNull(100) { delay(2000) } }'],

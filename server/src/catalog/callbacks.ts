@@ -58,6 +58,12 @@ export const CALLBACKS: readonly CallbackEntry[] = [
     types: ['@prisma/client', 'knex', 'typeorm', 'sequelize', /^drizzle-orm/, 'postgres', 'pg-promise', /^org\.jooq\./],
     methods: ['$transaction', 'transaction', 'begin', 'tx'],
   },
+  {
+    runs: 'here',
+    transaction: true,
+    types: [/^org\.jetbrains\.exposed\./],
+    methods: ['transaction', 'newSuspendedTransaction', 'suspendTransaction'],
+  },
   { runs: 'here', passesReceiver: true, types: ['pg-promise'], methods: ['task'] },
   { runs: 'decorates', transaction: true, types: ['better-sqlite3'], methods: ['transaction'] },
   { runs: 'here', transaction: true, types: ['mongodb', 'mongoose'], methods: ['withTransaction', 'transaction'] },

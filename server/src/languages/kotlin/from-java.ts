@@ -14,6 +14,9 @@ const SPELLINGS: [RegExp, string][] = [
 /** Wildcards, casts, nested annotations and declarations, which have no such simple counterpart. */
 const STILL_JAVA = /<\?|\((int|long)\) |= @|^[ \t]*(public |private )?(static|final|void|boolean) /m;
 
+/** A variable that only the lowering has, such as the subject of an `apply`. */
+const UNNAMED = /%(this|given|\d+)\./;
+
 const STRING = /("(?:\\.|[^"\\\n])*")/;
 
 export function fromJava(edit: Edit): Edit | undefined {
@@ -22,7 +25,7 @@ export function fromJava(edit: Edit): Edit | undefined {
   const respelled = parts.map((part, i) =>
     i % 2 === 1 ? part : SPELLINGS.reduce((code, [java, kotlin]) => code.replace(java, kotlin), part),
   );
-  if (respelled.some((part, i) => i % 2 === 0 && STILL_JAVA.test(part))) return undefined;
+  if (respelled.some((part, i) => i % 2 === 0 && (STILL_JAVA.test(part) || UNNAMED.test(part)))) return undefined;
   const text = respelled.join('');
   // A link that is put into a chain of safe calls is one too.
   return { ...edit, text: source.text.endsWith('?.', start) ? text.replace(/\.$/, '?.') : text };

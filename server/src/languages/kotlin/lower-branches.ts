@@ -80,18 +80,15 @@ export function lowerWhen(node: SyntaxNode, lower: KotlinLowering): Stmt[] {
   return [build.block(node, [...before, ...chain])];
 }
 
-/** One that has a value leaves no case out, so its last needs no test. */
+/** As a lambda's last statement, it may leave cases out. */
 export function valueOfWhen(node: SyntaxNode, lower: KotlinLowering): Expr {
   const { before, entries } = entriesOf(node, lower);
-  const last = entries.at(-1);
-  // As a lambda's last statement, one without a subject may have no value.
-  const mayFallThrough = last?.test && !childOf(node, 'when_subject');
-  const chain = entries.reduceRight<Expr | undefined>(
+  const chain = entries.reduceRight(
     (rest, { site, test, body }) => {
       const value = body ? valueOfBlock(body, lower) : build.opaque(site);
-      return test && rest ? conditional(site, test, value, rest) : value;
+      return test ? conditional(site, test, value, rest) : value;
     },
-    mayFallThrough ? build.opaque(build.endOf(node)) : undefined,
+    build.literal(build.endOf(node), null),
   );
-  return giving(node, before, chain ?? build.opaque(node));
+  return giving(node, before, chain);
 }

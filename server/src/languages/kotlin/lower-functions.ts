@@ -82,6 +82,8 @@ export function lowerFunction(node: SyntaxNode, lower: KotlinLowering): Function
   const types = node.children.filter(isType);
   const receiver = types.find(({ start }) => start < nameSite.start);
   fn.annotations = annotations;
+  if (hasModifier(node, 'override'))
+    annotations.push({ ...build.site(nameSite), name: 'Override', nameSite: fn.nameSite, elements: new Map() });
   fn.private = hasModifier(node, 'private');
   const returns = types.find((type) => type !== receiver);
   fn.returns = asInterface(returns) ?? lowerTypeRef(returns);

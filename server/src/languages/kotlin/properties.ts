@@ -10,6 +10,7 @@ import {
   type CallSite,
   constant,
   type Constant,
+  constantOf,
   type Known,
   type Library,
   unknown,
@@ -41,7 +42,13 @@ function ofObject(object: Known, name: string, at: CallSite): Value | undefined 
   const { run } = at.scope;
   const isMade = object.kind === 'library' && (object.madeBy ?? object.opaque);
   if (isMade) return callExtension(object, name, [], at, getterName) ?? callLibrary(object, getterName(name), [], at);
-  if ((object.kind !== 'instance' && object.kind !== 'type') || fieldOwner(run, object.type, name)) return undefined;
+  if (object.kind !== 'instance' && object.kind !== 'type') return undefined;
+  const field = fieldOwner(run, object.type, name)?.field;
+  if (field) {
+    // A switch such as `state.ready` is set from outside its class, where no one looks. A configured one is not.
+    const value = !field.final && field.type?.name === 'Boolean' ? constantOf(readField(run, object, name)) : undefined;
+    return value && !value.bare ? unknown() : undefined;
+  }
   const position = /^component(\d+)$/.exec(name)?.[1];
   const component =
     position && object.type.methods.find(({ kind }) => kind === 'constructor')?.params[Number(position) - 1];
