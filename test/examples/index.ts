@@ -1,4 +1,5 @@
 import type { Files } from '../support/check';
+import { goSources } from './go';
 import { javaSources, pomOf } from './java';
 import { nodeSources } from './node';
 import { type Block, blocksOf, pairsOf } from './page';
@@ -9,7 +10,7 @@ export const DEFAULT_BOOT = '3.5.0';
 export const DEFAULT_KAFKA = '4.4.0';
 
 export interface Project {
-  client: 'spring' | 'java' | 'kafkajs' | 'python';
+  client: 'spring' | 'java' | 'kafkajs' | 'go' | 'python';
   /** Of Spring Boot, or of kafka-clients in a plain Java project. */
   version?: string;
   /** What runs on top of those. */
@@ -49,6 +50,7 @@ function resourcesOf(blocks: Block[]): Files {
 }
 
 function projectOfBlocks(blocks: Block[]): Project {
+  if (blocks.some(({ language }) => language === 'go')) return { client: 'go', files: goSources(blocks) };
   if (blocks.some(isNode)) return { client: 'kafkajs', files: nodeSources(blocks.findLast(isNode)) };
   const resources = resourcesOf(blocks);
   const names = Object.keys(resources).map((path) => path.split('/').at(-1));

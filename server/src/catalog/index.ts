@@ -1,5 +1,7 @@
 import { ANNOTATIONS, CALLBACKS, REACTIVE_TYPES } from './callbacks';
 import { DOTNET_CALLBACKS, DOTNET_EFFECTS } from './dotnet';
+import { GO_KAFKA } from './go/kafka';
+import { GO_CALLBACKS, GO_LIBRARIES } from './go/libraries';
 import { JVM_DATA } from './jvm-data';
 import { JVM_REMOTE } from './jvm-remote';
 import { JVM_WAITS } from './jvm-waits';
@@ -28,6 +30,8 @@ const EFFECTS = [
   ...JVM_REMOTE,
   ...SENDS,
   ...JVM_DATA,
+  ...GO_KAFKA,
+  ...GO_LIBRARIES,
   ...NODE_WAITS,
   ...NODE_REMOTE,
   ...NODE_DATA,
@@ -72,7 +76,7 @@ export const findEffect = finder(EFFECTS);
 
 export const findSignal = finder(SIGNALS);
 
-export const findCallback = finder([...CALLBACKS, ...PYTHON_CALLBACKS, ...DOTNET_CALLBACKS]);
+export const findCallback = finder([...CALLBACKS, ...GO_CALLBACKS, ...PYTHON_CALLBACKS, ...DOTNET_CALLBACKS]);
 
 /** Whether its operators run on a thread of the library's choosing. */
 export const isReactive = (routes: readonly Route[]): boolean => isOfType(routes, REACTIVE_TYPES);

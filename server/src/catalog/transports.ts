@@ -1,3 +1,5 @@
+import { GO_PLAIN_PARTS } from './go/libraries';
+
 /**
  * Types whose objects hold no timeout but those that the code is seen to give them. An object of any other library,
  * built into a client or passed as its options, may bring one along.
@@ -5,5 +7,6 @@
 export const PLAIN_PARTS = [
   /^(java|okhttp3|reactor\.netty|io\.netty|org\.apache\.(http|hc)|org\.eclipse\.jetty)\./,
   /^org\.springframework\.(http|web|boot)\./,
+  ...GO_PLAIN_PARTS,
   ...['global', 'url', 'rxjs', 'rxjs/operators', '@nestjs/axios', '@grpc/grpc-js', 'undici', 'node-fetch'],
 ];

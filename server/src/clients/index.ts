@@ -2,6 +2,7 @@ import { confluentJsClient } from './confluent-js';
 import { cloudStreamClient } from './cloud-stream';
 import type { Client } from './consumer';
 import { dotnetClient } from './dotnet';
+import { goClients } from './go';
 import { javaClient } from './java';
 import { kafkaJsClient } from './kafkajs';
 import { nestClient } from './nestjs';
@@ -15,6 +16,7 @@ export const clients: readonly Client[] = [
   cloudStreamClient,
   quarkusClient,
   javaClient,
+  goClients,
   kafkaJsClient,
   nestClient,
   confluentJsClient,

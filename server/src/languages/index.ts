@@ -1,5 +1,6 @@
 import type { Language } from '../program/language';
 import { csharp } from './csharp';
+import { go } from './go';
 import { java } from './java';
 import { kotlin } from './kotlin';
 import { python } from './python';
@@ -10,6 +11,7 @@ import { typeScript } from './typescript';
 export const languagesWith = (grammars: () => Grammars): Language[] => [
   java(grammars),
   kotlin(grammars),
+  go(grammars),
   typeScript(grammars),
   python(grammars),
   csharp(grammars),

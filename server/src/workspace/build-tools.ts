@@ -1,5 +1,6 @@
 import type { BuildFiles, BuildTool } from './build';
 import { dotnetProjects } from './dotnet';
+import { goModules } from './go';
 import { Gradle } from './gradle';
 import { Maven } from './maven';
 import { Npm } from './npm';
@@ -26,6 +27,7 @@ function jvm(files: BuildFiles): BuildTool {
 export type BuildTools = Record<Ecosystem, BuildTool> & { npm: Npm };
 
 export const buildToolsOf = (files: BuildFiles): BuildTools => ({
+  go: goModules(files),
   jvm: jvm(files),
   npm: new Npm(files),
   python: pythonProjects(files),

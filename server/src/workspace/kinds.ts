@@ -19,6 +19,7 @@ const TEST_SCRIPT =
   /\.(?:test|spec|e2e|[a-z\d]+-(?:spec|test))\.[cm]?[jt]sx?$|(?:^|\/)(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$/;
 /** .NET's test projects, and what its builds write. */
 const DOTNET_ASIDE = /(?:Tests?|[./]Specs|Benchmarks?|(?:^|\/)(?:obj|bin))\/|(?:Tests?|\.g|\.g\.i|\.Designer)\.cs$/;
+const OTHER_GO = /(?:_test|\.pb(?:\.\w+)?|_mock)\.go$|(?:^|\/)(?:vendor|testdata|mocks?)\/.*\.go$/;
 const MAIN_SOURCE_SET = /(?:^|\/)src\/main\/(?:java|kotlin|groovy|scala|resources)\//;
 const GENERATED_PATH =
   /(?:^|\/)(?:generated|generated-(?:test-)?sources|__generated__)\/|\.min\.[cm]?js$|\.d\.[cm]?ts$|_pb2(?:_grpc)?\.py$/;
@@ -42,6 +43,7 @@ export function isProductPath(relative: string): boolean {
   return !(
     TEST_FOLDER.test(layout) ||
     TEST_SOURCE_SET.test(layout) ||
+    OTHER_GO.test(relative) ||
     TEST_SCRIPT.test(relative) ||
     GENERATED_PATH.test(relative) ||
     (relative.endsWith('.cs') && DOTNET_ASIDE.test(relative))

@@ -16,6 +16,7 @@ export const ECOSYSTEMS = {
     manifests: ['pom.xml', ...GRADLE_BUILDS, ...GRADLE_SETTINGS],
     versions: ['gradle.properties', 'libs.versions.toml'],
   },
+  go: { manifests: ['go.mod'], versions: ['go.work'] },
   npm: { manifests: ['package.json'], versions: [] },
   python: {
     manifests: ['pyproject.toml', 'requirements.txt', 'requirements*.txt', 'Pipfile', 'setup.py', 'setup.cfg'],
@@ -36,6 +37,7 @@ export interface SourceFiles {
 export const SOURCES = {
   java: { extensions: ['.java'], editorIds: ['java'], ecosystem: 'jvm' },
   kotlin: { extensions: ['.kt'], editorIds: ['kotlin'], ecosystem: 'jvm' },
+  go: { extensions: ['.go'], editorIds: ['go'], ecosystem: 'go' },
   script: {
     extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
     editorIds: ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'],

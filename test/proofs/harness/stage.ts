@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { inject } from 'vitest';
 import type { Project } from '../../examples';
 import { type Cluster, connect, type Sent } from './cluster';
+import { buildGo } from './go';
 import { type Call, type Director, Instance } from './instance';
 import { buildJava } from './jvm';
 import type { Launcher, StartOptions } from './launch';
@@ -127,6 +128,7 @@ export class Stage {
       mkdirSync(dirname(join(written.folder, path)), { recursive: true });
       writeFileSync(join(written.folder, path), this.localised(path, source));
     }
+    if (project.client === 'go') return buildGo(written);
     if (project.client === 'python') return buildPython(written);
     return project.client === 'kafkajs' ? buildNode(written) : buildJava(project, written, toolbox);
   }

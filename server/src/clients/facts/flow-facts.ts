@@ -9,6 +9,16 @@ export interface FlowFacts {
   pausing: Pausing;
   /** Absent where any thread may use the client. */
   confinement?: Confinement;
+  /** The call that runs it, where that ends by itself and is seen to be made only once. */
+  unlooped?: () => Unlooped | undefined;
+}
+
+export interface Unlooped {
+  site: Site;
+  name: string;
+  /** When it ends, as a clause: "it returns nil at the first rebalance". */
+  ends: string;
+  remedies(): Remedy[];
 }
 
 /** What a consumer is to the others of its group. */

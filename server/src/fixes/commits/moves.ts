@@ -96,7 +96,8 @@ export function commitLater(consumer: Consumer, early: EarlyCommit): Fix[] {
   const repeats =
     early.why !== 'in-finally' && effectsIn(consumer.cycle).some(({ effect }) => effect.write?.repeat === 'repeats');
   if (statement?.kind !== 'evaluate' || repeats || unfinished(consumer).length > 0) return [];
-  const text = textOf(statement.value).replace(/\r\n?/g, '\n');
+  // The statement may hold the test of the call's error as well.
+  const text = textOf(statement).replace(/\s*;$/, '').replace(/\r\n?/g, '\n');
   if (early.why === 'in-finally')
     return fixOf('Commit only if the work succeeds', outOfFinally(consumer, unit, statement, text));
   const target =

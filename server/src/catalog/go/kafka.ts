@@ -1,0 +1,36 @@
+import { type EffectEntry, ITERATE, type SignalEntry } from '../model';
+import { afterContext, CONFLUENT_GO, FRANZ, KAFKA_GO, SARAMA } from './model';
+
+const POLL = { kind: 'poll', library: 'consumer' } as const;
+const COMMIT = { kind: 'commit', library: 'consumer' } as const;
+const SEND = {
+  kind: 'remote',
+  library: 'producer',
+  sends: true,
+  timeout: { perCall: true, defaultMs: 'bounded' },
+} as const;
+
+export const GO_KAFKA: readonly EffectEntry[] = [
+  { ...POLL, types: KAFKA_GO, via: ['NewReader', 'Reader'], methods: ['ReadMessage', 'FetchMessage'], gives: 'record' },
+  { ...POLL, types: SARAMA, via: ['Messages'], methods: [ITERATE], gives: 'record' },
+  { ...POLL, types: FRANZ, methods: ['PollFetches', 'PollRecords'], gives: 'records' },
+  { ...POLL, types: CONFLUENT_GO, methods: ['Poll', 'ReadMessage'], gives: 'record' },
+  { ...COMMIT, types: SARAMA, via: ['ConsumerGroupSession'], methods: ['MarkMessage', 'MarkOffset'] },
+  { ...COMMIT, types: FRANZ, methods: ['MarkCommitRecords'] },
+  { ...COMMIT, types: CONFLUENT_GO, methods: /^(Commit(Message|Offsets)?|Store(Message|Offsets))$/ },
+  { ...SEND, types: SARAMA, methods: ['SendMessage', 'SendMessages'] },
+  { ...SEND, types: CONFLUENT_GO, methods: ['Produce'], async: true },
+  ...afterContext(
+    { ...COMMIT, types: KAFKA_GO, methods: ['CommitMessages'] },
+    { ...COMMIT, types: FRANZ, methods: ['CommitRecords', 'CommitUncommittedOffsets'] },
+    { ...SEND, types: KAFKA_GO, methods: ['WriteMessages'] },
+    { ...SEND, types: FRANZ, methods: ['ProduceSync'] },
+  ),
+];
+
+export const GO_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 'flush'>[] = [
+  { signal: 'seek', types: [...KAFKA_GO, ...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^(Seek|(Set|Reset)Offset)/ },
+  { signal: 'pause', types: [...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^Pause/ },
+  { signal: 'resume', types: [...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^Resume/ },
+  { signal: 'flush', types: CONFLUENT_GO, methods: ['Flush', 'CommitTransaction', 'Events'] },
+];

@@ -1,0 +1,131 @@
+import { CLAIM, database, INSERT_DOCUMENT, READ, REDIS_COMMANDS, SQL, sqlFrom, UPDATE_DOCUMENT } from '../database';
+import type { CallbackEntry, EffectEntry, TimeoutModel } from '../model';
+import { afterContext, go } from './model';
+
+const NANOSECOND = 1e-6;
+
+/** Packages whose objects hold no timeout but those that the code is seen to give them. */
+export const GO_PLAIN_PARTS = ['net/http', 'context', 'os/signal'].map(go);
+
+const HTTP: TimeoutModel = {
+  setters: ['Timeout', 'WithTimeout:1', 'WithDeadline:1'],
+  unitMs: NANOSECOND,
+  carriers: ['new', 'WithContext', 'WithCancel', 'WithValue', 'NotifyContext'],
+  globalHints: ['lient.Timeout = ', 'DefaultClient = ', 'ResponseHeaderTimeout', 'TimeoutHandler'],
+  fixes: [{ at: 'new', edit: { option: 'Timeout: {seconds} * time.Second', position: 0 }, imports: ['time'] }],
+};
+const NET_HTTP = { kind: 'remote', library: 'http', types: [go('net/http')] } as const;
+const NOT_CLIENTS = ['Header', 'Request', 'Response', 'NewRequest', 'WithContext', 'URL', 'Trailer'];
+
+const REMOTE: EffectEntry[] = [
+  {
+    kind: 'sleep',
+    library: 'time',
+    types: [go('time')],
+    methods: ['Sleep'],
+    duration: { argument: 0, unitMs: NANOSECOND },
+  },
+  { ...NET_HTTP, library: 'http.Client', methods: ['Do'], timeout: { ...HTTP, options: [0] } },
+  { ...NET_HTTP, methods: ['Get', 'Post', 'PostForm', 'Head'], notVia: NOT_CLIENTS, timeout: HTTP },
+  {
+    kind: 'remote',
+    library: 'resty',
+    types: [go('github.com/go-resty/resty'), go('resty.dev')],
+    via: ['R', 'NewRequest'],
+    methods: ['Get', 'Post', 'Put', 'Patch', 'Delete', 'Execute'],
+    timeout: { setters: ['SetTimeout'], unitMs: NANOSECOND, carriers: ['SetContext', 'NewWithClient', 'SetTransport'] },
+  },
+  {
+    kind: 'remote',
+    library: 'AWS',
+    types: [/^go github\.com\/aws\/aws-sdk-go(-v2)?\/service\/(s3|sqs|lambda|dynamodb)$/],
+    methods: /^((Put|Get|Delete|Copy|Update)(Object|Item)|Invoke|SendMessage)(WithContext)?$/,
+  },
+];
+
+const message = (library: string, types: EffectEntry['types'], methods: EffectEntry['methods']): EffectEntry => ({
+  kind: 'remote',
+  library,
+  types,
+  methods,
+  write: { kind: 'message' },
+});
+
+const PEOPLE: EffectEntry[] = [
+  message('smtp', [go('net/smtp')], ['SendMail']),
+  message('gomail', [go('gopkg.in/gomail'), go('gopkg.in/mail'), go('github.com/wneessen/go-mail')], /^DialAndSend/),
+  message('SendGrid', [go('github.com/sendgrid/sendgrid-go')], ['Send', 'SendWithContext']),
+  message('SES', [/^go github\.com\/aws\/aws-sdk-go(-v2)?\/service\/ses(v2)?$/], /^Send\w*Email/),
+  message('Twilio', [go('github.com/twilio/twilio-go')], ['CreateMessage', 'CreateCall']),
+  message('Slack', [go('github.com/slack-go/slack')], /^PostMessage/),
+  {
+    kind: 'remote',
+    library: 'Stripe',
+    types: [/^go github\.com\/stripe\/stripe-go\/(paymentintent|charge|refund|transfer|payout)$/],
+    methods: ['New'],
+    timeout: { perCall: true, defaultMs: 80_000 },
+  },
+];
+
+const SQL_STORE = { library: 'sql', types: [go('database/sql'), go('github.com/jmoiron/sqlx')] };
+const PREPARED = sqlFrom('Prepare', 'Preparex');
+
+const DATA: EffectEntry[] = [
+  ...database(
+    SQL_STORE,
+    [/^((Must)?Exec|Query(Row)?x?)$/, PREPARED],
+    [/^(Get|Select)(Context)?$/, READ],
+    [/^NamedExec/, CLAIM],
+  ),
+  ...database(
+    { library: 'GORM', types: [go('gorm.io/gorm'), go('github.com/jinzhu/gorm')] },
+    [['Exec'], SQL],
+    [/^(Create(InBatches)?|Save|Update(s|Columns?)?|Delete|FirstOrCreate)$/, CLAIM],
+    [['First', 'Take', 'Last', 'Find', 'Count', 'Scan'], READ],
+  ),
+  ...afterContext(
+    ...database(SQL_STORE, [/^((Must)?Exec|Query(Row)?x?)Context$/, PREPARED]),
+    ...database(
+      { library: 'pgx', types: [/^go github\.com\/jackc\/pgx/] },
+      [['Exec', 'Query', 'QueryRow'], SQL],
+      [['CopyFrom', 'SendBatch'], CLAIM],
+    ),
+    ...database(
+      { library: 'MongoDB', types: [go('go.mongodb.org/mongo-driver/mongo')] },
+      [['InsertOne', 'InsertMany'], { ...INSERT_DOCUMENT, idFields: ['_id', 'ID', 'Id'] }],
+      [/^(Update(One|Many|ByID)|FindOneAndUpdate)$/, UPDATE_DOCUMENT],
+      [/^(ReplaceOne|Delete(One|Many)|FindOneAnd(Delete|Replace)|BulkWrite)$/, CLAIM],
+      [['Find', 'FindOne', 'CountDocuments', 'Aggregate'], READ],
+    ),
+    ...database({ library: 'Redis', types: [go('github.com/redis/go-redis')] }, ...REDIS_COMMANDS),
+  ),
+  ...database({ library: 'Redis', types: [go('github.com/go-redis/redis')] }, ...REDIS_COMMANDS),
+];
+
+export const GO_LIBRARIES: readonly EffectEntry[] = [...REMOTE, ...PEOPLE, ...DATA];
+
+const RETRY = {
+  attempts: [],
+  delay: [],
+  multiplier: [],
+  maxDelay: [],
+  defaults: { attempts: 2, delayMs: 0, multiplier: 1 },
+};
+
+export const GO_CALLBACKS: readonly CallbackEntry[] = [
+  {
+    runs: 'elsewhere',
+    types: [go('sync'), go('golang.org/x/sync/errgroup'), /^go github\.com\/sourcegraph\/conc/],
+    methods: ['Go'],
+  },
+  { runs: 'elsewhere', types: [go('github.com/panjf2000/ants')], methods: ['Submit'] },
+  { runs: 'here', types: [go('sync')], methods: ['Do'] },
+  { runs: 'here', types: [go('gorm.io/gorm')], methods: ['Transaction'], transaction: true, passesReceiver: true },
+  // Their policies are not read: the work is taken to be tried twice.
+  {
+    runs: 'here',
+    types: [go('github.com/avast/retry-go'), go('github.com/cenkalti/backoff')],
+    methods: /^(Do|Retry)/,
+    retry: RETRY,
+  },
+];

@@ -1,0 +1,53 @@
+import { isOfType } from '../../catalog';
+import { CONFLUENT_GO, FRANZ, KAFKA_GO } from '../../catalog/go/model';
+import type { Expr, Unit } from '../../program/form';
+import { Run } from '../../program/interpreter/run';
+import { nameOf, nodesIn } from '../../program/walk';
+import { calledName } from '../../program/written';
+import { SOURCES } from '../../workspace/stacks';
+import { applicationAround } from '../applications';
+import type { Client, Consumer } from '../consumer';
+import { distinct, withGroupLatency } from '../cycle';
+import { loopsAt } from '../loops/poll-loop';
+import { confluentConsumer } from './confluent';
+import { franzConsumer } from './franz';
+import { kafkaGoConsumer } from './kafka-go';
+import { saramaConsumer } from './sarama';
+import { activateClaims } from './sarama-groups';
+
+/** kafka-go, Sarama, franz-go and confluent-kafka-go. */
+
+const POLLS = /^(ReadMessage|FetchMessage|PollFetches|PollRecords|Poll)$/;
+
+/** The calls that may poll, and the reads of a channel that may be Sarama's. */
+function candidatesIn({ main, source }: Unit): { expr: Expr; isChannel: boolean }[] {
+  const holders = Array.from(source.text.matchAll(/(\w+) :?= [\w.]+\.Messages\(\)/g), ([, name]) => name);
+  const isMessages = (expr: Expr | undefined): boolean =>
+    !!expr && (calledName(expr) === 'Messages' || holders.includes(nameOf(expr)));
+  return nodesIn(main.body ?? []).flatMap((node) => {
+    if (node.kind === 'each') return isMessages(node.iterable) ? { expr: node.iterable, isChannel: true } : [];
+    if (node.kind !== 'call') return [];
+    const isChannel = calledName(node) === 'receive' && isMessages(node.args[0]);
+    return isChannel || (POLLS.test(calledName(node)) && node.args.length > 0) ? { expr: node, isChannel } : [];
+  });
+}
+
+export const goClients: Client = {
+  extensions: SOURCES.go.extensions,
+  mayHold: (text) =>
+    /\.((Read|Fetch)Message\([^)]|Poll(Fetches|Records)?\(|Messages\(\))/.test(text) && /kafka|sarama|kgo/i.test(text),
+  find(unit, project): Consumer[][] {
+    const application = applicationAround(unit, project);
+    const found = candidatesIn(unit).flatMap(({ expr, isChannel }) => {
+      const run = new Run(application);
+      const claims = isChannel ? activateClaims(run, unit) : new Map<never, never>();
+      return loopsAt(run, expr).map((loop) => {
+        const { routes } = loop.client;
+        if (isOfType(routes, KAFKA_GO)) return kafkaGoConsumer(loop);
+        if (isOfType(routes, FRANZ)) return franzConsumer(loop);
+        return isOfType(routes, CONFLUENT_GO) ? confluentConsumer(loop) : saramaConsumer(loop, claims);
+      });
+    });
+    return distinct(found).map((consumer) => [withGroupLatency(consumer, project)]);
+  },
+};

@@ -1,0 +1,34 @@
+import type { Exit, Expr, Stmt, TypeRef } from '../../program/form';
+import type { Site } from '../../text/source';
+import * as build from '../build';
+
+/** Where in a function the lowering is. */
+export interface Context {
+  /** The function's results, less a last one that is an `error`. */
+  results: { name?: string; type?: TypeRef }[];
+  /** The name of that last result, which is empty if it has none. */
+  failure?: string;
+  /** The error that is being handled. */
+  caught?: string;
+  /** The exit that is the same as coming to the end of the block in hand. */
+  tail?: Exit;
+  isConditional?: boolean;
+}
+
+/** The name of what the syntax calls on: channels, goroutines, results. */
+export const RUNTIME = '%go';
+
+export const methodCall = (at: Site, object: Expr, name: string, ...args: Expr[]): Expr =>
+  build.call(at, build.member(at, object, name, at), args, at);
+
+export const runtimeCall = (at: Site, name: string, ...args: Expr[]): Expr =>
+  methodCall(at, build.name(at, RUNTIME), name, ...args);
+
+export function when({ source, start, end }: Site, test: Expr, then: Stmt[], otherwise: Stmt[] = []): Stmt {
+  return { source, start, end, kind: 'if', test, then, otherwise };
+}
+
+export const define = (at: Site, name: string, value: Expr | undefined, type?: TypeRef): Stmt =>
+  build.declare(at, build.variable(at, name, type, value));
+
+export const leaves = (body: readonly Stmt[]): boolean => body.at(-1)?.kind === 'exit';

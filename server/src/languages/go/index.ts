@@ -1,0 +1,25 @@
+import type { Language } from '../../program/language';
+import { SOURCES } from '../../workspace/stacks';
+import type { Grammars } from '../syntax';
+import { lowerGo } from './lower';
+import { callBuiltin, readMember } from './methods';
+import { resolveModule, resolveName } from './names';
+import { GO_INTRINSICS } from './standard-library';
+import { goWriter } from './writer';
+
+const noSupertypes = (): string[] => [];
+
+export const go = (grammars: () => Grammars): Language => ({
+  ...SOURCES.go,
+  classScoped: false,
+  eventLoop: false,
+  constructsByCall: true,
+  lower: (source) => lowerGo(grammars().parse('go', source), source),
+  resolveName,
+  resolveModule,
+  supertypesIn: noSupertypes,
+  callBuiltin,
+  readMember,
+  intrinsics: GO_INTRINSICS,
+  writer: goWriter,
+});

@@ -1,0 +1,65 @@
+import type { Import, Stmt, Unit } from '../../program/form';
+import { type Source, textOf } from '../../text/source';
+import * as build from '../build';
+import { unquote } from '../escapes';
+import { unitOf } from '../lowering';
+import { childOf, fieldOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
+import { define } from './context';
+import { lowerVariables } from './lower-assignments';
+import { lowerFunction, lowerTypeSpec } from './lower-declarations';
+import { bareName } from './lower-types';
+
+/** An import path without its major version. */
+export const unversioned = (path: string): string => path.replace(/[/.]v\d+(?=\/|$)/, '');
+
+function lowerImports(node: SyntaxNode): Import[] {
+  if (node.type !== 'import_spec') return partsOf(node).flatMap(lowerImports);
+  const [from, alias] = [unquote(textOf(need(node, 'path'))), fieldOf(node, 'name')];
+  const usual = unversioned(from).replace(/^.*\/(go-)?|[-.]go$/g, '');
+  return [
+    { ...build.site(node), from, name: '*', local: alias?.type === 'dot' ? undefined : alias ? textOf(alias) : usual },
+  ];
+}
+
+/** Other files may assign a package's variable, and flags or decoders may be given its address. */
+function shared(stmt: Stmt): Stmt {
+  if (stmt.kind !== 'declare') return stmt;
+  const { variable } = stmt;
+  const has = (pattern: string): boolean => new RegExp(pattern).test(stmt.source.text);
+  const isZero = !variable.init || variable.init.start === variable.start;
+  const isAssignedHere = !variable.init && has(String.raw`\b${variable.name}(, *\w+)? *= `);
+  if ((isZero && !isAssignedHere) || has(String.raw`&${variable.name}\b`)) variable.init = build.opaque(variable);
+  return stmt;
+}
+
+/** A method is declared under the name `Type.Method`. */
+function lowerDeclaration(node: SyntaxNode): Stmt[] {
+  switch (node.type) {
+    case 'function_declaration':
+    case 'method_declaration': {
+      const fn = lowerFunction(node);
+      const receiver = node.type === 'method_declaration' ? fn.params[0]?.type : undefined;
+      return [define(node, receiver ? `${bareName(receiver)}.${fn.name}` : fn.name, build.closure(fn))];
+    }
+    case 'type_declaration':
+      return partsOf(node).map(lowerTypeSpec);
+    case 'var_declaration':
+      return lowerVariables(node).map(shared);
+    case 'const_declaration':
+      return lowerVariables(node);
+    default:
+      return [];
+  }
+}
+
+export function lowerGo(root: SyntaxNode, source: Source): Unit {
+  const nodes = salvage(root);
+  const unit = unitOf(root, source, nodes.flatMap(lowerDeclaration));
+  const variables = (unit.main.body ?? []).flatMap((stmt) => (stmt.kind === 'declare' ? stmt.variable : []));
+  const clause = childOf(root, 'package_clause');
+  unit.namespace = clause && textOf(inner(clause));
+  unit.imports = nodes.filter(({ type }) => type === 'import_declaration').flatMap(lowerImports);
+  unit.types = variables.flatMap(({ init }) => (init?.kind === 'type' ? init.type : []));
+  unit.exports = variables.map(({ name }) => ({ name, local: name }));
+  return unit;
+}

@@ -1,0 +1,123 @@
+import { findEffect } from '../../catalog';
+import { go } from '../../catalog/go/model';
+import { ITERATE } from '../../catalog/model';
+import { environment, mathOf } from '../../program/builtins/intrinsics';
+import { sizeOf } from '../../program/builtins/lists';
+import { readEntry } from '../../program/builtins/maps';
+import { spawnCall } from '../../program/builtins/pending';
+import { callValue } from '../../program/interpreter/calls';
+import { computed } from '../../program/interpreter/operators';
+import type { Intrinsic } from '../../program/language';
+import { callLibrary } from '../../program/libraries/library';
+import { definite, isPolled, join, marksOf } from '../../program/marks';
+import { dataInstance } from '../../program/objects/instances';
+import { elementOf, objectOf } from '../../program/objects/typed';
+import {
+  type CallSite,
+  constant,
+  force,
+  isNull,
+  type Known,
+  library,
+  numberOf,
+  stringOf,
+  unknown,
+  type Value,
+} from '../../program/values';
+import { parseDuration } from './durations';
+import { setFields } from './structs';
+
+/** What the lowering calls on for the language's own operations. */
+
+export const waitAt = ({ scope, site }: CallSite, name: string): Value => {
+  scope.run.emit({ kind: 'work', site, name, waits: true });
+  return unknown();
+};
+
+/** A variable of the environment, which is empty where it is unset. */
+export function variableOf(name: string | undefined, at: CallSite, fallback = ''): Value {
+  const given = name === undefined ? unknown() : readEntry(environment(at), name, at.site);
+  return given.kind === 'constant' && given.value === null ? { ...given, value: fallback, derived: true } : given;
+}
+
+/** Text as a value of a type that a flag or a struct's tag names. */
+export function converted(text: Value, type: string): Value {
+  const known = force(text);
+  if (known.kind !== 'constant' || known.value === '') return unknown();
+  const written = String(known.value);
+  if (/string$/i.test(type)) return known;
+  if (/^bool$/i.test(type)) return { ...known, value: /^(1|t|true)$/i.test(written) };
+  const value = type.endsWith('Duration') ? parseDuration(written) : Number(written);
+  return value === undefined || Number.isNaN(value)
+    ? unknown()
+    : { ...known, value, derived: type.endsWith('Duration') || known.derived };
+}
+
+const isTuple = (value: Known): boolean => value.kind === 'map' && value.entries.has('%0');
+
+function resultOf(results: Known, position: number, at: CallSite): Value {
+  if (results.kind === 'choice' && results.options.map(force).some(isTuple))
+    return join(results.options.map((option) => resultOf(force(option), position, at)));
+  if (results.kind === 'map' && isTuple(results)) return results.entries.get(`%${position}`)?.value ?? unknown();
+  if (position === 0) return results;
+  // The `ok` beside a record, or beside a variable of the environment.
+  if (isPolled(results)) return constant(true, at.site);
+  return results.kind === 'constant' && results.assumed
+    ? computed(results.value !== '', at.site, [results])
+    : unknown(marksOf([results]));
+}
+
+const isFromEnvironment = (value: Known): boolean =>
+  value.kind === 'instance' && value.type.fields.some(({ init }) => init);
+
+/** What a decoder or a query leaves in a variable. */
+const getFilled: Intrinsic = ([target = unknown(), ...sources], { scope: { run } }) => {
+  const { record, lookup } = marksOf(sources);
+  const marks = { record, lookup: sources[0]?.kind === 'unknown' ? sources[0].marks.lookup : lookup };
+  if (target.kind === 'unknown' && (record ?? lookup)) return { ...unknown(marks), type: target.type };
+  const object = objectOf(target);
+  if (object.kind !== 'instance') return unknown(marks);
+  return !record && !lookup && isFromEnvironment(object) ? object : dataInstance(run, object.type, marks);
+};
+
+const receive: Intrinsic = ([given = unknown()], at) => {
+  const channel = definite(given);
+  if (channel.kind === 'library') {
+    if (findEffect(channel.routes, ITERATE)) return callLibrary(channel, ITERATE, [], at);
+    if (channel.madeBy?.name === 'After') return callLibrary(library(go('time')), 'Sleep', channel.madeBy.args, at);
+    return unknown();
+  }
+  waitAt(at, 'receive');
+  return elementOf(channel);
+};
+
+const OPERATIONS: Record<string, Intrinsic> = {
+  setFields,
+  getFilled,
+  receive,
+  go([task = unknown()], at) {
+    if (at.scope.run.steps) spawnCall(at, () => callValue(task, [], at));
+    return unknown();
+  },
+  getResult: ([results = unknown(), position], at) => resultOf(definite(results), numberOf(position) ?? 0, at),
+  getError: ([results = unknown()], { site }) =>
+    isPolled(definite(results)) ? constant(null, site) : unknown({ lookup: marksOf([results]).lookup }),
+  getOutcome: ([value]) => (value && !isNull(value) ? value : unknown()),
+  getKey: ([items, item]) => (items?.kind === 'list' || !item ? unknown() : item),
+  getSetting: ([name, type, fallback], at) =>
+    converted(variableOf(stringOf(name), at, stringOf(fallback)), stringOf(type) ?? ''),
+  getLength([value = unknown()], { site }) {
+    const known = definite(value);
+    if (known.kind === 'list') return sizeOf(known, site);
+    if (known.kind !== 'constant') return unknown(known.kind === 'unknown' ? known.marks : {});
+    return computed(String(known.value ?? '').length, site, [known]);
+  },
+  // Of the events that a poll may give, it is taken to give a record.
+  isType: ([value = unknown(), type], { site }) =>
+    isPolled(definite(value)) ? constant(stringOf(type)?.endsWith('.Message') === true, site) : unknown(),
+};
+
+export const RUNTIME_INTRINSICS: [string, Intrinsic][] = [
+  ...Object.entries(OPERATIONS).map(([name, model]): [string, Intrinsic] => [`${go('runtime')}.${name}`, model]),
+  ...mathOf(go('runtime')),
+];

@@ -1,0 +1,149 @@
+import type { TypeDecl } from '../../program/form';
+import { callValue } from '../../program/interpreter/calls';
+import { evaluateAsWritten } from '../../program/interpreter/expressions';
+import { inTurn } from '../../program/interpreter/forks';
+import { scopeAt, valueOfBinding } from '../../program/interpreter/modules';
+import { observe } from '../../program/interpreter/reach';
+import { perRun, type Run } from '../../program/interpreter/run';
+import type { Intrinsic } from '../../program/language';
+import { definite } from '../../program/marks';
+import { readField } from '../../program/objects/fields';
+import { sharedInstance } from '../../program/objects/instances';
+import { callMethod, memberOf } from '../../program/objects/members';
+import { objectOf } from '../../program/objects/typed';
+import {
+  assume,
+  type CallSite,
+  force,
+  type Instance,
+  type Known,
+  native,
+  unknown,
+  type Value,
+} from '../../program/values';
+import { assignmentsIn, callsNamed, functionsOf } from '../../program/walk';
+import { unitsWith } from '../../program/written';
+import { perNode } from '../../text/once';
+import { folderOf } from '../../workspace/paths';
+import { declares, inPackage, receiversOf } from './names';
+
+/** Structs: their fields, their methods in any file, what they embed, and the interfaces that they satisfy. */
+
+const MAX_IMPLEMENTATIONS = 4;
+const MAX_EMBEDDING = 4;
+/** How many callers up from a consumer a literal is taken to be, which bounds the search for its arguments. */
+const LITERAL_LEVEL = 2;
+const STAND_IN = /mock|fake|stub|no_?op|unimplemented/i;
+
+/** The fields that the methods in a type's file change. */
+const changedFields = perRun((run, type: TypeDecl): Set<string> => {
+  const methods = functionsOf(scopeAt(run, type).unit).filter(
+    ({ params }) => params[0]?.type?.name === `*${type.name}`,
+  );
+  const targets = assignmentsIn(methods.flatMap(({ body }) => body ?? [])).map(({ target }) => target);
+  return new Set(targets.flatMap((target) => (target.kind === 'member' ? target.name : [])));
+});
+
+/** The one object of a type that the application makes, if it makes just one. */
+function soleInstance(run: Run, type: TypeDecl): Instance | undefined {
+  const literals = [
+    ...unitsWith(run, type, `${type.name}{`, (text) => text.includes(`package ${scopeAt(run, type).unit.namespace}`)),
+  ]
+    .filter(({ source }) => folderOf(source.path) === folderOf(type.source.path))
+    .flatMap((unit) => callsNamed(unit, type.name))
+    .filter(
+      ({ kind, callee, args: [fields] }) =>
+        kind === 'new' && callee.kind === 'name' && fields?.kind === 'object' && fields.entries.length > 0,
+    );
+  const [literal] = literals;
+  if (!literal || literals.length > 1) return undefined;
+  const look = (scope: CallSite['scope']): { seen: Known[]; value: Value } => {
+    const value = evaluateAsWritten(scope, literal);
+    return { seen: [definite(value)], value };
+  };
+  const [made, ...others] = observe(run, literal, look, LITERAL_LEVEL);
+  return made?.kind === 'instance' && others.length === 0 ? made : undefined;
+}
+
+/** Gives a struct the fields of its literal. One whose making was not on the way has those of its type's only literal. */
+export const setFields: Intrinsic = ([self, given], { scope: { run } }) => {
+  if (self?.kind !== 'instance') return unknown();
+  const { type } = self;
+  const cells =
+    given?.kind === 'map' ? given.entries : self.origin === 'shared' ? soleInstance(run, type)?.fields : undefined;
+  for (const [i, { name }] of type.fields.entries()) {
+    const value = (cells?.get(name) ?? cells?.get(String(i)))?.value;
+    const known = value && (given?.kind === 'map' ? value : assume(value, `other code that sets ${type.name}.${name}`));
+    if (known) self.fields.set(name, { value: known, born: self.born, volatile: changedFields(run, type).has(name) });
+  }
+  return unknown();
+};
+
+const ownMethod = (type: TypeDecl, name: string, { scope, site }: CallSite): Known =>
+  force(
+    valueOfBinding(scope, scope.run.program.resolveName(scopeAt(scope.run, type).unit, `${type.name}.${name}`), site),
+  );
+
+const embeddedIn = perNode((type: TypeDecl): string[] =>
+  type.fields.filter(({ final }) => final).map(({ name }) => name),
+);
+
+/** The object that has a member: this one, or one that it embeds. A library's may have any. */
+function holderOf(object: Known, name: string, at: CallSite, depth = 0): Known | undefined {
+  if (object.kind !== 'instance') return object.kind === 'library' || object.kind === 'map' ? object : undefined;
+  const { type } = object;
+  const isOwn = [...type.fields, ...type.methods].some((member) => member.name === name);
+  if (isOwn || ownMethod(type, name, at).kind === 'function') return object;
+  const holders = (depth < MAX_EMBEDDING ? embeddedIn(type) : []).flatMap(
+    (field) => holderOf(objectOf(readField(at.scope.run, object, field)), name, at, depth + 1) ?? [],
+  );
+  const isLock = (each: Known): boolean =>
+    each.kind === 'library' && each.routes.some((route) => route.type.endsWith(' sync'));
+  return holders.find(({ kind }) => kind === 'instance') ?? holders.find((each) => !isLock(each));
+}
+
+/** The application's types that have all of an interface's methods; none if there are too many to tell apart. */
+function implementationsOf(type: TypeDecl, name: string, at: CallSite): Instance[] {
+  const { run } = at.scope;
+  const { program, modules } = run.application;
+  const candidates = receiversOf(program, name).filter(
+    (each) =>
+      !STAND_IN.test(each.name) &&
+      modules.includes(program.moduleOf(`${each.folder}/.go`)) &&
+      type.methods.every((method) => declares(program, each.folder, `${each.name}.${method.name}`)),
+  );
+  if (candidates.length > (run.guesses > 0 ? 1 : MAX_IMPLEMENTATIONS)) return [];
+  const wanted = type.methods.find((method) => method.name === name)?.params ?? [];
+  const shapeOf = (params: typeof wanted): string =>
+    params.map((param) => param.type?.name.replace(/.*[*.]/, '')).join();
+  return candidates.flatMap((each) => {
+    const found = force(valueOfBinding(at.scope, inPackage(program, each.folder, each.name), at.site));
+    const method = found.kind === 'type' ? ownMethod(found.type, name, at) : undefined;
+    const fits = method?.kind === 'function' && shapeOf(method.fn.params.slice(1)) === shapeOf(wanted);
+    return fits && found.kind === 'type' ? sharedInstance(run, found.type) : [];
+  });
+}
+
+/** A member that the common model would not find: a method, bound to its receiver, or one that is promoted. */
+export function memberOfStruct(object: Instance, name: string, at: CallSite): Value | undefined {
+  const { type } = object;
+  if (type.fields.some((field) => field.name === name)) return undefined;
+  if (type.kind === 'interface') {
+    const options = object.origin === 'data' ? [] : implementationsOf(type, name, at);
+    const dispatch = native((args, later) =>
+      inTurn({ kind: 'choice', options }, later.scope, (option) => callMethod(option, name, args, later)),
+    );
+    return options.length > 0 ? dispatch : undefined;
+  }
+  const holder = holderOf(object, name, at);
+  if (holder !== object) return holder && memberOf(holder, name, at);
+  const method = ownMethod(type, name, at);
+  return native((args, later) => callValue(method, [object, ...args], later));
+}
+
+export function callOnStruct(object: Instance, name: string, args: Value[], at: CallSite): Value | undefined {
+  const holder = object.type.kind === 'interface' ? object : holderOf(object, name, at);
+  if (holder && holder !== object) return callMethod(holder, name, args, at);
+  const member = holder && memberOfStruct(object, name, at);
+  return member && callValue(member, args, at);
+}
