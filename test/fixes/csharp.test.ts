@@ -12,6 +12,12 @@ const STORED = { settings: 'EnableAutoOffsetStore = false,' };
 const timed = (files: Files) => ({ 'Worker.cs': files['Worker.cs'].replace('Consume(token)', 'Consume(100)') });
 const tried = (handler: string) => `try\n{\n    ${POST}\n}\ncatch (Exception e)\n{\n    ${handler}\n}`;
 
+const inserting = (sql: string) =>
+  worker(
+    `var order = JsonSerializer.Deserialize<Order>(result.Message.Value)!;\nawait db.ExecuteAsync(${sql}, order);`,
+    { members: 'IDbConnection db = null!;\nrecord Order(string Id);' },
+  );
+
 const CASES: [rule: string, what: string, Files][] = [
   ['poll-budget', 'an initialiser', worker(`// pollwise: p99=200s\n${POST}\nconsumer.StoreOffset(result);`, STORED)],
   ['invalid-config', 'a property', worker('', { settings: 'MaxPollIntervalMs = 10_000,' })],
@@ -41,6 +47,22 @@ const CASES: [rule: string, what: string, Files][] = [
   ['auto-commit-loss', 'the defaults', worker(POST)],
   ['auto-commit-loss', 'a commit beside the timer', worker(`${POST}\nconsumer.Commit(result);`)],
   ['auto-commit-loss', 'a poll that may time out', timed(worker(`if (result is null) continue;\n${POST}`))],
+  ['missing-idempotency', 'a verbatim string', inserting('@"INSERT INTO ""Orders"" (""OrderId"") VALUES (@Id)"')],
+  [
+    'missing-idempotency',
+    'an interpolated string',
+    inserting('$"INSERT INTO orders (\\"OrderId\\") VALUES ({order.Id})"'),
+  ],
+  [
+    'missing-idempotency',
+    'a string that is both',
+    inserting('$@"INSERT INTO orders (""OrderId"") VALUES ({order.Id})"'),
+  ],
+  [
+    'missing-idempotency',
+    'a raw string',
+    inserting('"""\n    INSERT INTO orders ("OrderId")\n    VALUES (@Id)\n    """'),
+  ],
   ['never-committed', 'a loop', worker(POST, MANUAL)],
   ['commit-before-processing', 'a commit first', worker(`consumer.Commit(result);\n${POST}`, MANUAL)],
   [

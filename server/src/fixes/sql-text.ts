@@ -13,18 +13,23 @@ import { type Site, textOf } from '../text/source';
 interface Spelling extends Site {
   /** The character that must be escaped inside it, if any. */
   quote?: string;
+  /** It is escaped by writing it twice, as in C#'s verbatim strings. */
+  doubles?: boolean;
 }
 
 /** What is written, and is not SQL: an escape for white space, and MyBatis's wrapping. */
 const NOT_SQL = String.raw`\\[nrts\r\n]|</script>|\]\]>|<!--[^]*?-->`;
 const CHARACTER = new RegExp(String.raw`${NOT_SQL}|\\?(\S)`, 'g');
 
-function spellingOf(literal: ExprOf<'literal'>, inTemplate: boolean): Spelling {
+/** `template` is the string of which the literal is a bare piece, if it is one. */
+function spellingOf(literal: ExprOf<'literal'>, template: Site | undefined): Spelling {
   const { source, start, end } = literal;
-  if (inTemplate) return { source, start, end, quote: source.path.endsWith('.kt') ? '"' : '`' };
-  const isTextBlock = textOf(literal).startsWith('"""');
-  const width = isTextBlock ? 3 : 1;
-  return { source, start: start + width, end: end - width, quote: isTextBlock ? undefined : source.text[start] };
+  const [, prefix = '', quotes = ''] = /^([$@]*)("{3,}|.)/.exec(textOf(template ?? literal)) ?? [];
+  const doubles = prefix.includes('@');
+  const width = doubles ? 1 : quotes.length;
+  const quote = width > 1 ? undefined : quotes.charAt(0);
+  if (template) return { source, start, end, quote, doubles };
+  return { source, start: start + prefix.length + width, end: end - width, quote, doubles };
 }
 
 /** The text that a call only fills in or trims. */
@@ -37,18 +42,18 @@ function templateOf({ callee, args }: ExprOf<'call'>): Expr | undefined {
 }
 
 /** The parts that an expression joins, in order; `undefined` for each that is no literal. */
-function spellingsIn(expr: Expr, inTemplate: boolean): (Spelling | undefined)[] {
-  if (expr.kind === 'literal') return [typeof expr.value === 'string' ? spellingOf(expr, inTemplate) : undefined];
+function spellingsIn(expr: Expr, around?: Site): (Spelling | undefined)[] {
+  if (expr.kind === 'literal') return [typeof expr.value === 'string' ? spellingOf(expr, around) : undefined];
   const template = expr.kind === 'call' ? templateOf(expr) : undefined;
-  if (template) return spellingsIn(template, false);
-  if (expr.kind === 'list') return expr.items.flatMap((item) => spellingsIn(item, false));
+  if (template) return spellingsIn(template);
+  if (expr.kind === 'list') return expr.items.flatMap((item) => spellingsIn(item));
   if (expr.kind !== 'operator' || (expr.operator !== '+' && expr.operator !== 'concat')) return [undefined];
-  return expr.operands.flatMap((operand) => spellingsIn(operand, isTemplate(expr)));
+  return expr.operands.flatMap((operand) => spellingsIn(operand, isTemplate(expr) ? expr : undefined));
 }
 
 const isTemplate = (site: Site): boolean =>
   site.source.text[site.start] === '`' ||
-  (site.source.path.endsWith('.kt') && 'operator' in site && site.operator === 'concat');
+  (/\.(kt|cs)$/.test(site.source.path) && 'operator' in site && site.operator === 'concat');
 
 function spellingsAt(program: Program, site: Site): (Spelling | undefined)[] {
   if (site.source.path.endsWith('.xml')) return [site];
@@ -56,7 +61,7 @@ function spellingsAt(program: Program, site: Site): (Spelling | undefined)[] {
   // In code, a constant's site is the expression that gave it.
   if (!unit || !('kind' in site)) return [undefined];
   const parent = nodesAround(unit, site).at(-2);
-  return spellingsIn(site as Expr, parent?.kind === 'operator' && isTemplate(parent));
+  return spellingsIn(site as Expr, parent?.kind === 'operator' && isTemplate(parent) ? parent : undefined);
 }
 
 /** The literals with which a text ends, up to the first thing before them that is not written out. */
@@ -96,13 +101,13 @@ export function sqlTextAt(program: Program, text: Value, offset: number): SqlTex
   const previous = characters[count - 1];
   const spelling = previous?.spelling ?? spellings[0];
   if (!spelling || following.join('') !== wanted) return undefined;
-  const { source, start, quote } = spelling;
+  const { source, start, quote, doubles } = spelling;
   const at = previous?.end ?? start;
   const spansLines = source.lineAt(at).start > start;
   return {
     tail,
     add(clause): Edit {
-      const escaped = quote ? clause.replaceAll(quote, `\\${quote}`) : clause;
+      const escaped = quote ? clause.replaceAll(quote, (doubles ? quote : '\\') + quote) : clause;
       return insert(source, at, spansLines ? `\n${source.indentAt(at)}${escaped.trimStart()}` : escaped);
     },
   };
