@@ -6,7 +6,7 @@ import type { Run } from '../../program/interpreter/run';
 import { type MapValue, stringOf, type Value } from '../../program/values';
 import type { Edit } from '../../text/edit';
 import type { Site } from '../../text/source';
-import { JVM_SOURCES } from '../jvm-commits';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { textsWith } from '../mentions';
 import { consumerProperties } from '../spring/boot-properties';
 import type { Environment } from '../spring/environment';
@@ -79,7 +79,7 @@ export class Binding {
     ['binder.configuration', 'binder.consumer-properties'].forEach(putAll);
     for (const key of Object.keys(BINDINGS_OWN)) map.entries.delete(key);
     ['default', `bindings.${name}`].map((each) => `${each}.consumer.configuration`).forEach(putAll);
-    if (textsWith(run, 'ConsumerConfigCustomizer', JVM_SOURCES).length > 0) open(run, map, site);
+    if (textsWith(run, 'ConsumerConfigCustomizer', JVM_EXTENSIONS).length > 0) open(run, map, site);
     map.holder = `binding ${name} ${run.application.modules[0]?.folder ?? ''}`;
     map.configure = (key, value): Edit[] | undefined => this.addClientKey(key, value);
     return map;

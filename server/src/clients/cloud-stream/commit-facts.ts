@@ -3,10 +3,11 @@ import { effectsIn } from '../../program/steps';
 import { actsIn } from '../../program/threads/placed';
 import { stringOf } from '../../program/values';
 import { lazily } from '../../text/once';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { SETTINGS_FILES } from '../config/files';
 import type { Setting } from '../consumer';
 import type { Advance, CommitFacts, Duty, Mismatch } from '../facts/commit-facts';
-import { AT_NEXT_POLL, AUTO_COMMIT, consumerCommitAt, flagIn, JVM_SOURCES } from '../jvm-commits';
+import { AT_NEXT_POLL, AUTO_COMMIT, consumerCommitAt, flagIn } from '../jvm-commits';
 import { textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
 import { textSetting } from '../settings';
@@ -32,7 +33,7 @@ export function ackModeOf({ binding, customizers }: Bound): Setting<string> {
 
 const mayCommit = ({ run, cycle }: Bound): boolean =>
   actsIn(cycle).has('commit') ||
-  ['acknowledge', 'commitSync', 'commitAsync'].some((word) => textsWith(run, word, JVM_SOURCES).length > 0);
+  ['acknowledge', 'commitSync', 'commitAsync'].some((word) => textsWith(run, word, JVM_EXTENSIONS).length > 0);
 
 /** Whether it has a new group at each start. */
 const isThrowaway = ({ group, binding }: Bound): boolean =>

@@ -12,10 +12,10 @@ import { typed } from '../../program/objects/typed';
 import type { Step } from '../../program/steps';
 import { record, stringOf, unknown, type Value } from '../../program/values';
 import { simpleName } from '../../text/names';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { REDELIVERED } from '../commits';
 import type { Consumer, Limit } from '../consumer';
 import { forEachRecord, withLatency } from '../cycle';
-import { JVM_SOURCES } from '../jvm-commits';
 import { textsWith } from '../mentions';
 import { entryOf, javaLimits, textSetting } from '../settings';
 import { takeAsDeployed } from '../spring/beans';
@@ -85,7 +85,7 @@ export function consumerOf(run: Run, input: Input, isBound: boolean): Consumer {
     isReactive: REACTIVE.test(simpleName(takes?.name ?? '')),
     assigned: rebalances !== undefined && says(rebalances, 'false') === true,
     customizers: ['ListenerContainerCustomizer', 'ListenerContainerWithDlqAndRetryCustomizer'].flatMap((name) =>
-      textsWith(run, name, JVM_SOURCES),
+      textsWith(run, name, JVM_EXTENSIONS),
     ),
   };
   const bound: Bound = { ...setUp, cycle: isBound && !setUp.isReactive ? cycleOf(setUp) : [] };

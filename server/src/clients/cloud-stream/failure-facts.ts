@@ -6,10 +6,10 @@ import { bodiesOf, mayExit, type Step } from '../../program/steps';
 import { constantOf, stringOf } from '../../program/values';
 import { simpleName } from '../../text/names';
 import { perNode } from '../../text/once';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { rewrite } from '../config/value-faults';
 import type { Consumer, Remedy } from '../consumer';
 import type { Deserializer, Endless, Fate } from '../facts/failure-facts';
-import { JVM_SOURCES } from '../jvm-commits';
 import { deserializerOf, PARTS } from '../jvm-deserializers';
 import { textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
@@ -31,7 +31,7 @@ function policyOf(bound: SetUp): RetryPolicy | undefined {
   const isReplaced =
     customizers.some((text) => text.includes('retryAndDlqInBinding')) ||
     binding.common('consumer.retry-template-name') !== undefined ||
-    textsWith(run, 'StreamRetryTemplate', JVM_SOURCES).length > 0;
+    textsWith(run, 'StreamRetryTemplate', JVM_EXTENSIONS).length > 0;
   if (batch || isReplaced || isTransactional(bound)) return undefined;
   return retryPolicy(BINDING_RETRY, ([name]) => {
     const value = name === undefined ? undefined : binding.common(`consumer.${name}`);
@@ -72,7 +72,7 @@ function hasDeadLetters({ binding }: Bound): boolean {
 const isHandledElsewhere = (bound: Bound): boolean =>
   hasOwnErrorHandler(bound) ||
   bound.binding.common('error-handler-definition') !== undefined ||
-  textsWith(bound.run, '@ServiceActivator', JVM_SOURCES).some((text) => /error/i.test(text));
+  textsWith(bound.run, '@ServiceActivator', JVM_EXTENSIONS).some((text) => /error/i.test(text));
 
 function thrown(bound: Bound): Fate | undefined {
   if (hasDeadLetters(bound) || isHandledElsewhere(bound) || policyOf(bound) === 'endless') return { kind: 'handled' };

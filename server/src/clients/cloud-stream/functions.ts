@@ -15,8 +15,9 @@ import { Binding } from './binding';
 /** Which beans are functions, and the bindings that feed them. */
 
 const TAKING = ['Consumer', 'BiConsumer', 'Function', 'BiFunction'];
-/** Kotlin's lambdas, and its beans whose type is left to inference. */
-const KOTLINS = /^[^{=]*\)\s*->|=\s*(Consumer|Function)\s*[<{]/;
+/** Kotlin's `class Bill : (Order) -> Unit`, and its beans whose type is left to inference. */
+export const LAMBDA_CLASS = /\bclass \w+(\([^{]{0,400}\))? ?: ?\([^{()]{1,200}\) ->/;
+const INFERRED = /^[^{]*\)\s*=\s*(Consumer|Function)\s*[<{]/;
 const OF_STREAMS = /^(KStream|KTable|GlobalKTable)$/;
 
 export interface Input {
@@ -44,7 +45,8 @@ const takesStreams = (bean: Bean): boolean => OF_STREAMS.test(simpleName(inputTy
 /** A class that is no component counts by the `@Bean` methods that make it. */
 function functionBeansIn(run: Run, unit: Unit): Bean[] {
   const takesInput = (bean: Bean): boolean =>
-    functionTypeOf(bean) !== undefined || (unit.source.path.endsWith('.kt') && KOTLINS.test(textOf(bean)));
+    functionTypeOf(bean) !== undefined ||
+    (unit.source.path.endsWith('.kt') && (isMethod(bean) ? INFERRED : LAMBDA_CLASS).test(textOf(bean)));
   const isManaged = (type: TypeDecl): boolean => run.application.framework?.manages(run, type) === true;
   return typesOf(unit).flatMap((type): Bean[] => [
     ...(takesInput(type) && !takesStreams(type) ? (isManaged(type) ? [type] : beansOfType(run, type.name)) : []),

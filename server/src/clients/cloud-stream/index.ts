@@ -1,18 +1,19 @@
 import { Run } from '../../program/interpreter/run';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import type { Client } from '../consumer';
-import { JVM_SOURCES } from '../jvm-commits';
 import { inEachApplication } from '../spring/profiles';
 import { consumerOf } from './consumer';
-import { inputsIn } from './functions';
+import { inputsIn, LAMBDA_CLASS } from './functions';
 
 const FUNCTION_BEAN = /@Bean\b[^{;]{0,400}?(\b(Bi)?(Consumer|Function)\s*[<{]|:\s*(suspend\s*)?\([^{=]{1,200}\)\s*->)/;
 const FUNCTION_CLASS = /\bclass \w+[^{;]{0,400}?(implements|:)\s[^{;]{0,200}?\b(Consumer|Function)\s*</;
 
 export const cloudStreamClient: Client = {
-  extensions: JVM_SOURCES,
+  extensions: JVM_EXTENSIONS,
   mayHold: (text) =>
     text.includes('org.springframework') &&
     (text.includes('@StreamListener') ||
+      (text.includes('fun invoke(') && LAMBDA_CLASS.test(text)) ||
       (text.includes('@Bean') && FUNCTION_BEAN.test(text)) ||
       (text.includes('java.util.function') && FUNCTION_CLASS.test(text))),
   find: (unit, project) =>

@@ -15,7 +15,7 @@ import { typesOf } from '../../program/walk';
 import type { Edit } from '../../text/edit';
 import { simpleName } from '../../text/names';
 import type { Site } from '../../text/source';
-import { JVM_SOURCES } from '../jvm-commits';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { textsWith } from '../mentions';
 import { annotated, element } from '../spring/annotations';
 import type { Environment } from '../spring/environment';
@@ -31,7 +31,7 @@ export const isConnectorsOwn = (key: string): boolean =>
 function mayBeFedByCode(run: Run, name: string): boolean {
   const { program, modules } = run.application;
   const types = ['@Outgoing', 'Emitter']
-    .flatMap((word) => program.workspace.mentioning(word, { extensions: JVM_SOURCES, modules }))
+    .flatMap((word) => program.workspace.mentioning(word, { extensions: JVM_EXTENSIONS, modules }))
     .flatMap((path) => program.unit(path) ?? [])
     .flatMap(typesOf);
   const methods = types.flatMap((type) => type.methods);
@@ -92,7 +92,7 @@ export function settingsOf(
   const isAddedTo =
     attributes.entries.has('kafka-configuration') ||
     [`"${name}")`, 'default-kafka-broker', 'ClientCustomizer'].some((word) =>
-      textsWith(run, word, JVM_SOURCES).some((text) =>
+      textsWith(run, word, JVM_EXTENSIONS).some((text) =>
         /ClientCustomizer|inject\.Produces[^]*Map<String, ?(Object|Any)/.test(text),
       ),
     );

@@ -7,10 +7,11 @@ import { constantOf } from '../../program/values';
 import { nodesIn } from '../../program/walk';
 import { type Edit, replace } from '../../text/edit';
 import { textOf } from '../../text/source';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { rewrite } from '../config/value-faults';
 import type { Setting } from '../consumer';
 import type { Advance, Commit, CommitFacts, Duty } from '../facts/commit-facts';
-import { AUTO_COMMIT, flagIn, JVM_SOURCES } from '../jvm-commits';
+import { AUTO_COMMIT, flagIn } from '../jvm-commits';
 import { textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
 import { entryOf } from '../settings';
@@ -66,7 +67,7 @@ function dutyOf({ run, fn }: Subscriber, isThrottled: boolean): Duty {
     mayBeDone: () =>
       mayAcknowledge(fn) ||
       ['IncomingInterceptor', 'Decorator', '@AroundInvoke', 'KafkaClientService'].some((word) =>
-        textsWith(run, word, JVM_SOURCES).some((text) => /\back\b|commit/.test(text)),
+        textsWith(run, word, JVM_EXTENSIONS).some((text) => /\back\b|commit/.test(text)),
       ),
     remedies: () => remedyOf('Acknowledge at the end', acknowledgeLast(fn)),
   };
@@ -108,8 +109,8 @@ function advanceOf(subscriber: Subscriber, strategy: string | undefined): Advanc
       otherwise: RESTARTS,
       advice: 'Remove commit-strategy.',
       mayBeDone: () =>
-        textsWith(run, 'KafkaClientService', JVM_SOURCES).length +
-          textsWith(run, 'KafkaTransactions', JVM_SOURCES).length >
+        textsWith(run, 'KafkaClientService', JVM_EXTENSIONS).length +
+          textsWith(run, 'KafkaTransactions', JVM_EXTENSIONS).length >
         0,
       remedies: () => [],
     };

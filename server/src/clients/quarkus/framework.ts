@@ -9,7 +9,7 @@ import { assume, constantOf, defer, type Instance, stringOf, unknown, type Value
 import { typesOf } from '../../program/walk';
 import { simpleName } from '../../text/names';
 import type { Mistake } from '../../text/source';
-import { JVM_SOURCES } from '../jvm-commits';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { annotated, element } from '../spring/annotations';
 import { valueOfBean } from '../spring/beans';
 import { convert } from '../spring/binding';
@@ -24,7 +24,7 @@ const producesBean = (fn: FunctionDecl): boolean => annotated(fn, 'Produces')?.e
 const producers = perRun((run, name: string): FunctionDecl[] => {
   const { program, modules } = run.application;
   return program.workspace
-    .mentioning('inject.Produces', { extensions: JVM_SOURCES, modules })
+    .mentioning('inject.Produces', { extensions: JVM_EXTENSIONS, modules })
     .filter((path) => program.workspace.source(path)?.text.includes(name))
     .flatMap((path) => program.unit(path) ?? [])
     .flatMap(typesOf)

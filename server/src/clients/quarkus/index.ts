@@ -4,8 +4,8 @@ import { annotationNames } from '../../program/objects/types';
 import { stringOf } from '../../program/values';
 import { typesOf } from '../../program/walk';
 import { simpleName } from '../../text/names';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import type { Client, Consumer } from '../consumer';
-import { JVM_SOURCES } from '../jvm-commits';
 import { element } from '../spring/annotations';
 import { onPlatform, type Platform } from '../spring/profiles';
 import { isOnKafka } from './channel';
@@ -38,7 +38,7 @@ function subscribersIn(unit: Unit, application: Application & { framework: CdiFr
 }
 
 export const quarkusClient: Client = {
-  extensions: JVM_SOURCES,
+  extensions: JVM_EXTENSIONS,
   mayHold: (text) => text.includes(MESSAGING) && /@[\w.]*Incoming\b/.test(text),
   find: (unit, project) => onPlatform(QUARKUS, unit, project, (application) => subscribersIn(unit, application)),
 };

@@ -34,8 +34,8 @@ export const takesStream = ({ params: [first] }: FunctionDecl): boolean => !firs
 
 export const givesStream = ({ returns }: FunctionDecl): boolean => named(returns, STREAMS);
 
-export const givesFuture = ({ returns, async }: FunctionDecl): boolean =>
-  async || named(returns, /^(Uni|CompletionStage|CompletableFuture)$/);
+export const givesFuture = ({ returns }: FunctionDecl): boolean =>
+  named(returns, /^(Uni|CompletionStage|CompletableFuture)$/);
 
 /** Such a method acknowledges by itself, unless it is told otherwise. */
 export const takesMessage = ({ params: [first] }: FunctionDecl): boolean =>

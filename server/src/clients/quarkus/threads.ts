@@ -14,7 +14,8 @@ import { givesFuture, givesStream, isBlocking, type Subscriber } from './subscri
 const BLOCKING = 'io.smallrye.reactive.messaging.annotations.Blocking';
 
 function isOnEventLoop({ run, environment, fn }: Subscriber, isQuarkus: boolean): boolean {
-  if (isBlocking(fn)) return false;
+  // A suspending method gives the loop up while it waits, and takes no `@Blocking`.
+  if (isBlocking(fn) || fn.suspending) return false;
   if (!isQuarkus || givesFuture(fn) || givesStream(fn) || annotated(fn, 'NonBlocking')) return true;
   const [host] = run.application.modules;
   const version = host && quarkusVersion(run.program.workspace, host);
