@@ -82,6 +82,32 @@ const CASES: [rule: string, what: string, Files][] = [
       { ...MANUAL, top: 'producer = KafkaProducer()' },
     ),
   ],
+  [
+    'unchecked-forward',
+    'aiokafka',
+    aiokafka(
+      'try:\n    await ledger.post(message)\nexcept Exception:\n    await producer.send("orders.dlq", message.value)\nawait consumer.commit()',
+      { ...MANUAL, top: 'producer = AIOKafkaProducer()' },
+    ),
+  ],
+  ['poison-pill', 'an assignment', confluent('order = json.loads(message.value().decode("utf-8"))\nprint(order)')],
+  [
+    'poison-pill',
+    'an argument',
+    aiokafka('print(json.loads(message.value))  # 订单', { top: 'log = logging.getLogger(__name__)' }),
+  ],
+  [
+    'poison-pill',
+    'a deserializer',
+    kafkaPython('print(message.key, message.value["id"])', {
+      settings: 'value_deserializer=lambda raw: json.loads(raw.decode("utf-8")),',
+    }),
+  ],
+  [
+    'poison-pill',
+    'a deserializer whose record is passed on whole',
+    kafkaPython('print(message)', { settings: 'value_deserializer=lambda raw: json.loads(raw),' }),
+  ],
   ['swallowed-failure', 'a catch', kafkaPython(`try:\n    ${POST}\nexcept Exception as e:\n    print(e)`)],
   [
     'unbounded-retry',

@@ -20,16 +20,13 @@ function cellsOf(project: typeof confluent, own: Record<string, string>) {
     'commit-before-processing': project(`${own.commit}\n${POST}`, manual),
     'out-of-order-commit': project(own.spawn, {
       ...manual,
-      top: `${POOL}\n${own.def} handle(consumer, message):\n    ${own.work}\n    ${own.commitAt.replace('@', ' + 1')}`,
+      top: `${POOL}\nlock = threading.Lock()\n${own.def} handle(consumer, message):\n    ${own.work}\n    ${own.commitAt.replace('@', ' + 1')}`,
     }),
     'commit-off-by-one': project(`${POST}\n${own.commitAt.replace('@', '')}`, manual),
     'never-committed': project(POST, manual),
     'swallowed-failure': project(`try:\n    ${POST}\nexcept Exception:\n    logging.exception("failed")`),
-    ...(own.send && {
-      'unchecked-forward': project(
-        `try:\n    ${POST}\nexcept Exception:\n    ${own.send}("orders.dlq", message.value)`,
-        { top: own.producer },
-      ),
+    'unchecked-forward': project(`try:\n    ${POST}\nexcept Exception:\n    ${own.send}("orders.dlq", message.value)`, {
+      top: own.producer,
     }),
     'poison-pill': project('print(json.loads(message.value))'),
     'unbounded-retry': project(
@@ -69,6 +66,7 @@ supports(
       producer: 'producer = KafkaProducer()',
       send: 'producer.send',
     }),
+    'consumer-thread-safety': kafkaPython('pool.submit(lambda: consumer.commit())', { top: POOL }),
     'unchecked-async-commit': kafkaPython(`${POST}\nconsumer.commit_async()`, { settings: KEYWORDS.manual }),
     'ignored-config': kafkaPython('pass', { settings: 'enable_auto_commit="false",' }),
     'inflated-poll-interval': kafkaPython('pass', { settings: 'max_poll_interval_ms=3_600_000,' }),
@@ -86,7 +84,10 @@ supports(
       def: 'async def',
       spawn: 'asyncio.create_task(handle(consumer, message))',
       work: 'await ledger.post(message)',
+      producer: 'producer = AIOKafkaProducer()',
+      send: 'await producer.send',
     }),
+    'consumer-thread-safety': aiokafka('pool.submit(lambda: consumer.pause(message.partition))', { top: POOL }),
     'unchecked-async-commit': 'its only commit is awaited.',
     'ignored-config': aiokafka('pass', { settings: 'enable_auto_commit="false",' }),
     'inflated-poll-interval': {

@@ -31,6 +31,8 @@ export interface EffectEntry extends CallPattern {
   async?: true;
   /** Sends a record to Kafka. */
   sends?: true;
+  /** Awaiting the call only queues its work, and gives the future of that. */
+  queuesFirst?: true;
   /** Its leading parameters, where arguments may be given by name. */
   parameters?: readonly string[];
   /** What a poll gives, where code may ask each record whether it is null or an error: one, a list, or a list a partition. */

@@ -30,6 +30,8 @@ export interface Language {
   bareNames?: BareNames;
   /** What runs in place of an annotated function, where annotations are functions that wrap it. */
   decorate?(target: FunctionValue, at: CallSite): Value | undefined;
+  /** The calls that give a function of this name to a thread, along with its arguments. */
+  handOvers?(unit: Unit, name: string): CallExpr[];
   lower(source: Source): Unit;
   /** What a name means that the file's own code does not declare. */
   resolveName(program: Program, unit: Unit, name: string): Binding;

@@ -3,6 +3,8 @@ import { SOURCE_EXTENSIONS } from '../workspace/stacks';
 export const wantedExtensions: readonly string[] = [
   ...SOURCE_EXTENSIONS,
   ...['.properties', '.yml', '.yaml', '.json', '.xml', '.sql', '.ddl', '.cql', '.prisma', '.env'],
+  // What Python's configparser reads.
+  ...['.ini', '.cfg', '.conf'],
 ];
 
 export const isWanted = (name: string): boolean => wantedExtensions.includes(name.slice(name.lastIndexOf('.')));

@@ -60,8 +60,8 @@ function unconfirmed(consumer: Consumer, send: Send): Unconfirmed | undefined {
   if (outermost !== spawn && send.inCatch && outwards(send.inCatch).includes(outermost)) return undefined;
   const { site } = spawn.step.by;
   const byClient = offsets.awaitsResult === true || consumer.language.eventLoop;
-  if (hasCallbackThatActs(consumer, send) || !isIgnored(run, spawn, { site, settled: false, byClient }))
-    return undefined;
+  const settled = send.place.step.effect.entry.queuesFirst === true;
+  if (hasCallbackThatActs(consumer, send) || !isIgnored(run, spawn, { site, settled, byClient })) return undefined;
   const { steps, goesOn } = sequelOf(outermost);
   const holdsBack = !goesOn || redelivers(steps) || successFlow.of(steps).may.has('throw');
   return !holdsBack && movesOn(consumer, outermost, steps)

@@ -15,6 +15,8 @@ export const PYTHON_CALLBACKS: readonly CallbackEntry[] = [
     forwards: 'args',
   },
   { ...ELSEWHERE, types: packages('asyncio'), methods: ['to_thread', 'run_in_executor'], forwards: 'rest' },
+  { ...ELSEWHERE, types: packages('starlette', 'fastapi'), methods: ['run_in_threadpool'], forwards: 'rest' },
+  { ...ELSEWHERE, types: packages('anyio'), via: ['to_thread'], methods: ['run_sync'], forwards: 'rest' },
 ];
 
 /** Their times are in seconds. */

@@ -16,6 +16,9 @@ const inBothKinds = (entries: EffectEntry[]): EffectEntry[] => [
 /** A session adds a row when it is flushed, which is taken to follow. */
 const SESSION_ADD = database({ library: 'SQLAlchemy', types: packages('sqlalchemy') }, [['add', 'add_all'], INSERT]);
 
+/** On the path of a Django manager whose model the project shows in full. */
+export const OWN_MODEL = 'own model';
+
 const MONGO: Parameters<typeof database>[1][] = [
   [['insert_one', 'insert_many'], INSERT_DOCUMENT],
   [/^(update_(one|many)|find_one_and_update)$/, UPDATE_DOCUMENT],
@@ -44,6 +47,7 @@ const ALL = [
   ),
   ...database(
     { library: 'Django', types: packages('django'), via: ['objects'] },
+    [['create'], INSERT, { via: [OWN_MODEL] }],
     [['create', 'get_or_create', 'update_or_create', 'bulk_create', 'update', 'delete'], CLAIM],
     [['get', 'filter'], READ],
   ),

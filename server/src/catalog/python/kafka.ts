@@ -36,6 +36,7 @@ export const PYTHON_KAFKA: readonly EffectEntry[] = [
     ...consumer,
     methods: ['commit', 'commit_async', 'store_offsets'],
   })),
+  { ...SEND, types: AIOKAFKA.types, via: PRODUCERS.via, methods: ['send'], queuesFirst: true },
   { ...SEND, ...PRODUCERS, methods: ['send', 'send_and_wait', 'produce'] },
 ];
 
@@ -45,7 +46,7 @@ export const PYTHON_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 
     { signal: 'pause', ...consumer, methods: ['pause'] } as const,
     { signal: 'resume', ...consumer, methods: ['resume'] } as const,
   ]),
-  { signal: 'flush', ...PRODUCERS, methods: ['flush', 'commit_transaction'] },
+  { signal: 'flush', ...PRODUCERS, methods: ['flush', 'commit_transaction', 'transaction', 'stop', 'close'] },
   { signal: 'decode', types: packages('json', 'orjson', 'ujson', 'pickle', 'msgpack'), methods: ['loads', 'unpackb'] },
   {
     signal: 'enqueue',

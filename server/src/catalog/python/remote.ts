@@ -1,6 +1,6 @@
 import type { EffectEntry, TimeoutModel } from '../model';
 import type { RemoteModel } from '../write-model';
-import { packages } from './model';
+import { packages, py } from './model';
 import { IN_SECONDS } from './waits';
 
 const VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options', 'request'];
@@ -67,6 +67,22 @@ const HTTP = [
   ),
 ];
 
+export const GRPC_STUBS = py('gRPC stubs');
+
+const GRPC: EffectEntry = {
+  kind: 'remote',
+  library: 'gRPC',
+  types: [GRPC_STUBS],
+  via: [/Stub$/],
+  methods: /^[A-Z]/,
+  timeout: {
+    ...IN_SECONDS,
+    perCall: true,
+    argument: 1,
+    globalHints: ['intercept_channel', 'interceptors=', 'service_config', 'wait_for(', 'asyncio.timeout('],
+  },
+};
+
 const message = (only: Omit<RemoteModel, 'kind'> = {}): RemoteModel => ({ kind: 'message', ...only });
 
 const STRIPE: RemoteModel = {
@@ -105,4 +121,4 @@ const PEOPLE = [
   ),
 ];
 
-export const PYTHON_REMOTE: readonly EffectEntry[] = [...HTTP, ...PEOPLE];
+export const PYTHON_REMOTE: readonly EffectEntry[] = [...HTTP, GRPC, ...PEOPLE];

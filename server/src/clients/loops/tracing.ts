@@ -40,6 +40,13 @@ function focusOn(run: Run, call: Expr): NonNullable<Run['focus']> {
   return { fn, site: loop ?? { source: fn.source, start: (statements.at(-1) ?? fn).start, end: fn.end } };
 }
 
+/** Whether a poll is the call at `site`, or is made by a helper to which that call gives the method. */
+const isMadeAt = (site: Expr, { effect: { call }, within }: Reached): boolean =>
+  call.site === site ||
+  (site.kind === 'call' &&
+    site.args.some((arg) => arg.kind === 'member' && arg.name === call.name) &&
+    within.some((step) => step.kind === 'call' && step.site === site));
+
 /** The polls at `site` when the function around `call` runs, in each way that it does. */
 function pollingsAround(run: Run, site: Expr, call: Expr, level: number): Polling[] {
   const focus = focusOn(run, call);
@@ -48,7 +55,7 @@ function pollingsAround(run: Run, site: Expr, call: Expr, level: number): Pollin
     renewAllowance(run);
     const steps = run.with({ focus }, () => run.trace(() => (result = start(run, activation))));
     const poll = effectsIn(steps, (step) => step.kind !== 'join').find(
-      ({ effect }) => effect.entry.kind === 'poll' && effect.call.site === site,
+      (reached) => reached.effect.entry.kind === 'poll' && isMadeAt(site, reached),
     );
     return poll ? { poll, fn: focus.fn, steps, returnsRecords: focus.fn.generator ?? holdsRecords(result) } : [];
   });

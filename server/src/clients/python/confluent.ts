@@ -9,7 +9,7 @@ import { contains, type Site, textOf } from '../../text/source';
 import { remedyOf } from '../config/value-faults';
 import type { Consumer } from '../consumer';
 import { librdkafkaFacts, type Wrapper } from '../librdkafka';
-import { failuresIn, mayCall, pausingIn } from '../loops/facts';
+import { mayCall, pausingIn } from '../loops/facts';
 import { basicsOf, runsOn } from '../loops/poll-loop';
 import { instanceIdIn } from '../membership';
 import { textsWith } from '../mentions';
@@ -17,6 +17,7 @@ import { entryOf, topicsOf } from '../settings';
 import { isDeaf, offsetsIn } from './commits';
 import { afterWork, removeOption, setOption } from './edits';
 import { batchArgument, membershipOf, type PythonLoop } from './loop';
+import { failuresOf } from './skip-undecodable';
 
 /** confluent-kafka, which wraps the librdkafka of its own version. */
 
@@ -103,7 +104,7 @@ export const confluentConsumer = (loop: PythonLoop): Consumer => ({
   ...basicsOf(loop),
   ...librdkafkaFacts(wrapperOf(loop)),
   topics: topicsOf(loop.subscriptions),
-  failures: failuresIn(loop),
+  failures: failuresOf(loop),
   membership: () =>
     membershipOf(
       loop,

@@ -42,6 +42,7 @@ function candidatesIn({ main, source }: Unit): Expr[] {
   return nodes.flatMap((node) => {
     if (node.kind === 'each') return mayBeOne(node.iterable) ? node.iterable : [];
     if (node.kind !== 'call' || dropped.has(node)) return [];
+    if (calledName(node) === 'next' && node.args.slice(0, 1).some(mayBeOne)) return node;
     const isMoved = node.args.some((arg) => arg.kind === 'member' && POLLS.test(arg.name));
     return isMoved || (POLLS.test(calledName(node)) && !/producer/i.test(textOf(node.callee))) ? node : [];
   });

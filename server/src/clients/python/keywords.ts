@@ -9,12 +9,14 @@ import { contains } from '../../text/source';
 import { commitsIn, overrunAfter, REDELIVERED } from '../commits';
 import type { Consumer } from '../consumer';
 import type { Deserializer } from '../facts/failure-facts';
-import { endsByFailure, failuresIn, pausingIn } from '../loops/facts';
+import { endsByFailure, pausingIn } from '../loops/facts';
 import { basicsOf } from '../loops/poll-loop';
 import { entryOf, textSetting, topicsOf } from '../settings';
+import { confinementOf } from './confinement';
 import { offsetsOf } from './keyword-offsets';
 import { configurationOf, type Keywords, keywordsOf } from './keyword-settings';
 import { batchArgument, membershipOf, type PythonLoop } from './loop';
+import { failuresOf, skipInLoop } from './skip-undecodable';
 
 /** kafka-python, and aiokafka, which began as its port to asyncio. */
 
@@ -70,7 +72,7 @@ function deserializersOf(loop: PythonLoop): Deserializer[] {
       steps: run.trace(() => callValue(value, [unknown({ record: true })], { scope: scopeAt(run, call), site })),
       outcome: 'the poll raises and the consumer stops, as it will on the same record after each restart',
       advice: 'Catch the failure in the deserializer, or decode in the loop, and skip or dead-letter the record.',
-      remedies: () => [],
+      remedies: () => (name === 'value_deserializer' ? skipInLoop(loop, site) : []),
     };
   });
 }
@@ -99,9 +101,10 @@ export function keywordConsumer(loop: PythonLoop, isAsync: boolean): Consumer {
     whenBlocked: isAsync && joins ? whenBlocked(keywords, records) : undefined,
     overrun: overrunOf(loop, offsets.advance?.on === 'delivery'),
     offsets,
-    failures: { ...failuresIn(loop), deserializers: lazily(() => deserializersOf(loop)) },
+    failures: { ...failuresOf(loop), deserializers: lazily(() => deserializersOf(loop)) },
     membership: () => membershipOf(loop, instance.value ? { ...instance, key: instance.value } : undefined),
     pausing: pausingIn(loop, 'resume'),
+    confinement: confinementOf(loop, isAsync),
     settings: () => keywords.settings,
     configuration: lazily(() => configurationOf(keywords, joins, records.batch)),
   };

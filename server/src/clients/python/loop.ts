@@ -4,12 +4,13 @@ import { Construction } from '../../program/libraries/construction';
 import { setNamedArgument } from '../../program/named-arguments';
 import { force, type LibraryCall, list, type MapValue, unknown, type Value, writtenCall } from '../../program/values';
 import { functionAround } from '../../program/walk';
-import { unitOf } from '../../program/written';
+import { calledName, unitOf } from '../../program/written';
 import { siteKey } from '../../text/source';
 import type { Limit } from '../consumer';
+import { forEachRecord } from '../cycle';
 import type { Membership } from '../facts/flow-facts';
 import { joiningOf } from '../loops/facts';
-import { callsOn, type PollLoop } from '../loops/poll-loop';
+import { callsOn, type PollLoop, runsOn } from '../loops/poll-loop';
 
 import { serversFrom } from '../membership';
 import { limitIn } from '../settings';
@@ -35,6 +36,12 @@ function configOf({ run, call }: PollLoop, made: LibraryCall | undefined): MapVa
   return config;
 }
 
+/** `next` takes one record of a poll, so only a loop that runs on handles them all between two polls. */
+const recordByRecord = (loop: PollLoop): Partial<PollLoop> => ({
+  cycle: forEachRecord(loop.cycle),
+  single: !runsOn(loop),
+});
+
 export function pythonLoop(loop: PollLoop): PythonLoop {
   const { client, call } = loop;
   const made = new Construction(() => false).add(client).calls.find(({ name }) => name === 'new');
@@ -49,6 +56,7 @@ export function pythonLoop(loop: PollLoop): PythonLoop {
     callsOn(client, 'assign').length > 0 || (text.includes('.assign(') && !text.includes('.subscribe('));
   return {
     ...loop,
+    ...(!loop.single && calledName(call) === 'next' && recordByRecord(loop)),
     made,
     config: configOf(loop, made),
     subscriptions,

@@ -14,6 +14,7 @@ import { throwing } from './remedies';
 /** Whether an expression is the future, or passes its failure on. */
 const keepsFailure = (expr: Site, future: Site): boolean =>
   expr === future ||
+  (/^await\s+$/.test(expr.source.text.slice(expr.start, future.start)) && expr.end === future.end) ||
   (/^void\s+$/.test(expr.source.text.slice(expr.start, future.start)) && expr.end === future.end) ||
   ('callee' in expr && nameOf((expr as CallExpr).callee) === 'whenComplete' && receiverOf(expr) === future);
 

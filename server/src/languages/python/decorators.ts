@@ -21,6 +21,8 @@ import {
   unknown,
   type Value,
 } from '../../program/values';
+import { simpleName } from '../../text/names';
+import { onThread, TO_ASYNC } from './asyncio';
 
 const decoratorOf = perRun((run, annotation: Annotation): Known => {
   const expr = annotation.elements.get('value');
@@ -43,10 +45,11 @@ function policyOf(decorator: Library, site: Annotation): RetryPolicy | undefined
   return retryPolicy(model, find) ?? { attempts: 2, backOffMs: 0 };
 }
 
-/** Applies the project's own decorators, and libraries' that retry. Any other is taken to leave a function as it is. */
+/** Applies the project's own decorators, and libraries' that retry or move work to a thread. Any other is taken to leave a function as it is. */
 export function decorate(target: FunctionValue, { scope: { run } }: CallSite): Value | undefined {
   const bare: Value = { ...target, bare: true };
   const wrapped = target.fn.annotations.reduceRight((inner: Value, annotation): Value => {
+    if (TO_ASYNC.test(simpleName(annotation.name))) return onThread(inner);
     const decorator = decoratorOf(run, annotation);
     const policy = decorator.kind === 'library' ? policyOf(decorator, annotation) : undefined;
     if (policy) return native((args, at) => retrying(run, policy, annotation, () => callValue(inner, args, at)));

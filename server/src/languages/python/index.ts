@@ -1,22 +1,33 @@
-import type { Stmt } from '../../program/form';
+import type { CallExpr, Stmt, Unit } from '../../program/form';
 import type { Language } from '../../program/language';
+import { namedArgument } from '../../program/named-arguments';
 import { calledName } from '../../program/written';
 import { SOURCES } from '../../workspace/stacks';
 import type { Grammars } from '../syntax';
 import { decorate } from './decorators';
+import { managerOf } from './django';
 import { lowerPython } from './lower';
 import { callBuiltin } from './methods';
 import { resolveModule, resolveName, supertypesIn } from './names';
 import { PYTHON_INTRINSICS } from './standard-library';
 import { pythonWriter } from './writer';
-import { nodesIn } from '../../program/walk';
+import { callsNamed, nameOf, nodesIn } from '../../program/walk';
 
 /** A module's top level prepares its values, and may go on to run its program. */
 function setsUp(stmt: Stmt): boolean {
-  if (stmt.kind === 'evaluate') return /^(update|setdefault|subscribe|assign)$/.test(calledName(stmt.value));
+  if (stmt.kind === 'evaluate')
+    return /^(update|setdefault|subscribe|assign|pop|read|read_file)$/.test(calledName(stmt.value));
   const nodes = stmt.kind === 'if' || stmt.kind === 'try' ? nodesIn([stmt], false) : [];
   return nodes.some(({ kind }) => kind === 'assign') && !nodes.some(({ kind }) => kind === 'loop' || kind === 'each');
 }
+
+const handOvers = (unit: Unit, name: string): CallExpr[] =>
+  ['Thread', 'Process', 'submit', 'to_thread']
+    .flatMap((starter) => callsNamed(unit, starter))
+    .filter((call) => {
+      const task = namedArgument(call, 'target')?.value ?? call.args[0];
+      return task !== undefined && task.kind !== 'call' && nameOf(task) === name;
+    });
 
 export const python = (grammars: () => Grammars): Language => ({
   ...SOURCES.python,
@@ -30,7 +41,9 @@ export const python = (grammars: () => Grammars): Language => ({
   supertypesIn,
   setsUp,
   callBuiltin,
+  readMember: managerOf,
   decorate,
+  handOvers,
   intrinsics: PYTHON_INTRINSICS,
   writer: pythonWriter,
 });

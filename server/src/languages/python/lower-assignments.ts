@@ -1,4 +1,5 @@
 import type { Expr, Stmt, TypeRef } from '../../program/form';
+import { calledName } from '../../program/written';
 import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { nameValue } from '../lowering';
@@ -12,6 +13,8 @@ const SEQUENCE = /^(pattern_list|(tuple|list)(_pattern)?)$/;
 /** Stores a value in a name, an attribute, an item or a tuple of them. */
 export function bind(at: Site, target: SyntaxNode, value: Expr, context: Context, type?: TypeRef): Stmt[] {
   if (target.type === 'identifier') {
+    // A module's declarations are worked out only if they are read, but this one changes its dict.
+    if (calledName(value) === 'pop') context.variables.move(textOf(target));
     nameValue(value, textOf(target), target);
     return [context.variables.store(at, target, textOf(target), value, type)];
   }

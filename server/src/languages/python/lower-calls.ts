@@ -1,5 +1,6 @@
 import type { Expr, ObjectEntry } from '../../program/form';
 import { nameOf } from '../../program/walk';
+import { calledName } from '../../program/written';
 import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { childrenOf, inner, need, partsOf, type SyntaxNode } from '../node';
@@ -32,7 +33,8 @@ export function lowerCall(node: SyntaxNode, context: Context): Expr {
   const args = lowerArguments(list, context);
   if (callee.kind === 'member' && callee.name === '__init__')
     return build.call(node, build.self(callee, 'super'), args.slice(callee.object.kind === 'super' ? 0 : 1), list);
-  return (CLASS_NAME.test(nameOf(callee) ?? '') ? build.construct : build.call)(node, callee, args, list);
+  const isRpc = callee.kind === 'member' && /stub$/i.test(nameOf(callee.object) ?? calledName(callee.object));
+  return (CLASS_NAME.test(nameOf(callee) ?? '') && !isRpc ? build.construct : build.call)(node, callee, args, list);
 }
 
 /** `[f(x) for x in xs if p(x)]` is `xs.filter(x => p(x)).map(x => f(x))`. */

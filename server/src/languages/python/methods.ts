@@ -1,15 +1,16 @@
-import { isOfType } from '../../catalog';
+import { findEffect, isOfType } from '../../catalog';
 import { FUTURES, POOLS } from '../../catalog/python/waits';
 import { callOnList } from '../../program/builtins/lists';
 import { callOnMap } from '../../program/builtins/map-methods';
 import { copyOf, entriesOf, keyOf, mergeInto, pairsOf } from '../../program/builtins/maps';
-import { waitFor } from '../../program/builtins/pending';
+import { pendingOf, waitFor } from '../../program/builtins/pending';
 import { membership } from '../../program/builtins/plain';
 import { argumentOf, inOrderOf, positional } from '../../program/interpreter/arguments';
 import { callValue, invoke } from '../../program/interpreter/calls';
 import { concatenate, format } from '../../program/interpreter/operators';
 import { callLibrary } from '../../program/libraries/library';
 import { isPolled } from '../../program/marks';
+import { bodiesOf, effectsIn, type Step } from '../../program/steps';
 import {
   type CallSite,
   type Constant,
@@ -17,6 +18,7 @@ import {
   force,
   type Known,
   library,
+  type Library,
   list,
   type ListValue,
   type MapValue,
@@ -25,6 +27,10 @@ import {
   unknown,
   type Value,
 } from '../../program/values';
+import { perNode } from '../../text/once';
+import { textOf } from '../../text/source';
+import { tasksOf } from './asyncio';
+import { onConfigParser } from './config-parser';
 
 /** The methods of Python's own values, where they differ from the common models. */
 
@@ -79,12 +85,23 @@ function onText(text: Constant, name: string, args: Value[], { site }: CallSite)
   return concatenate(parts, site);
 }
 
+/** Whether all that some work is seen to do has a time limit, so that a wait for it needs none. */
+const endsByItself = perNode((work: Step[]): boolean => effectsIn(work).length > 0 && isBounded(work));
+
+const isBounded = perNode((steps: Step[]): boolean =>
+  steps.every((step) => {
+    if (step.kind === 'effect') return step.effect.timeout.kind !== 'none';
+    const isEndless = step.kind === 'loop' && step.site !== undefined && textOf(step.site).startsWith('while');
+    return step.kind !== 'unresolved' && !isEndless && bodiesOf(step).every(isBounded);
+  }),
+);
+
 function onFuture(future: Pending, name: string, args: Value[], at: CallSite): Value | undefined {
   if (name === 'done') future.settled = true;
   if (!['result', 'get', 'join'].includes(name)) return undefined;
   if (future.settled) return future.result;
   future.settled = true;
-  if (future.threaded) callLibrary(library(FUTURES), name, args, at);
+  if (future.threaded && (args.length > 0 || !endsByItself(future.work))) callLibrary(library(FUTURES), name, args, at);
   // With a timeout, the wait takes no longer than that, whatever the work does.
   return future.threaded && args.length > 0 ? future.result : waitFor(at.scope.run, future);
 }
@@ -99,8 +116,12 @@ function entered(manager: Known, at: CallSite): Value {
   return value ?? unknown();
 }
 
+const isAsyncProducer = ({ routes }: Library): boolean => routes.some(({ path }) => path.includes('AIOKafkaProducer'));
+
 function exited(manager: Known, at: CallSite): Value {
   if (manager.kind !== 'library') return unknown();
+  if (manager.routes.some(({ path }) => path.includes('TaskGroup'))) return tasksOf(manager, at);
+  if (isAsyncProducer(manager)) return callLibrary(manager, 'stop', [], at);
   if (
     isOfType(manager.routes, POOLS.types) &&
     manager.routes.some(({ path }) => path.some((name) => POOLS.via.test(name)))
@@ -116,9 +137,13 @@ export function callBuiltin(self: Known, name: string, args: Value[], at: CallSi
   if (/^__a?exit__$/.test(name)) return exited(self, at);
   switch (self.kind) {
     case 'map':
-      return onDict(self, name, args, at);
+      return onConfigParser(self, name, args, at) ?? onDict(self, name, args, at);
     case 'list':
       return onList(self, name, args, at);
+    case 'library':
+      return findEffect(self.routes, name)?.queuesFirst
+        ? pendingOf(at.scope.run, [], callLibrary(self, name, args, at))
+        : undefined;
     case 'pending':
       return onFuture(self, name, args, at);
     case 'constant':

@@ -50,7 +50,25 @@ function mapColumns(type: TypeDecl): void {
   }
 }
 
+/** The same of a Django model. A key that spans columns is not read, and so is taken to refuse any second insert. */
+function mapDjangoFields(type: TypeDecl): void {
+  const siteIn = (at: Site, pattern: RegExp): Site | undefined => {
+    const match = pattern.exec(textOf(at));
+    return match
+      ? { source: at.source, start: at.start + match.index, end: at.start + match.index + match[0].length }
+      : undefined;
+  };
+  const spanning = siteIn(type, /unique_together|UniqueConstraint/);
+  if (spanning) type.annotations.push(annotation(spanning, 'Unique'));
+  for (const field of type.fields) {
+    const unique = field.init && siteIn(field.init, /unique *= *True|OneToOneField/);
+    if (unique) field.annotations.push(annotation(unique, 'Unique'));
+    if (option(field.init, 'primary_key')) field.annotations.push(annotation(type.nameSite, 'Id'));
+  }
+}
+
 export function completeModel(type: TypeDecl): void {
+  if (type.source.text.includes('django')) mapDjangoFields(type);
   const kinds = [...type.annotations, ...type.supertypes].map(({ name }) => name);
   // A mixin's keys are not traced to the tables that take them.
   const isTable = type.fields.some(isColumn) && type.fields.some(({ name }) => name === '__tablename__');

@@ -1,4 +1,5 @@
 import { py } from '../../catalog/python/model';
+import { GRPC_STUBS } from '../../catalog/python/remote';
 import type { Import, Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
@@ -12,7 +13,9 @@ const BUILTINS = new Set([
   SETTING,
 ]);
 /** Projects often name a package of their own after the client that it wraps. */
-const CLIENTS = /^(kafka|aiokafka|confluent_kafka)$/;
+const CLIENTS = /^(kafka|aiokafka|confluent_kafka(\.aio)?)$/;
+/** How the names of gRPC's generated modules end. */
+const STUBS = '_pb2_grpc';
 
 const member = (of: Binding, name: string): Binding => ({ kind: 'member', of, name });
 
@@ -44,6 +47,7 @@ function moduleAt(program: Program, path: string | undefined): Binding {
 }
 
 export function resolveModule(program: Program, unit: Unit, from: string): Binding {
+  if (from.endsWith(STUBS)) return { kind: 'library', types: [GRPC_STUBS] };
   const path = CLIENTS.test(from) ? undefined : fileOf(program, unit, from);
   const [head = '', ...rest] = from.split('.');
   if (path !== undefined || head === '' || head === 'typing') return moduleAt(program, path);
@@ -59,6 +63,7 @@ function djangoSettings(program: Program, unit: Unit): Binding {
 
 function resolveImport(program: Program, unit: Unit, { from, name }: Import): Binding {
   if (name === '*') return resolveModule(program, unit, from);
+  if (name.endsWith(STUBS)) return resolveModule(program, unit, name);
   if (from === 'django.conf' && name === 'settings') return djangoSettings(program, unit);
   const inner = fileOf(program, unit, from.endsWith('.') ? from + name : `${from}.${name}`);
   if (inner === undefined) return member(resolveModule(program, unit, from), name);

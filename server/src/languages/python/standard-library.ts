@@ -1,3 +1,5 @@
+import { findEffect } from '../../catalog';
+import { ITERATE } from '../../catalog/model';
 import { py } from '../../catalog/python/model';
 import { environment, first, fresh, mathOf, named } from '../../program/builtins/intrinsics';
 import { concatenated, sampleOf, sizeOf } from '../../program/builtins/lists';
@@ -8,9 +10,11 @@ import { argumentOf, isNamed, positional } from '../../program/interpreter/argum
 import { callValue } from '../../program/interpreter/calls';
 import { computed, orElse, toNumber, toText } from '../../program/interpreter/operators';
 import type { Intrinsic } from '../../program/language';
+import { callLibrary } from '../../program/libraries/library';
 import { marksOf } from '../../program/marks';
 import { type Known, list, native, numberOf, stringOf, unknown, type Value } from '../../program/values';
 import { ASYNCIO } from './asyncio';
+import { CONFIG_PARSER } from './config-parser';
 import { SETTING } from './models';
 
 const BUILTINS = py('builtins');
@@ -87,6 +91,22 @@ const isInstance: Intrinsic = ([value, type], { site }) => {
     : unknown();
 };
 
+/** Of a consumer, its next record. */
+const next: Intrinsic = ([items], at) => {
+  const polls = items?.kind === 'library' && findEffect(items.routes, ITERATE)?.kind === 'poll';
+  const taken = polls ? callLibrary(items, ITERATE, [], at) : items;
+  return taken?.kind === 'list' ? sampleOf(taken) : unknown();
+};
+
+/** Its futures are done, so `result` does not wait. With no timeout, this thread is held by their work. */
+const asCompleted: Intrinsic = ([futures, timeout]) =>
+  futures?.kind === 'list' && !timeout
+    ? {
+        ...futures,
+        items: futures.items.map((each) => (each.kind === 'pending' ? { ...each, threaded: false } : each)),
+      }
+    : futures;
+
 /** What is made from a record comes again with it, and is of no library's type. */
 const derived = (args: Known[]): Value => unknown(marksOf(args));
 
@@ -100,7 +120,8 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
     `${BUILTINS}.len`,
     ([items], { site }) => (items?.kind === 'list' ? sizeOf(items, site) : derived(items ? [items] : [])),
   ],
-  [`${BUILTINS}.next`, ([items]) => (items?.kind === 'list' ? sampleOf(items) : unknown())],
+  [`${BUILTINS}.next`, next],
+  [`${py('contextlib')}.closing`, first],
   ...named(BUILTINS, ['list', 'set', 'frozenset', 'tuple'], ([from]) => (from ? concatenated([from]) : list([]))),
   [`${py('collections')}.deque`, () => list([])],
   [
@@ -115,7 +136,7 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
   ],
   [`${BUILTINS}.dict`, dict],
   [`${BUILTINS}.isinstance`, isInstance],
-  [`${py('concurrent')}.futures.as_completed`, first],
+  [`${py('concurrent')}.futures.as_completed`, asCompleted],
   ...mathOf(BUILTINS),
   [`${py('os')}.environ=`, (_, at) => environment(at)],
   [`${py('os')}.getenv`, getenv],
@@ -135,4 +156,5 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
   [`${py('datetime')}.timedelta`, timedelta],
   [`${py('functools')}.partial`, partial],
   ...ASYNCIO,
+  ...CONFIG_PARSER,
 ]);

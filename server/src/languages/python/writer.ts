@@ -77,6 +77,8 @@ export const pythonWriter: CodeWriter = {
   },
 
   waitFor(_, fn, { value }): Edit[] | undefined {
+    const callee = value.kind === 'await' && value.value.kind === 'call' ? value.value.callee : undefined;
+    if (callee?.kind === 'member' && callee.name === 'send') return [replace(callee.nameSite, 'send_and_wait')];
     // Only kafka-python's `send` gives a future to wait for at once.
     return !fn.async && /\.send\(/.test(textOf(value))
       ? [insert(value.source, value.end, '.get(timeout=10)')]

@@ -117,9 +117,15 @@ export function dataOf(run: Run, source: Source, assumed?: string): Value {
   return root;
 }
 
-/** The same of a JSON or YAML file that code opens, and that may be another where it runs. */
-export function dataIn(file: Value, { scope: { run } }: CallSite): Value | undefined {
+/** A file that code opens by a known name, and that may be another where it runs. */
+export function fileOpened(run: Run, file: Value): { source: Source; assumed: string } | undefined {
   const name = stringOf(openedFrom(file)?.name);
-  const source = name !== undefined && /\.(json|ya?ml)$/.test(name) ? findResource(run, name) : undefined;
-  return source && dataOf(run, source, `the deployed ${name ?? ''}`);
+  const source = name === undefined ? undefined : findResource(run, name);
+  return source && { source, assumed: `the deployed ${name ?? ''}` };
+}
+
+/** The nested objects in such a file, if it is JSON or YAML. */
+export function dataIn(file: Value, { scope: { run } }: CallSite): Value | undefined {
+  const found = fileOpened(run, file);
+  return found && /\.(json|ya?ml)$/.test(found.source.path) ? dataOf(run, found.source, found.assumed) : undefined;
 }

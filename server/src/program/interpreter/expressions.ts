@@ -34,7 +34,9 @@ export function evaluateLater(scope: Scope, expr: Expr): Value {
     expr.kind === 'new' ||
     expr.kind === 'await' ||
     expr.kind === 'module';
-  if (run.steps || !costly || (run.watch && contains(expr, run.watch.expr))) return evaluate(scope, expr);
+  // Whoever reads the map next must see that the key has gone.
+  const takesKey = expr.kind === 'call' && expr.callee.kind === 'member' && expr.callee.name === 'pop';
+  if (run.steps || !costly || takesKey || (run.watch && contains(expr, run.watch.expr))) return evaluate(scope, expr);
   const now = run.heap.now();
   return defer(() => run.quietly(() => evaluate(scope, expr), now));
 }

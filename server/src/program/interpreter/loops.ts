@@ -5,6 +5,7 @@ import { sampleOf } from '../builtins/lists';
 import type { Exit, StmtOf } from '../form';
 import { callLibrary } from '../libraries/library';
 import { definite } from '../marks';
+import { finishConstruction } from '../objects/fields';
 import { elementOf, objectOf, typed } from '../objects/typed';
 import { mayExit, type Step } from '../steps';
 import { type CallSite, constantOf, force, type ListValue, native, unknown, type Value } from '../values';
@@ -104,9 +105,11 @@ function iterateLazily(at: CallSite, iterable: Value, pass: (item: Value) => Exi
     invoke({ ...source, yields }, source.suspended, at);
     return true;
   }
-  if (source.kind !== 'library' || findEffect(source.routes, ITERATE)?.kind !== 'poll') return false;
+  if (source.kind === 'instance' && scope.run.focus) finishConstruction(scope.run, source);
+  const client = source.kind === 'instance' ? source.base : source;
+  if (client?.kind !== 'library' || findEffect(client.routes, ITERATE)?.kind !== 'poll') return false;
   repeat(scope, undefined, loop, () => {
-    const polled = callLibrary(source, ITERATE, [], at);
+    const polled = callLibrary(client, ITERATE, [], at);
     if (polled.kind !== 'list') return pass(polled);
     forEachItem(scope, polled, pass, loop);
     return undefined;

@@ -90,6 +90,7 @@ export function callSitesOf(run: Run, fn: FunctionDecl): Expr[] {
     .flatMap((each) => [
       ...callsNamed(each, fn.name).filter((call) => !language.classScoped || mayTake(fn, argumentCount(call))),
       ...referencesNamed(each, fn.name),
+      ...(language.handOvers?.(each, fn.name) ?? []),
     ])
     .filter((site) => !contains(fn, site));
 }

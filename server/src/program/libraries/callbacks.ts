@@ -144,6 +144,8 @@ export function runCallback(entry: CallbackEntry, call: LibraryCall): Value | un
   // A poll or a commit that is moved off an event loop is still the loop's own.
   if (task.kind === 'library' && talksToGroup(task)) return callValue(task, given, call);
   if (entry.runs === 'elsewhere') {
+    // A search for a function's callers wants the arguments that it is handed over with.
+    if (entry.forwards && task.kind === 'function' && run.intercept?.fn === task.fn) return start(given, call);
     if (!run.steps) return undefined;
     const pending = spawnCall(call, () => start(given, call), { timer: entry.repeats });
     return entry.future ? { ...pending, type: entry.future } : unknown();

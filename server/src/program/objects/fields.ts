@@ -66,7 +66,7 @@ function isVolatile(instance: Instance, type: TypeDecl, name: string, field: Fie
   return steps || later.length > 0 || (instance.origin === 'shared' && isFlag);
 }
 
-function finishConstruction(run: Run, instance: Instance): void {
+export function finishConstruction(run: Run, instance: Instance): void {
   const pending = instance.construct;
   instance.construct = undefined;
   if (pending) run.quietly(pending);

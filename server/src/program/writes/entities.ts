@@ -21,7 +21,8 @@ export interface Entity {
 }
 
 const ID = /^(Id|EmbeddedId|TableId|MongoId|BsonId|PrimaryKey(Column)?|Primary(Generated)?Column|MapsId)$/;
-const UNIQUE = /unique\s*[=:]\s*true|^@?(\w+\.)*(NaturalId|OneToOne|Unique|UniqueConstraint)\b/;
+const UNIQUE =
+  /unique\s*[=:]\s*[Tt]rue|^unique_together$|^@?(\w+\.)*(NaturalId|OneToOne(Field)?|Unique|UniqueConstraint)\b/;
 
 /** The keys in an annotation, or in those nested in it, such as `@Table(uniqueConstraints = @UniqueConstraint(…))`. */
 const keysIn = (annotation: Annotation): string[][] =>
