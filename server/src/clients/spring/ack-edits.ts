@@ -33,9 +33,7 @@ export function acknowledgeLast({ run }: Listening, fn: FunctionDecl, name: stri
 
 /** Whether a method's parameters can change with no caller or supertype to mind. */
 const isFree = ({ run }: Listening, fn: FunctionDecl): boolean =>
-  !annotated(fn, 'Override') &&
-  !/\boverride fun\b/.test(textOf({ ...fn, end: fn.nameSite.start })) &&
-  mentionsOf(run, fn).length === 0;
+  !annotated(fn, 'Override') && mentionsOf(run, fn).length === 0;
 
 export function takeAcknowledgment(listening: Listening, fn: FunctionDecl): Edit[] | undefined {
   const { unit, language } = scopeAt(listening.run, fn);
