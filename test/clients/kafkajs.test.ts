@@ -143,12 +143,12 @@ describe('shapes', () => {
       ['null'],
     ],
     [
-      "not Confluent's look-alike",
+      "Confluent's look-alike, once",
       {
         'package.json': manifest('@confluentinc/kafka-javascript'),
         'a.ts': `import { KafkaJS } from '@confluentinc/kafka-javascript';\nnew KafkaJS.Kafka({}).consumer({ kafkaJS: { groupId: 'g' } }).${RUN};`,
       },
-      [],
+      ['g'],
     ],
     ["not the project's own run", project(`${KAFKA}class Pump { run(options) {} }\nnew Pump().${RUN};`), []],
     [

@@ -18,6 +18,17 @@ describe("Confluent's KafkaJS-style API", () => {
       confluentJs('', { block: 'rebalanceTimeout: 60000', outer: "'max.poll.interval.ms': 90000, 'group.id': 'p'" }),
       'p null 90000',
     ],
+    [
+      'a consumer out of sight, by the package that its file loads',
+      {
+        'package.json': JSON.stringify({
+          dependencies: { kafkajs: '2.2.4', '@confluentinc/kafka-javascript': '1.11.1' },
+        }),
+        'a.js':
+          "require('@confluentinc/kafka-javascript');\nexports.read = (consumer) => consumer.run({ eachMessage() {} });",
+      },
+      'null null 300000',
+    ],
     ['a batch', confluentJs('', BATCH), 'g 32 300000'],
     ['a batch of its own size', confluentJs('', { ...BATCH, outer: "'js.consumer.max.batch.size': 5" }), 'g 5 300000'],
     [

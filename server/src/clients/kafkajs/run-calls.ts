@@ -33,7 +33,8 @@ export type RunCall = Running & { call: CallExpr } & Pick<Consumer, 'site' | 'ha
 function packageOf(receiver: Known, { run, unit }: Scope): Package | undefined {
   if (receiver.kind === 'library' && receiver.routes.some(({ type }) => type !== 'global'))
     return PACKAGES.find((name) => receiver.routes.some(({ type }) => type === name));
-  const [only, another] = PACKAGES.filter((name) => mayUse(unit, run, name));
+  const usable = PACKAGES.filter((name) => mayUse(unit, run, name));
+  const [only, another] = usable.length > 1 ? usable.filter((name) => unit.source.text.includes(name)) : usable;
   return another || receiver.kind === 'instance' || receiver.kind === 'map' ? undefined : only;
 }
 
