@@ -81,7 +81,7 @@ describe.each(['a.ts', 'a.js'])('in %s', (file) => {
       '{\n  batch,\n}',
       `${LOOP} await work(message);`,
       '{\n  batch,\n  heartbeat,\n}',
-      `${LOOP} { await work(message); await heartbeat(); }`,
+      `${LOOP} {\n  await work(message);\n  await heartbeat();\n}`,
     ],
     [
       '{ batch, heartbeat: beat }',
