@@ -76,6 +76,9 @@ cases(['blocking-call', 'poll-budget'], {
     'await marked(message)\nawait sync_to_async(slow)(message)\nawait run_in_threadpool(slow, message)',
     { top: `${SLOW}\ndef slow(m):\n    time.sleep(15)\n@sync_to_async\ndef marked(m):\n    time.sleep(15)` },
   ),
+  'a decorator that limits the call': kafkaPython('call()', {
+    top: 'import timeout_decorator\n@timeout_decorator.timeout(5)\ndef call():\n    requests.get("http://a")',
+  }),
   'gRPC with no deadline': kafkaPython('stub.Post(message.value)  #! blocking-call', STUB),
   'gRPC with one': kafkaPython('stub.Post(message.value, timeout=0.1)', STUB),
 });

@@ -5,7 +5,8 @@ import { IN_SECONDS } from './waits';
 
 const VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options', 'request'];
 const NOT_REQUESTS = ['headers', 'cookies', 'params', 'adapters', 'Response', 'proxies'];
-const SOCKET_DEFAULT = ['setdefaulttimeout'];
+/** Ways to limit a call from outside it. */
+const OUTER_LIMITS = ['setdefaulttimeout', 'timeout_decorator', 'func_timeout', 'signal.alarm('];
 
 type Calls = Omit<EffectEntry, 'kind' | 'types' | 'library'>;
 
@@ -21,7 +22,7 @@ const remote = (library: string, calls: Calls, module = library): EffectEntry =>
 const REQUESTS: TimeoutModel = {
   ...IN_SECONDS,
   perCall: true,
-  globalHints: [...SOCKET_DEFAULT, 'HTTPAdapter):', 'super().request(', 'Session.request(', '.request = '],
+  globalHints: [...OUTER_LIMITS, 'HTTPAdapter):', 'super().request(', 'Session.request(', '.request = '],
 };
 const HTTPX = {
   methods: [...VERBS, 'send'],
@@ -44,12 +45,12 @@ const HTTP = [
   remote('aiohttp', { methods: VERBS, via: ['ClientSession'], notVia: NOT_REQUESTS, async: true, timeout: AIOHTTP }),
   remote('urllib', {
     methods: ['urlopen'],
-    timeout: { ...IN_SECONDS, perCall: true, argument: 2, globalHints: SOCKET_DEFAULT },
+    timeout: { ...IN_SECONDS, perCall: true, argument: 2, globalHints: OUTER_LIMITS },
   }),
   remote('urllib3', {
     methods: ['request', 'urlopen'],
     via: ['PoolManager'],
-    timeout: { ...IN_SECONDS, globalHints: SOCKET_DEFAULT },
+    timeout: { ...IN_SECONDS, globalHints: OUTER_LIMITS },
   }),
   remote('boto3', {
     methods: /^((put|get|delete|copy)_(object|record)|(up|down)load_file(obj)?|invoke|send_message)$/,
@@ -95,7 +96,7 @@ const STRIPE_RESOURCES = [/^(PaymentIntent|Charge|Refund|Transfer|Payout|Subscri
 
 const SMTP: TimeoutModel = {
   ...IN_SECONDS,
-  globalHints: SOCKET_DEFAULT,
+  globalHints: OUTER_LIMITS,
   fixes: IN_SECONDS.fixes.map((fix) => ({ ...fix, at: 'new' })),
 };
 

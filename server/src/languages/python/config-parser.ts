@@ -5,7 +5,6 @@ import { mapOf, open, readEntry, setEntry, setWritten } from '../../program/buil
 import { fileOpened } from '../../program/builtins/resources';
 import { argumentOf, positional } from '../../program/interpreter/arguments';
 import { toNumber } from '../../program/interpreter/operators';
-import type { Intrinsic } from '../../program/language';
 import { assume, type CallSite, force, type MapValue, stringOf, unknown, type Value } from '../../program/values';
 
 /** A `ConfigParser` is a map of its sections. The file may be another where the code runs, so its values are assumed. */
@@ -67,8 +66,6 @@ export function onConfigParser(map: MapValue, name: string, args: Value[], at: C
   return assume(argumentOf(args, 'fallback') ?? given[1] ?? unknown(), 'the deployed settings file');
 }
 
-export const CONFIG_PARSER: [string, Intrinsic][] = named(
-  py('configparser'),
-  ['ConfigParser.new', 'RawConfigParser.new'],
-  (_, at) => made('parser', at),
+export const CONFIG_PARSER = named(py('configparser'), ['ConfigParser.new', 'RawConfigParser.new'], (_, at) =>
+  made('parser', at),
 );
