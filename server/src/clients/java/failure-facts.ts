@@ -36,8 +36,8 @@ function pollsAgain({ polling: { poll } }: Loop): boolean {
 }
 
 /** Whether its own file runs the function around it again after any failure. */
-function isRestarted({ run, call, polling: { fn } }: Loop): boolean {
-  const unit = unitOf(run, call);
+function isRestarted({ run, polling: { fn } }: Loop): boolean {
+  const unit = unitOf(run, fn);
   return callsNamed(unit, fn.name).some((caller) => {
     const around = nodesAround(unit, caller);
     const loop = around.findIndex(({ kind }) => kind === 'loop');

@@ -21,7 +21,7 @@ export const receiversAround = (scope: Scope): Known[] => held(scope, RECEIVER).
 /** The innermost of them that is an object with members; a lambda that was given one may have it as its receiver. */
 export function likeliestReceiver(scope: Scope, isAside: (value: Known) => boolean): Known | undefined {
   for (let level: Scope | undefined = scope; level && !level.members; level = level.parent) {
-    const [receiver, given] = [RECEIVER, GIVEN].map((name) => level?.cells.get(name)?.value);
+    const [receiver, given] = [RECEIVER, GIVEN].map((name) => level.cells.get(name)?.value);
     const known = receiver
       ? definite(receiver)
       : given && level.frame.fn.params[0]?.name === GIVEN
