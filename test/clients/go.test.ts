@@ -22,6 +22,9 @@ const at = (rule: string) => ` //! ${rule}`;
 const LOSS = at('auto-commit-loss');
 const logged = (mark = '', then = '') =>
   `if _, err := ${UPDATE}; err != nil {${mark}\n\tlog.Printf("failed: %v", err)${then}\n}`;
+const decoding = (then: string, mark = '') =>
+  `var order Order\nif err := json.Unmarshal(m.Value, &order); err != nil {${mark}\n\t${then}\n}`;
+const DECODE = `func decode(m kafka.Message) error {\n${decoding('return err')}\nreturn nil\n}`;
 const INSERT = 'db.ExecContext(ctx, "INSERT INTO ledger (id, body) VALUES ($1, $2)", time.Now(), m.Value)';
 const DONE = 'ctx, cancel := context.WithTimeout(ctx, 5*time.Second)\ndefer cancel()';
 const posting = (make: string, mark = '') =>
@@ -58,6 +61,26 @@ describe('kafka-go', () =>
       `go func(m kafka.Message) {\n${UPDATE}\nr.CommitMessages(ctx, m)${at('out-of-order-commit')}\n}(m)`,
     ),
     'an error that is only logged': kafkaGo(`${logged(at('swallowed-failure'), '\ncontinue')}\n${COMMIT}`),
+    'an error that leaves the loop': kafkaGo(`${logged('', '\nbreak')}\n${COMMIT}`),
+    'a send to a worker': kafkaGo(`jobs <- m${LOSS}`, { poll: 'ReadMessage', rest: 'var jobs chan kafka.Message' }),
+    'a send to each listener': kafkaGo('for _, each := range all { each <- m }', {
+      poll: 'ReadMessage',
+      rest: 'var all []chan kafka.Message',
+    }),
+    "a decoder's error that is returned": kafkaGo(`${decoding('return err', at('poison-pill'))}\n${COMMIT}`),
+    "a decoder's error that is skipped": kafkaGo(`${decoding('continue')}\n${COMMIT}`),
+    "a decoder's error that is dropped": kafkaGo(`var order Order\njson.Unmarshal(m.Value, &order)\n${COMMIT}`),
+    "a decoder's error that a caller drops": kafkaGo(`_ = decode(m)\n${COMMIT}`, { rest: DECODE }),
+    "a decoder's error that a caller logs": kafkaGo(`if err := decode(m); err != nil { log.Print(err) }\n${COMMIT}`, {
+      rest: DECODE,
+    }),
+    "a decoder's error that a caller sorts": kafkaGo(
+      `if err := decode(m); err != nil && !isBad(err) { return err }\n${COMMIT}`,
+      { rest: DECODE },
+    ),
+    "a decoder's error after a commit": kafkaGo(
+      `if err := json.Unmarshal(m.Value, &order); err != nil {\nr.CommitMessages(ctx, m)\nreturn err\n}\n${COMMIT}`,
+    ),
     'an error that is fatal': kafkaGo(`${logged('', '\nos.Exit(1)')}\n${COMMIT}`),
     'an error that is looked at again': kafkaGo(
       `_, err = ${UPDATE}\nif err != nil { log.Print(err) }\nif err == nil { r.CommitMessages(ctx, m) } else { return err }`,
@@ -103,6 +126,9 @@ describe('Sarama', () =>
     'no mark': sarama(SAVE, { mark: at('never-committed') }),
     'no mark, but the session is given away': sarama(`${SAVE}\ncommon.Finish(sess, m)`),
     'a mark by another name': sarama(`${SAVE}\nsession := sess\nsession.MarkMessage(m, "")`),
+    "a decoder's error that is returned": sarama(`${decoding('return err', at('poison-pill'))}\n${MARK}`),
+    "a decoder's error after the mark": sarama(`${MARK}\n${decoding('return err')}`),
+    'an error that leaves the claim': sarama(`${logged('', '\nbreak')}\n${MARK}`),
     'a mark first': sarama(`${MARK}${at('commit-before-processing')}\n${SAVE}`),
     'no auto-commit, and no commit': sarama(`${SAVE}\n${MARK}`, {
       config: 'config.Consumer.Offsets.AutoCommit.Enable = false',

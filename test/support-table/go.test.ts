@@ -3,6 +3,8 @@ import { type Cell, fromPage, supports } from './row';
 
 const NO_DEADLINE = 'it has no deadline between polls.';
 
+const DECODE = 'if err := json.Unmarshal(m.Value, &order); err != nil {\nreturn err\n}';
+
 /** The faults that lie in a record's work, whatever the client. */
 const inWork = (around: (body: string) => Cell): Record<string, Cell> => ({
   'blocking-call': around('http.Get("http://ledger/" + string(m.Key))'),
@@ -36,6 +38,7 @@ supports(row('kafka-go'), {
   'commit-before-processing': kafkaGo(`${COMMIT}\n${SAVE}`),
   'out-of-order-commit': kafkaGo(`go func() {\n${UPDATE}\nr.CommitMessages(ctx, m)\n}()`),
   'never-committed': kafkaGo(SAVE),
+  'poison-pill': kafkaGo(`${DECODE}\n${COMMIT}`),
   'invalid-config': kafkaGo(COMMIT, { config: 'GroupID: "billing", SessionTimeout: 30000' }),
   'heartbeat-ratio': kafkaGo(COMMIT, { config: 'GroupID: "billing", HeartbeatInterval: 20 * time.Second' }),
   'commit-off-by-one': 'it commits records, not offsets.',
@@ -51,6 +54,7 @@ supports(row('Sarama', 'sarama'), {
   'out-of-order-commit': sarama(`go func() {\n${UPDATE}\n${MARK}\n}()`),
   'commit-off-by-one': sarama(`${SAVE}\nsess.MarkOffset(m.Topic, m.Partition, m.Offset, "")`),
   'never-committed': sarama(SAVE),
+  'poison-pill': sarama(`${DECODE}\n${MARK}`),
   'consume-loop': fromPage('consume-loop', 'go'),
   'invalid-config': sarama(MARK, { config: 'config.Consumer.Group.Session.Timeout = 30000' }),
   'heartbeat-ratio': sarama(MARK, { config: 'config.Consumer.Group.Heartbeat.Interval = 8 * time.Second' }),

@@ -15,6 +15,8 @@ export interface Language {
   eventLoop: boolean;
   /** An object is made by calling its class, without `new`. The lowering still gives a `new`. */
   constructsByCall?: true;
+  /** Whatever has an interface's methods is one, so a library's object may be declared as the project's interface. */
+  structural?: true;
   /** An empty list or map is false. */
   emptyIsFalse?: true;
   /** Whether a top-level statement, beside an assignment, prepares values for the file's functions. */
@@ -35,6 +37,8 @@ export interface Language {
   lower(source: Source): Unit;
   /** What a name means that the file's own code does not declare. */
   resolveName(program: Program, unit: Unit, name: string): Binding;
+  /** Whether a file that spells the name of a function in `home` can be calling it. It parses neither. */
+  mayCall?(file: Source, name: string, home: Source): boolean;
   /** What a module specifier refers to. */
   resolveModule(program: Program, unit: Unit, from: string): Binding;
   /** The simple names that a text's types extend or implement; it may give too many. */

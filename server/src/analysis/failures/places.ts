@@ -71,7 +71,8 @@ export function holding(test: (step: Step) => boolean): (steps: Step[]) => boole
 }
 
 function landsAt(step: Step, exit: Exit): boolean {
-  if (step.kind === 'loop') return exit === 'break' || exit === 'continue';
+  // A loop that no code spells only counts the records, so a `break` there leaves the poll loop.
+  if (step.kind === 'loop') return exit === 'continue' || (exit === 'break' && step.site !== undefined);
   return step.kind === 'landing' ? step.how === exit : step.kind === 'call' && exit === 'return';
 }
 

@@ -1,5 +1,5 @@
 import { type EffectEntry, ITERATE, type SignalEntry } from '../model';
-import { afterContext, CONFLUENT_GO, FRANZ, KAFKA_GO, SARAMA } from './model';
+import { afterContext, CONFLUENT_GO, FRANZ, go, KAFKA_GO, SARAMA } from './model';
 
 const POLL = { kind: 'poll', library: 'consumer' } as const;
 const COMMIT = { kind: 'commit', library: 'consumer' } as const;
@@ -28,9 +28,10 @@ export const GO_KAFKA: readonly EffectEntry[] = [
   ),
 ];
 
-export const GO_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 'flush'>[] = [
+export const GO_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 'flush' | 'decode'>[] = [
   { signal: 'seek', types: [...KAFKA_GO, ...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^(Seek|(Set|Reset)Offset)/ },
   { signal: 'pause', types: [...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^Pause/ },
   { signal: 'resume', types: [...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^Resume/ },
+  { signal: 'decode', types: ['encoding/json', 'google.golang.org/protobuf/proto'].map(go), methods: ['Unmarshal'] },
   { signal: 'flush', types: CONFLUENT_GO, methods: ['Flush', 'CommitTransaction', 'Events'] },
 ];

@@ -9,6 +9,7 @@ import { isThrowaway } from '../mentions';
 import { remedyOf } from '../remedy';
 import { entryOf } from '../settings';
 import { afterWork } from './edits';
+import { failuresOf } from './failures';
 import { commitOfRecords, commonFacts, configIn, groupOf, makerOf, mayCallAny, RESTARTS, runsOn } from './loop';
 import { clash, settingFacts, type Timing } from './typed-settings';
 
@@ -20,6 +21,8 @@ const TIMING: Timing = {
   heartbeat: ['HeartbeatInterval', 3000],
   comparesThem: false,
 };
+
+const STOPS = 'its error ends the loop before the commit, so each restart stops at the same record';
 
 const commits = ({ cycle }: PollLoop): boolean => effectsIn(cycle).some(({ effect }) => effect.entry.kind === 'commit');
 
@@ -66,6 +69,7 @@ export function kafkaGoConsumer(loop: PollLoop): Consumer {
   return {
     ...commonFacts(loop, topics, joins),
     ...settingFacts(loop, config, TIMING, joins, () => ({ refused: clash(config, 'GroupID', 'Partition') })),
+    failures: failuresOf(loop, joins && loop.poll.name === 'FetchMessage' ? STOPS : undefined),
     client: 'kafka-go',
     group: groupOf('GroupID', group),
     addresses: entryOf(config, 'Brokers'),

@@ -18,6 +18,7 @@ import { basicsOf, type PollLoop } from '../loops/poll-loop';
 import { isAllKnown } from '../membership';
 import { textsWith } from '../mentions';
 import { textSetting, topicsOf } from '../settings';
+import { failuresOf } from './failures';
 
 /** What the poll loops of Go's clients have in common. */
 
@@ -95,7 +96,7 @@ export const commonFacts = (loop: PollLoop, topics: Value[], joins: boolean | un
   failure: 'the error reaches the poll loop, which must handle it',
   noDeadline: joins ? 'sends heartbeats whatever its handler does' : undefined,
   topics: topicsOf(topics).filter((topic) => topic !== ''),
-  failures: { thrown: () => ({ kind: 'raised' }), deserializers: () => [] },
+  failures: failuresOf(loop, undefined),
   pausing: pausingOf(loop),
   membership: () => ({
     joins: joins ? 'subscribes' : undefined,

@@ -15,6 +15,7 @@ import { isThrowaway } from '../mentions';
 import { remedyOf } from '../remedy';
 import { unloopedIn } from './consume-once';
 import { atEndOfPass } from './edits';
+import { failuresOf } from './failures';
 import { commitOfRecords, commonFacts, groupOf, loopOf, makerOf, mayCallAny, RESTARTS, runsOn } from './loop';
 import type { Consumption } from './sarama-groups';
 import { settingFacts, type Timing } from './typed-settings';
@@ -28,6 +29,7 @@ const TIMING: Timing = {
   heartbeat: ['Consumer.Group.Heartbeat.Interval', 3000],
   comparesThem: true,
 };
+const STOPS = 'its error ends the claim, and each new one begins at the same record';
 const MARKS = ['MarkMessage', 'MarkOffset', 'AddMessageToTxn', 'AddOffsetsToTxn'];
 
 /** Its nested settings under dotted names. */
@@ -113,6 +115,7 @@ export function saramaConsumer(loop: PollLoop, claims: ReadonlyMap<Library, Cons
   return {
     ...commonFacts(loop, topics ? [topics] : [], joins),
     ...settingFacts(loop, config, TIMING, joins, () => ({})),
+    failures: failuresOf(loop, joins ? STOPS : undefined),
     client: 'sarama',
     group: groupOf('group', group),
     addresses,

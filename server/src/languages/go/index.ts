@@ -3,7 +3,7 @@ import { SOURCES } from '../../workspace/stacks';
 import type { Grammars } from '../syntax';
 import { lowerGo } from './lower';
 import { callBuiltin, readMember } from './methods';
-import { resolveModule, resolveName } from './names';
+import { mayCall, resolveModule, resolveName } from './names';
 import { GO_INTRINSICS } from './standard-library';
 import { goWriter } from './writer';
 
@@ -14,9 +14,11 @@ export const go = (grammars: () => Grammars): Language => ({
   classScoped: false,
   eventLoop: false,
   constructsByCall: true,
+  structural: true,
   lower: (source) => lowerGo(grammars().parse('go', source), source),
   resolveName,
   resolveModule,
+  mayCall,
   supertypesIn: noSupertypes,
   callBuiltin,
   readMember,

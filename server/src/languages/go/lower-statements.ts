@@ -85,8 +85,9 @@ function lowerRange(node: SyntaxNode, clause: SyntaxNode, body: Stmt[]): Stmt[] 
 }
 
 function lowerFor(node: SyntaxNode, context: Context): Stmt[] {
-  const body = lowerBlock(need(node, 'body'), { ...context, tail: 'continue' });
   const clause = partsOf(node).find(({ field }) => field !== 'body');
+  const item = clause && partsOf(fieldOf(clause, 'left')).map(textOf).at(-1);
+  const body = lowerBlock(need(node, 'body'), { ...context, tail: 'continue', item });
   if (clause?.type === 'range_clause') return lowerRange(node, clause, body);
   const test = clause?.type === 'for_clause' ? fieldOf(clause, 'condition') : clause;
   const [first = [], last = []] = ['initializer', 'update'].map((field) => {
@@ -142,7 +143,9 @@ export function lowerStatement(node: SyntaxNode, context: Context): Stmt[] {
       return [build.evaluate(node, runtimeCall(node, 'go', lowerInPlace(inner(node))))];
     case 'send_statement': {
       const [channel, value] = [lowerExpression(need(node, 'channel')), lowerExpression(need(node, 'value'))];
-      return [build.evaluate(node, methodCall(node, channel, 'put', value))];
+      // A send to each of several channels tells whoever is listening, and hands no work over.
+      const isBroadcast = channel.kind === 'name' && channel.name === context.item;
+      return [build.evaluate(node, isBroadcast ? value : methodCall(node, channel, 'put', value))];
     }
     case 'block':
       return [build.block(node, lowerBlock(node, context))];

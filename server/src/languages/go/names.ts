@@ -93,3 +93,8 @@ export function resolveName(program: Program, unit: Unit, written: string): Bind
   const packages = unit.imports.map(({ from }) => resolveModule(program, unit, from));
   return packages.find((each) => each.kind === 'module' && each.unit.namespace === name) ?? own;
 }
+
+/** Only its own package sees a name in lower case, and another calls it through a package or a value. */
+export const mayCall = ({ path, text }: Source, name: string, home: Source): boolean =>
+  folderOf(path) === folderOf(home.path) ||
+  (/^\p{Lu}/u.test(name) && (text.includes(`.${name}(`) || text.includes(`.${name}[`)));

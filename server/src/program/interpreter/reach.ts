@@ -51,7 +51,8 @@ function unitsMentioning(
   among?: Language,
 ): Unit[] {
   const { program, modules } = run.application;
-  const { ecosystem, classScoped } = moduleScope(run, home).language;
+  const { language } = moduleScope(run, home);
+  const { ecosystem, classScoped } = language;
   const own = program.moduleOf(home.source.path);
   const scope = {
     extensions: among?.extensions ?? extensionsIn(ecosystem),
@@ -61,9 +62,10 @@ function unitsMentioning(
     alsoOneOf.length === 0
       ? program.workspace.mentioning(word, scope)
       : alsoOneOf.flatMap((name) => program.workspace.mentioning(name, scope));
-  const paths = [...new Set([home.source.path, ...others])].filter((path) =>
-    program.workspace.source(path)?.text.includes(word),
-  );
+  const paths = [...new Set([home.source.path, ...others])].filter((path) => {
+    const source = program.workspace.source(path);
+    return source?.text.includes(word) && language.mayCall?.(source, word, home.source) !== false;
+  });
   // Far up a class-scoped program, a name that many files use belongs to its general machinery.
   if (classScoped && run.climbed >= NEAR_LEVELS && paths.length > MAX_FAR_FILES) return [home];
   return paths.slice(0, MAX_CALLING_FILES).flatMap((path) => program.unit(path) ?? []);

@@ -67,8 +67,7 @@ function standInFor(value: Unknown, use: TypeUse): Value & { provisional?: true 
 /** A library's result may be declared as a project's type, or as another of the library's. */
 function asDeclared(value: Library, use: TypeUse): Known {
   const type = resolveType(use);
-  // In Go, whatever has an interface's methods is one.
-  const satisfies = type.kind === 'type' && type.type.kind === 'interface' && use.scope.language.ecosystem === 'go';
+  const satisfies = type.kind === 'type' && type.type.kind === 'interface' && use.scope.language.structural;
   if (type.kind === 'type' && !satisfies) return objectOf({ ...unknown(value.marks), type: use });
   value.declared = undefined;
   if (type.kind === 'library') value.routes = [...value.routes, ...type.routes];
