@@ -194,3 +194,10 @@ describe('the callback API', () => {
     ['callbacks among the settings', rdKafka(onData(PRINT), { settings: 'event_cb: true, rebalance_cb: true' })],
   ])('%s', (_, files) => marked(files));
 });
+
+test.for([
+  [90_000, 'warning'],
+  [130_000, 'error'],
+])("Confluent's client evicts for certain only at twice the limit: %i ms", async ([ms, severity]) => {
+  await marked(confluentJs(sleepFor(ms), { block: 'rebalanceTimeout: 60000', mark: `//! poll-budget:${severity}` }));
+});

@@ -87,6 +87,8 @@ export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingF
   deadline?: Limit;
   /** Why it has none, as a clause that follows "It", unless that it assigns its own partitions. */
   noDeadline?: string;
+  /** How many deadlines may pass before eviction is certain, if more than one. */
+  grace?: number;
   /** What it does from one poll or heartbeat to the next. */
   cycle: Step[];
   /** Its own code polls, so its cycle also holds what it does when idle or failing. */

@@ -160,9 +160,10 @@ function assumptionsOf({ batch, deadline, fetchBytes }: Consumer, { cost, budget
   ];
 }
 
-function severityOf({ basis, verdict }: Breach, assumed: boolean): Severity {
+function severityOf({ basis, verdict, budget }: Breach, assumed: boolean, grace?: number): Severity {
   if (basis === 'ceiling') return 'information';
-  return basis === 'certain' && verdict === 'violated' && !assumed ? 'error' : 'warning';
+  const isCertain = !assumed && (grace === undefined || batchMs(budget) > grace * budget.deadlineMs);
+  return basis === 'certain' && verdict === 'violated' && isCertain ? 'error' : 'warning';
 }
 
 const MAX_ITEMS = 5;
@@ -190,7 +191,7 @@ function check(assessment: Assessment): Problem[] {
   );
   return [
     {
-      severity: severityOf(breach, assumptions.length > 0),
+      severity: severityOf(breach, assumptions.length > 0, consumer.grace),
       message:
         messageOf(assessment, breach, deadline) +
         (assumptions.length > 0 ? ` Assumes ${assumptions.join(', and ')}.` : ''),

@@ -86,6 +86,7 @@ function consumerOf(found: RunCall): Consumer {
     handler,
     topics,
     overrun: `${basics.overrun} (for certain at twice the limit)`,
+    grace: 2,
     failure: 'the client delivers the message again, without end',
     failures: failuresOf(found),
     membership: () =>
