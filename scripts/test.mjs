@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { installDependencies } from './install.mjs';
 import { fail, isOnPath, node, root, spawn } from './run.mjs';
 
@@ -23,6 +25,16 @@ function installTools() {
   }
 }
 
+/** Debian's Go is older than the Go clients need. */
+function installGo() {
+  if (isOnPath('go')) return;
+  const folder = path.join(root, '.cache/go');
+  if (!existsSync(folder) && isOnPath('micromamba'))
+    spawn('micromamba', ['create', '-y', '-q', '-p', folder, '-c', 'conda-forge', 'go-nocgo'], { stdio: 'inherit' });
+  process.env.PATH += path.delimiter + path.join(folder, 'bin');
+  if (!isOnPath('go')) fail('The tests need Go 1.21 or later on PATH.');
+}
+
 function aptGet(...args) {
   const [command, ...rest] = [...(process.getuid() === 0 ? [] : ['sudo', '--non-interactive']), 'apt-get', ...args];
   spawn(command, rest, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
@@ -30,6 +42,7 @@ function aptGet(...args) {
 
 installDependencies();
 installTools();
+installGo();
 node(['scripts/package.mjs']);
 
 const reporters = ['--reporter=default', '--reporter=./scripts/totals-reporter.mjs'];

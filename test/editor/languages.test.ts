@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../lsp/projects';
+import { worker } from '../support/csharp';
+import { kafkaGo, SAVE } from '../support/go';
+import { kotlinListener } from '../support/kotlin';
 import { kafkaPython } from '../support/python';
 import { startEditor } from './editor';
 
@@ -12,6 +15,31 @@ const WORKSPACES = [
     consumerFile: 'worker.py',
     rule: 'poll-budget',
     lens: /^g · 500 records in 300 s/,
+  },
+  {
+    language: 'Kotlin',
+    files: kotlinListener('Thread.sleep(1000)'),
+    consumerFile: 'Listener.kt',
+    rule: 'poll-budget',
+    lens: /^g · 500 records in 300 s/,
+  },
+  {
+    language: 'Go',
+    files: kafkaGo(SAVE, { poll: 'ReadMessage' }),
+    consumerFile: 'main.go',
+    rule: 'auto-commit-loss',
+    lens: /^billing · /,
+  },
+  {
+    language: 'CSharp',
+    files: {
+      'Shop.csproj':
+        '<Project><ItemGroup><PackageReference Include="Confluent.Kafka" Version="2.15.0" /></ItemGroup></Project>',
+      ...worker('Thread.Sleep(400_000);'),
+    },
+    consumerFile: 'Worker.cs',
+    rule: 'poll-budget',
+    lens: /^g · /,
   },
 ];
 

@@ -401,3 +401,13 @@ describe('comments', () => {
     });
   });
 });
+
+test('a record that is too slow by itself is one finding, though a profile sets the batch elsewhere', async () => {
+  const call =
+    'new RestTemplateBuilder().readTimeout(Duration.ofSeconds(400)).build().getForObject("u", String.class);';
+  const { findings } = await check({
+    ...springListener(call, { imports: ['org.springframework.boot.web.client.RestTemplateBuilder'] }),
+    'src/main/resources/application-live.yml': 'spring.kafka.consumer.max-poll-records: 5',
+  });
+  expect(findings.map(({ rule }) => rule)).toEqual(['poll-budget']);
+});

@@ -5,7 +5,7 @@ import { readConfig } from '../../server/src/config/entries';
 import { applyEdits } from '../../server/src/text/edit';
 import { Source } from '../../server/src/text/source';
 import { applied } from '../fixes/apply';
-import { checkAll, type Files, open, ROOT } from '../support/check';
+import { type Files, open, ROOT } from '../support/check';
 import { boot, bootYaml, check, lone, messages, RESOURCES, said } from './support';
 
 const FAULT = 'bootstrap.servers=a:9092\ngroup.id=g\nsession.timeout.ms=30s\n';

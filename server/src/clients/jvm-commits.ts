@@ -25,8 +25,6 @@ import { remedyOf } from './remedy';
 
 /** How kafka-clients commits, in a poll loop or under a framework. */
 
-export const JVM_SOURCES = ['.java', '.kt'];
-
 export const AUTO_COMMIT = 'enable.auto.commit';
 
 export const AT_NEXT_POLL: Advance = { on: 'next-poll', how: 'auto-commit takes it as done at the next poll' };

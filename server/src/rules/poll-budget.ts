@@ -17,10 +17,12 @@ group and the records go to a peer that is just as slow, again and again. Pollwi
 | Client | Deadline | Records that must fit it |
 | --- | --- | --- |
 | kafka-clients, Spring Kafka | \`max.poll.interval.ms\` | \`max.poll.records\` |
+| Spring Cloud Stream | \`max.poll.interval.ms\` | \`max.poll.records\`, with all of each record's attempts and delays |
+| Quarkus | \`throttled.unprocessed-record-max-age.ms\` | one, or one batch |
 | kafka-python | \`max_poll_interval_ms\` | \`max_poll_records\`, in its iterator too |
 | librdkafka, aiokafka | the poll interval | one, or those of a \`consume\` or \`getmany\` |
 | aiokafka, while its loop is blocked | \`session_timeout_ms\` | all that are buffered, unless the handler also awaits |
-| KafkaJS \`eachMessage\` | \`sessionTimeout\` | one |
+| KafkaJS \`eachMessage\`, NestJS | \`sessionTimeout\` | one |
 | KafkaJS \`eachBatch\` | \`sessionTimeout\` | those between heartbeats; with none, a whole fetch, taken to hold records of 1 KiB |
 
 | Evidence for the time | Over the deadline | Inside it, but not by the safety factor |
@@ -203,7 +205,7 @@ function check(assessment: Assessment): Problem[] {
       variant: JSON.stringify([
         consumer.handler.start,
         breach.budget,
-        breach.basis === 'ceiling' || limits.map(({ holder }) => holder),
+        ['ceiling', 'ceilingOfOne', 'back-off'].includes(breach.basis) || limits.map(({ holder }) => holder),
       ]),
       fixes: (context) => [
         ...lowerBatch(assessment, breach, context),

@@ -3,9 +3,10 @@ import { functionAround, isStatement, mentionsIn, nodesAround, nodesIn } from '.
 import { calledName, holderOf, isCall, receiverOf, unitOf, variableAt } from '../../program/written';
 import { scopeAt } from '../../program/interpreter/modules';
 import { contains, textOf } from '../../text/source';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import type { Remedy } from '../consumer';
 import type { CommitFacts, Duty } from '../facts/commit-facts';
-import { AT_NEXT_POLL, AUTO_COMMIT, consumerCommitAt, flagIn, JVM_SOURCES } from '../jvm-commits';
+import { AT_NEXT_POLL, AUTO_COMMIT, consumerCommitAt, flagIn } from '../jvm-commits';
 import { fileMentions, isThrowaway, textsWith } from '../mentions';
 import { entryOf } from '../settings';
 import { runsOn } from '../loops/poll-loop';
@@ -32,7 +33,7 @@ function isShared({ run, call, polling }: Loop): boolean {
 function mayCall(loop: Loop, names: string[], counts = /./): boolean {
   const { run, call } = loop;
   const isElsewhere = (name: string): boolean =>
-    textsWith(run, name, JVM_SOURCES).some((text) => text !== call.source.text && counts.test(text));
+    textsWith(run, name, JVM_EXTENSIONS).some((text) => text !== call.source.text && counts.test(text));
   return fileMentions(run, call, names) || (isShared(loop) && names.some(isElsewhere));
 }
 

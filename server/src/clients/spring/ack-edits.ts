@@ -7,8 +7,8 @@ import { calledName, mentionsOf, receiverOf } from '../../program/written';
 import { type Edit, insert, removeStatement, replace } from '../../text/edit';
 import { textOf } from '../../text/source';
 import { atLeast } from '../../workspace/versions';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import type { Consumer, Remedy } from '../consumer';
-import { JVM_SOURCES } from '../jvm-commits';
 import { textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
 import { annotated } from './annotations';
@@ -94,7 +94,7 @@ export function asyncAcksRemedy({ run, container, environment }: Listening): Rem
     container.byBoot &&
     atLeast(libraryVersion(run, 'spring-boot'), '3.0') &&
     !environment.get('spring.kafka.listener.async-acks') &&
-    textsWith(run, '.nack(', JVM_SOURCES).length === 0;
+    textsWith(run, '.nack(', JVM_EXTENSIONS).length === 0;
   return remedyOf(
     'Commit only up to the first gap (a record that is never acknowledged then stalls the listener)',
     applies ? environment.add(['spring', 'kafka', 'listener', 'async-acks'], 'true') : undefined,

@@ -6,8 +6,8 @@ import { calledName } from '../../program/written';
 import { simpleName } from '../../text/names';
 import { textOf } from '../../text/source';
 
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import type { Duty, Mismatch } from '../facts/commit-facts';
-import { JVM_SOURCES } from '../jvm-commits';
 import { textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
 import { annotated } from './annotations';
@@ -39,7 +39,7 @@ function mayCommitOtherwise({ run, cycle, handlers }: Listening): boolean {
   const reaches = ({ params, source }: FunctionDecl): boolean =>
     params.some((param) => /^(Kafka)?Consumer$/.test(typeOf(param))) || source.text.includes('ACKNOWLEDGMENT');
   const has = (word: string, where = /./): boolean =>
-    textsWith(run, word, JVM_SOURCES).some((text) => where.test(text));
+    textsWith(run, word, JVM_EXTENSIONS).some((text) => where.test(text));
   return (
     actsIn(cycle).has('commit') ||
     handlers.some(({ fn }) => reaches(fn)) ||
@@ -73,7 +73,7 @@ export function dutyOf(listening: Listening, ackMode: string): Duty {
 
 /** Whether the mode may be set where the analysis does not look: by a deployment, a profile or a post-processor. */
 function mayBeSetElsewhere({ run, container, environment }: Listening): boolean {
-  const inCode = textsWith(run, 'setAckMode', JVM_SOURCES).some((text) =>
+  const inCode = textsWith(run, 'setAckMode', JVM_EXTENSIONS).some((text) =>
     /PostProcessor|@PostConstruct|InitializingBean|\bfun /.test(text),
   );
   if (inCode || !container.byBoot || container.ackModeFrom) return inCode;

@@ -1,8 +1,8 @@
 import { type Edit, replace } from '../../text/edit';
 import { type Site, textOf } from '../../text/source';
 import { atLeast } from '../../workspace/versions';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import type { SettingFault } from '../facts/setting-facts';
-import { JVM_SOURCES } from '../jvm-commits';
 import { textsWith } from '../mentions';
 import { remedyOf } from '../remedy';
 import { libraryVersion } from './factories';
@@ -37,7 +37,7 @@ export function missingBootModule({ run, container }: Listening): SettingFault[]
   const { workspace } = run.program;
   const site = workspace.modules.library(module, 'spring-kafka')?.site;
   if (!site || workspace.modules.libraries(module).some(mayBringModule)) return [];
-  const inCode = (word: string): boolean => textsWith(run, word, JVM_SOURCES).length > 0;
+  const inCode = (word: string): boolean => textsWith(run, word, JVM_EXTENSIONS).length > 0;
   // Gradle's scripts and plugins can add it in ways that are not read.
   const inScripts = workspace.mentioning(STARTER, { extensions: ['.gradle', '.kts', '.toml'] }).length > 0;
   if (inScripts || !inCode('@SpringBootApplication') || inCode('EnableKafka')) return [];

@@ -12,7 +12,8 @@ Only one thread at a time may use a \`KafkaConsumer\`. A call that overlaps anot
 - a commit, seek, pause or other call from a worker, a future's or a producer's callback, a scheduler or an endpoint;
 - \`close\` from a shutdown hook, a \`@PreDestroy\` method or a \`stop()\` that does not wait for the loop;
 - one consumer that several threads poll;
-- in Spring, the listener's \`Consumer\` parameter or \`Acknowledgment.nack\` used off the listener's thread.
+- in Spring, the listener's \`Consumer\` parameter or \`Acknowledgment.nack\` used off the listener's thread;
+- in Python, a call on a kafka-python or aiokafka consumer from another thread.
 
 It stays silent on \`wakeup\` and \`acknowledge\`, which any thread may call; where the poll and the other call both hold a
 lock; where the other thread first waits for the loop to end; and where the poll thread waits for a lone worker.
