@@ -81,6 +81,23 @@ describe('kafka-go', () =>
     "a decoder's error after a commit": kafkaGo(
       `if err := json.Unmarshal(m.Value, &order); err != nil {\nr.CommitMessages(ctx, m)\nreturn err\n}\n${COMMIT}`,
     ),
+    'an error that leaves two loops': goProject(`func consume(ctx context.Context, db *sql.DB) {
+r := kafka.NewReader(kafka.ReaderConfig{GroupID: "billing"})
+outer:
+for {
+m, _ := r.FetchMessage(ctx)
+for _, db := range shards { ${logged('', '\nbreak outer')} }
+r.CommitMessages(ctx, m)
+}
+}`),
+    'an error that jumps': kafkaGo(`again:\n${logged('', '\ngoto again')}\n${COMMIT}`),
+    'an error that is tried again': kafkaGo(
+      `for i := 0; i < 3; i++ {\n${logged('', '\ncontinue')}\nbreak\n}\n${COMMIT}`,
+    ),
+    'a goroutine whose results are read': kafkaGo(
+      `results := make(chan error)\ngo func() {\n${UPDATE}\nclose(results)\n}()\nfor range results {}\n${COMMIT}`,
+    ),
+    'a timeout that is assigned': posting('c := &http.Client{}\nc.Timeout = time.Second\nclient := c'),
     'an error that is fatal': kafkaGo(`${logged('', '\nos.Exit(1)')}\n${COMMIT}`),
     'an error that is looked at again': kafkaGo(
       `_, err = ${UPDATE}\nif err != nil { log.Print(err) }\nif err == nil { r.CommitMessages(ctx, m) } else { return err }`,

@@ -15,6 +15,9 @@ export interface Context {
   isConditional?: boolean;
   /** The item of the `range` around it. */
   item?: string;
+  /** The label of the innermost loop, and that of the statement in hand. */
+  loop?: string;
+  label?: string;
 }
 
 /** The name of what the syntax calls on: channels, goroutines, results. */

@@ -2,7 +2,7 @@ import type { Language } from '../../program/language';
 import { SOURCES } from '../../workspace/stacks';
 import type { Grammars } from '../syntax';
 import { lowerGo } from './lower';
-import { callBuiltin, readMember } from './methods';
+import { callBuiltin, readMember, writeMember } from './methods';
 import { mayCall, resolveModule, resolveName } from './names';
 import { GO_INTRINSICS } from './standard-library';
 import { goWriter } from './writer';
@@ -22,6 +22,7 @@ export const go = (grammars: () => Grammars): Language => ({
   supertypesIn: noSupertypes,
   callBuiltin,
   readMember,
+  writeMember,
   intrinsics: GO_INTRINSICS,
   writer: goWriter,
 });

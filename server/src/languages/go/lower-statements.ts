@@ -79,15 +79,22 @@ function lowerRange(node: SyntaxNode, clause: SyntaxNode, body: Stmt[]): Stmt[] 
       build.loop(node, test, [stepOf(clause, counter, '+')], body),
     ];
   }
-  if (!key || right.type === 'call_expression') return [each(key ? textOf(key) : item, iterable, [])];
+  if (right.type === 'call_expression') return [each(key ? textOf(key) : item, iterable, [])];
   // A lone variable is a channel's item, but a slice's index.
-  return [each(item, iterable, [store(key, key, runtimeCall(key, 'getKey', iterable, build.name(key, item)), true)])];
+  const next = runtimeCall(key ?? clause, 'getKey', iterable, build.name(clause, item));
+  return [each(item, iterable, [key ? store(key, key, next, true) : build.evaluate(clause, next)])];
 }
 
 function lowerFor(node: SyntaxNode, context: Context): Stmt[] {
   const clause = partsOf(node).find(({ field }) => field !== 'body');
   const item = clause && partsOf(fieldOf(clause, 'left')).map(textOf).at(-1);
-  const body = lowerBlock(need(node, 'body'), { ...context, tail: 'continue', item });
+  const body = lowerBlock(need(node, 'body'), {
+    ...context,
+    tail: 'continue',
+    item,
+    loop: context.label,
+    label: undefined,
+  });
   if (clause?.type === 'range_clause') return lowerRange(node, clause, body);
   const test = clause?.type === 'for_clause' ? fieldOf(clause, 'condition') : clause;
   const [first = [], last = []] = ['initializer', 'update'].map((field) => {
@@ -133,12 +140,16 @@ export function lowerStatement(node: SyntaxNode, context: Context): Stmt[] {
       return scoped(lowerCases(node, context));
     case 'return_statement':
       return lowerReturn(node, context);
-    case 'break_statement':
+    case 'break_statement': {
+      // The common form has no way out of several loops but a return.
+      const [label] = partsOf(node);
+      return [build.exit(node, label && textOf(label) !== context.loop ? 'return' : 'break')];
+    }
     case 'continue_statement':
-      return [build.exit(node, node.type === 'break_statement' ? 'break' : 'continue')];
+      return [build.exit(node, 'continue')];
     case 'goto_statement':
       // Where it leads is not followed, so nothing may be claimed of what comes next.
-      return [build.exit(node, 'throw')];
+      return [build.evaluate(node, runtimeCall(node, 'jump')), build.exit(node, 'return')];
     case 'go_statement':
       return [build.evaluate(node, runtimeCall(node, 'go', lowerInPlace(inner(node))))];
     case 'send_statement': {
@@ -150,7 +161,7 @@ export function lowerStatement(node: SyntaxNode, context: Context): Stmt[] {
     case 'block':
       return [build.block(node, lowerBlock(node, context))];
     case 'labeled_statement':
-      return lowerSequence(partsOf(node).slice(1), context);
+      return lowerSequence(partsOf(node).slice(1), { ...context, label: textOf(inner(node)) });
     default:
       return [];
   }

@@ -113,3 +113,8 @@ export function readMember(self: Known, name: string, at: CallSite): Value | und
   const object = objectOf(self);
   return object.kind === 'instance' ? memberOfStruct(object, name, at) : undefined;
 }
+
+/** Assigning a field of a library's struct sets it up, as a setter does. */
+export function writeMember(receiver: Library, name: string, value: Value, { scope, site }: CallSite): void {
+  receiver.uses.push({ scope, site, receiver, name, args: [definite(value)], discarded: true });
+}

@@ -25,6 +25,7 @@ import {
   type Value,
 } from '../../program/values';
 import { parseDuration } from './durations';
+import { CHANNEL } from './lower-types';
 import { setFields } from './structs';
 
 /** What the lowering calls on for the language's own operations. */
@@ -103,7 +104,10 @@ const OPERATIONS: Record<string, Intrinsic> = {
   getError: ([results = unknown()], { site }) =>
     isPolled(definite(results)) ? constant(null, site) : unknown({ lookup: marksOf([results]).lookup }),
   getOutcome: ([value]) => (value && !isNull(value) ? value : unknown()),
-  getKey: ([items, item]) => (items?.kind === 'list' || !item ? unknown() : item),
+  getKey([items, item = unknown()], at) {
+    if (items?.kind === 'unknown' && items.type?.ref.name === CHANNEL) waitAt(at, 'receive');
+    return items?.kind === 'list' ? unknown() : item;
+  },
   getSetting: ([name, type, fallback], at) =>
     converted(variableOf(stringOf(name), at, stringOf(fallback)), stringOf(type) ?? ''),
   getLength([value = unknown()], { site }) {

@@ -117,6 +117,13 @@ function iterateLazily(at: CallSite, iterable: Value, pass: (item: Value) => Exi
   return true;
 }
 
+/** Whether a catch goes on to the next pass, although the body ends by leaving the loop. */
+const goesOnAfterFailure = ({ body }: Loop): boolean =>
+  body
+    .flatMap((stmt) => (stmt.kind === 'block' ? stmt.body : stmt))
+    .flatMap((stmt) => (stmt.kind === 'try' ? stmt.catches.flatMap((clause) => clause.body.slice(-1)) : []))
+    .some((last) => last.kind === 'exit' && last.how === 'continue');
+
 /** Runs the passes one by one. Those that come only if an earlier one did not succeed are a retry's. */
 function unroll(scope: Scope, loop: Loop, counter: string, passes: number): void {
   const { run } = scope;
@@ -134,7 +141,7 @@ function unroll(scope: Scope, loop: Loop, counter: string, passes: number): void
     if (retrying) body.push({ kind: 'again', body: steps });
     else body.push(...(truth ? steps : [{ kind: 'loop', body: steps } as const]));
     retrying ||= mayExit(steps, 'break', 'return', 'throw');
-    if (exit && exit !== 'continue') break;
+    if (exit && exit !== 'continue' && !goesOnAfterFailure(loop)) break;
   }
   run.emit(...landing('break', body));
 }
