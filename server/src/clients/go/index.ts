@@ -37,6 +37,8 @@ export const goClients: Client = {
   mayHold: (text) =>
     /\.((Read|Fetch)Message\([^)]|Poll(Fetches|Records)?\(|Messages\(\))/.test(text) && /kafka|sarama|kgo/i.test(text),
   find(unit, project): Consumer[][] {
+    // A client's own source polls for everyone, and is no consumer.
+    if (unit.namespace === 'kgo' && !unit.imports.some(({ local }) => local === 'kgo')) return [];
     const application = applicationAround(unit, project);
     const found = candidatesIn(unit).flatMap(({ expr, isChannel }) => {
       const run = new Run(application);

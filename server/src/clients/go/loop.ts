@@ -94,7 +94,7 @@ type Common = ReturnType<typeof basicsOf> &
 export const commonFacts = (loop: PollLoop, topics: Value[], joins: boolean | undefined): Common => ({
   ...basicsOf(loop),
   failure: 'the error reaches the poll loop, which must handle it',
-  noDeadline: joins ? 'sends heartbeats whatever its handler does' : undefined,
+  noDeadline: joins ? 'sends heartbeats whatever its handler does' : 'may take any time between polls',
   topics: topicsOf(topics).filter((topic) => topic !== ''),
   failures: failuresOf(loop, undefined),
   pausing: pausingOf(loop),

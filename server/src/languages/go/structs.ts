@@ -33,6 +33,7 @@ const MAX_IMPLEMENTATIONS = 4;
 const MAX_EMBEDDING = 4;
 /** How many callers up from a consumer a literal is taken to be, which bounds the search for its arguments. */
 const LITERAL_LEVEL = 2;
+const MAX_SEARCHES = 12;
 const STAND_IN = /mock|fake|stub|no_?op|unimplemented/i;
 
 /** The fields that the methods in a type's file change. */
@@ -46,6 +47,10 @@ const changedFields = perRun((run, type: TypeDecl): Set<string> => {
 
 /** The one object of a type that the application makes, if it makes just one. */
 function soleInstance(run: Run, type: TypeDecl): Instance | undefined {
+  // Each search may begin others, for the structs that its code uses.
+  const searches = run.table<TypeDecl, true>(soleInstance);
+  if (searches.size >= MAX_SEARCHES) return undefined;
+  searches.set(type, true);
   const literals = [
     ...unitsWith(run, type, `${type.name}{`, (text) => text.includes(`package ${scopeAt(run, type).unit.namespace}`)),
   ]
