@@ -128,7 +128,10 @@ export const catchUp: Section = {
     const timeHint = (): string => (known.value?.ms ? `${formatMs(known.value.ms)} is ${known.value.name}` : '');
     const fields = group.fieldsOf(PREFIX, [
       [records, { label: 'Backlog', placeholder: 'records', hint: () => liveHint(live.value?.lag) }],
-      [arrivals, { label: 'Arrivals a second', placeholder: 'such as 200', hint: () => liveHint(live.value?.produceRate) }],
+      [
+        arrivals,
+        { label: 'Arrivals a second', placeholder: 'such as 200', hint: () => liveHint(live.value?.produceRate) },
+      ],
       [time, { label: 'Mean time a record', placeholder: 'such as 50 ms', hint: timeHint }],
       ...group.groupFields(members, partitions),
       [target, { label: 'Target time' }],
