@@ -11,6 +11,7 @@ import {
   stream,
   streamProject,
 } from '../support/frameworks';
+import { RUNS_ON } from '../support/reasons';
 import { supports } from './row';
 
 const HANGS = 'new URL("http://ledger").openStream();';
@@ -54,6 +55,8 @@ const NO_OFFSETS = 'its code acknowledges records, and names no offsets.';
         'KafkaConsumer<?, ?> consumer = order.getHeaders().get(KafkaHeaders.CONSUMER, KafkaConsumer.class); consumer.pause(consumer.assignment());',
         MESSAGE,
       ),
+      'consumer-thread-safety': stream(MANUAL, `${ACK} pool.submit(() -> ack.nack(Duration.ofSeconds(1)));`, MESSAGE),
+      ...RUNS_ON,
       'group-conflict': streamProject(
         `${BOUND}\nspring.cloud.function.definition=bill;audit\n${AUDIT}.destination=orders\n${AUDIT}.group=billing`,
         [bill(INSERT), '@Configuration class Audit { @Bean Consumer<String> audit(Log log) { return log::save; } }'],
@@ -113,6 +116,10 @@ const NO_OFFSETS = 'its code acknowledges records, and names no offsets.';
       ),
       'unbounded-buffer': HAND_OFF,
       'consumer-thread-safety': APART,
+      'pause-without-resume': quarkus('', 'if (busy()) channels.getPausable("orders").pause();', {
+        above: '@Inject io.smallrye.reactive.messaging.ChannelRegistry channels;',
+      }),
+      ...RUNS_ON,
       'group-conflict': quarkusProject(
         `${CONNECTED}\nkafka.group.id=billing\nmp.messaging.incoming.audit.topic=orders`,
         [

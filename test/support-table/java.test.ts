@@ -1,5 +1,6 @@
 import { javaFile, kafkaJsHandler, springListener } from '../support/projects';
 import { projectOf } from '../examples';
+import { OWN_LOOP, RUNS_ON } from '../support/reasons';
 import { fromPages, supports } from './row';
 
 const proved = "The examples on the rules' pages are proved on a broker.";
@@ -45,6 +46,7 @@ supports(
     ),
     'group-conflict': { ...member('Ledger'), ...member('Mail') },
     ...fromPages('java'),
+    ...OWN_LOOP,
     'ack-mode-mismatch': NO_CONTAINER,
   },
 );
@@ -82,6 +84,7 @@ supports(
       'spring.kafka.consumer.properties.partition.assignment.strategy=org.apache.kafka.clients.consumer.RangeAssignor',
     ),
     ...fromPages('spring'),
+    ...RUNS_ON,
   },
 );
 
@@ -93,6 +96,7 @@ supports(
       'src/consumer.ts': kafkaJsHandler('')['src/consumer.ts'].replace(`groupId: 'g'`, '$&, heartbeatInterval: 20000'),
     },
     ...fromPages('kafkajs'),
+    ...RUNS_ON,
     'ack-mode-mismatch': NO_CONTAINER,
     'consumer-thread-safety': 'it runs on one thread.',
     'inflated-poll-interval': 'it has no poll interval.',

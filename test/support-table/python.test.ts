@@ -1,9 +1,11 @@
 import { aiokafka, confluent, kafkaPython } from '../support/python';
+import { OWN_LOOP } from '../support/reasons';
 import { supports } from './row';
 
 const POST = 'requests.post("http://ledger", message.value, timeout=1)';
 const POOL = 'from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(4)';
 const OTHERS = {
+  ...OWN_LOOP,
   'ack-mode-mismatch': 'it has no listener container.',
 };
 

@@ -31,7 +31,14 @@ const PARTITION = { imports: ['org.apache.kafka.common.TopicPartition'] };
 const offset = (plus: string) =>
   `consumer.commitSync(mapOf(TopicPartition(record.topic(), record.partition()) to OffsetAndMetadata(record.offset()${plus})))`;
 
+const member = (name: string) =>
+  kotlinFile(
+    name,
+    `class ${name} {\nfun run() {\nval consumer = KafkaConsumer<String, String>(mapOf<String, Any>("bootstrap.servers" to "kafka:9092", "group.id" to "g"))\nconsumer.subscribe(listOf("t"))\nwhile (true) {\nfor (record in consumer.poll(Duration.ofSeconds(1))) println("${name} §record")\n}\n}\n}`,
+  );
+
 export const LOOP_FAULTS: Record<string, Files> = {
+  'group-conflict': { 'pom.xml': pom(), ...member('Ledger'), ...member('Mail') },
   'poll-budget': loop('for (record in records) Thread.sleep(1_000)', ''),
   'blocking-call': loop('records.forEach { CompletableFuture.supplyAsync { save(it.value()) }.get() }', ''),
   'missing-idempotency': loop(`for (record in records) {\n${INSERT}\n}`, ''),
@@ -117,6 +124,14 @@ export const SPRING_FAULTS: Record<string, Files> = {
   'never-committed': {
     ...listener('save(record.value())', { more: ', ack: Acknowledgment?', imports: [ACK] }),
     ...MANUAL_ACKS,
+  },
+  'commit-off-by-one': {
+    ...listener(`save(record.value())\n${offset('')}`, { more: ', consumer: Consumer<*, *>', ...PARTITION }),
+    ...MANUAL_ACKS,
+  },
+  'unchecked-async-commit': {
+    ...listener('save(record.value())\nconsumer.commitAsync()', { more: ', consumer: Consumer<*, *>' }),
+    ...boot('listener.ack-mode=manual\nconsumer.max-poll-records=1'),
   },
   'swallowed-failure': listener('try {\nsave(record.value())\n} catch (e: Exception) {\nlog.error("failed", e)\n}'),
   'unchecked-forward': listener(

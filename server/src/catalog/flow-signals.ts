@@ -6,6 +6,8 @@ export const SPRING_CONTAINERS = [
   /^org\.springframework\.kafka\.(listener\.\w*ListenerContainer(Registry)?|config\.KafkaListenerEndpointRegistry)$/,
 ];
 
+const SMALLRYE = 'io.smallrye.reactive.messaging';
+
 const KAFKAJS_CONSUMER = { types: KAFKAJS_API, via: ['consumer', 'Consumer'] };
 
 /** The Java consumer's methods that need its thread, and that no other signal or effect stands for. */
@@ -20,6 +22,10 @@ export const FLOW_SIGNALS: readonly SignalEntry<'pause' | 'resume' | 'close' | '
   { signal: 'resume', ...KAFKAJS_CONSUMER, methods: ['resume'] },
   { signal: 'resume', types: [KAFKAJS_PAYLOAD], via: ['pause'], methods: [''] },
   { signal: 'resume', types: SPRING_CONTAINERS, methods: ['resume', 'resumePartition'] },
+  ...(['pause', 'resume'] as const).flatMap((signal) => [
+    { signal, types: [`${SMALLRYE}.PausableChannel`], methods: [signal] },
+    { signal, types: [`${SMALLRYE}.ChannelRegistry`], via: ['getPausable'], methods: [signal] },
+  ]),
   { signal: 'close', types: JAVA_CONSUMER_TYPES, methods: ['close'] },
   { signal: 'consumer-call', types: JAVA_CONSUMER_TYPES, methods: CONFINED },
   { signal: 'enqueue', types: JAVA_QUEUES, methods: /^((put|offer|add)(First|Last)?|addAll|push)$/ },

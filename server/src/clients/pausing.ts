@@ -1,9 +1,11 @@
 import type { Expr, FunctionDecl, Stmt } from '../program/form';
 import type { Run } from '../program/interpreter/run';
 import { findInherited } from '../program/objects/types';
+import { writtenCall } from '../program/values';
 import { childrenOf, functionAround, isStatement, mentionsIn, nodesAround, nodesIn } from '../program/walk';
 import { calledName, classOf, mentionsOf, receiverOf, unitOf, unitsWith } from '../program/written';
 import { contains, type Site, textOf } from '../text/source';
+import type { Pausing } from './facts/flow-facts';
 
 /** What the clients' pauses and resumes have in common. */
 
@@ -23,6 +25,16 @@ export function blockAround(run: Run, site: Site): Stmt[] {
         ? [holder.body, ...holder.catches.map(({ body }) => body), holder.finally]
         : [holder ? childrenOf(holder).filter((node): node is Stmt => !!node && isStatement(node)) : (fn.body ?? [])];
   return blocks.find((block) => block.some((statement) => contains(statement, site))) ?? [];
+}
+
+/** The statements after a site, in its block and those around it, as far out as its function or its loop. */
+export function statementsAfter(run: Run, site: Site): Stmt[] {
+  const unit = unitOf(run, site);
+  const { bodyStart } = functionAround(unit, site);
+  const around = nodesAround(unit, site).filter((node) => isStatement(node) && node.start >= bodyStart);
+  return around
+    .slice(around.findLastIndex(({ kind }) => kind === 'loop' || kind === 'each') + 1)
+    .flatMap((statement) => blockAround(run, statement).filter(({ start }) => start >= statement.end));
 }
 
 const ENDS = /^(stop|close|disconnect|shut[dD]own|exit|halt|kill|destroy|terminate|unsubscribe|wakeup|drain)/;
@@ -92,3 +104,12 @@ export function statementOf(run: Run, site: Site): Stmt | undefined {
   if (statement?.kind !== 'evaluate') return undefined;
   return (statement.value.kind === 'await' ? statement.value.value : statement.value) === site ? statement : undefined;
 }
+
+/** Pauses that any `resume` in the application may undo. */
+export const plainPausing = (run: Run): Pausing => ({
+  pauseAt(site) {
+    const pause = writtenCall(site);
+    if (!pause || isPartOfStopping(run, pause)) return undefined;
+    return { total: false, resumes: () => usesNamed(run, pause, ['resume'], () => true), addResume: () => [] };
+  },
+});

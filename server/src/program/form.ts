@@ -123,8 +123,8 @@ export type Expr = Site &
     | { kind: 'member'; object: Expr; name: string; nameSite: Site }
     /** It `unpacks` one of several results. A library's call is taken to give the first of them. */
     | { kind: 'index'; object: Expr; index: Expr; unpacks?: true }
-    /** `argsSite` includes the parentheses. */
-    | { kind: 'call'; callee: Expr; args: Expr[]; argsSite: Site; typeArgs?: TypeRef[] }
+    /** `argsSite` includes the parentheses. A `safe` call is not made where its receiver is null. */
+    | { kind: 'call'; callee: Expr; args: Expr[]; argsSite: Site; typeArgs?: TypeRef[]; safe?: true }
     /** `body` is an anonymous subclass. The entries of `fields`, an object, are stored in it once it is made. */
     | { kind: 'new'; callee: Expr; args: Expr[]; argsSite: Site; body?: TypeDecl; fields?: Expr }
     | { kind: 'closure'; fn: FunctionDecl }

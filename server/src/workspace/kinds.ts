@@ -12,7 +12,7 @@ const BUILD_FILE_PATTERNS = BUILD_FILE_NAMES.filter((name) => name.includes('*')
 const TOOL_FOLDER =
   /(?:^|\/)(?:node_modules|bower_components|__pycache__|site-packages|\.(?:git|hg|svn|gradle|m2|idea|yarn|pnpm-store|next|nuxt|turbo|nx|venv|tox|terraform|serverless|history|vscode-test))(?:\/|$)/;
 
-const TEST_FOLDER = /(?:^|\/)(?:tests?|e2e|__(?:tests|mocks|fixtures)__)\//;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|(?:[\w-]+-)?e2e|__(?:tests|mocks|fixtures)__)\//;
 const TEST_SOURCE_SET =
   /(?:^|\/)src\/(?:it\/|testFixtures\/|[a-z]\w*Tests?\/|(?:test[\w-]+|[\w-]+-tests?|itest|jmh)\/(?:java|kotlin|groovy|scala|resources)\/)/;
 const TEST_SCRIPT =

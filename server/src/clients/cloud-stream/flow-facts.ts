@@ -1,12 +1,17 @@
 import { STREAM } from '../../catalog/settings/cloud-stream';
-import { constantOf, stringOf, writtenCall } from '../../program/values';
+import { constantOf, stringOf } from '../../program/values';
+import { receiverOf, variableAt } from '../../program/written';
+import { textOf } from '../../text/source';
 import { rewrite } from '../config/value-faults';
 import type { FlowFacts, Membership } from '../facts/flow-facts';
 import { instanceIdIn } from '../membership';
-import { isPartOfStopping, usesNamed } from '../pausing';
+import { plainPausing } from '../pausing';
+import { harmInContainer } from '../spring/flow-facts';
 import { conditionOf } from '../spring/membership';
 import type { Bound } from './bound';
 import { isListener } from './functions';
+
+const CONSUMER_HEADER = /\bCONSUMER\b|"kafka_consumer"/;
 
 function membershipOf({ bean, binding, properties, assigned }: Bound): Membership {
   const owner = 'params' in bean ? bean.owner : undefined;
@@ -28,12 +33,12 @@ function membershipOf({ bean, binding, properties, assigned }: Bound): Membershi
 
 export const flowFacts = (bound: Bound): FlowFacts => ({
   membership: () => membershipOf(bound),
-  pausing: {
-    pauseAt(site) {
-      const { run } = bound;
-      const pause = writtenCall(site);
-      if (!pause || isPartOfStopping(run, pause)) return undefined;
-      return { total: false, resumes: () => usesNamed(run, pause, ['resume'], () => true), addResume: () => [] };
-    },
+  confinement: {
+    harmOf: harmInContainer(({ site }) => {
+      const receiver = receiverOf(site);
+      return CONSUMER_HEADER.test(textOf(variableAt(bound.run, receiver)?.init ?? receiver ?? site));
+    }),
+    intrusions: () => [],
   },
+  pausing: plainPausing(bound.run),
 });

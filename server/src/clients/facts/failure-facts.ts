@@ -21,6 +21,8 @@ export interface Failures {
   unsent?: string;
   /** Whether the handler's sends and its offset are committed together. */
   isTransactional?(): boolean;
+  /** Whether the application listens for the outcome of its sends, apart from the calls that make them. */
+  hearsDeliveries?(): boolean;
   /** The handler answers a request, so whoever sent that sees how it ended. */
   answersSender?: boolean;
   /** What the handler leaves unmarked when it returns is fetched again. */

@@ -1,13 +1,13 @@
-import type { CallExpr } from '../../program/form';
+import type { CallExpr, Stmt } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
 import { writtenCall } from '../../program/values';
 import { callsNamed, mentionsIn, nodesIn } from '../../program/walk';
-import { holderOf, receiverOf, unitOf, variableAt } from '../../program/written';
+import { calledName, holderOf, receiverOf, unitOf, variableAt } from '../../program/written';
 import { replace } from '../../text/edit';
 import { contains, type Site, textOf } from '../../text/source';
 import type { Remedy } from '../consumer';
 import type { Pausing } from '../facts/flow-facts';
-import { isPartOfStopping, RESUME_AFTER_SECONDS, statementOf, usesNamed } from '../pausing';
+import { isPartOfStopping, RESUME_AFTER_SECONDS, statementOf, statementsAfter, usesNamed } from '../pausing';
 import type { Running } from './running';
 
 /** A handler's own `pause` takes no argument, and returns the function that resumes. The consumer's takes topics. */
@@ -47,6 +47,17 @@ function resumeLater({ scope: { run } }: Running, pause: CallExpr): Remedy[] {
   ];
 }
 
+/** Whether the code after the pause, or after the `run` whose handler pauses, goes straight on to end the consumer. */
+function isFinal({ scope: { run }, call }: Running, pause: CallExpr): boolean {
+  const consumer = variableAt(run, receiverOf(call));
+  const ends = (statement: Stmt): boolean => {
+    if (statement.kind !== 'evaluate') return false;
+    const made = statement.value.kind === 'await' ? statement.value.value : statement.value;
+    return /^(stop|disconnect)$/.test(calledName(made)) && variableAt(run, receiverOf(made)) === consumer;
+  };
+  return !!consumer && [pause, call].some((site) => statementsAfter(run, site).some(ends));
+}
+
 export function pausingOf(running: Running): Pausing {
   const { scope, call, receiver } = running;
   const { run, unit } = scope;
@@ -67,7 +78,7 @@ export function pausingOf(running: Running): Pausing {
   return {
     pauseAt(site) {
       const pause = writtenCall(site);
-      if (!pause || isPartOfStopping(run, pause)) return undefined;
+      if (!pause || isPartOfStopping(run, pause) || isFinal(running, pause)) return undefined;
       return { total: isTotal(pause), resumes: () => resumes(pause), addResume: () => resumeLater(running, pause) };
     },
     pausedFromOutside() {

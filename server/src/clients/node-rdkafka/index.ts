@@ -3,19 +3,19 @@ import { mapOf } from '../../program/builtins/maps';
 import type { Expr, Unit } from '../../program/form';
 import { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
-import { isNull, unknown, type Value, writtenCall } from '../../program/values';
+import { isNull, unknown, type Value } from '../../program/values';
 import { callsNamed } from '../../program/walk';
 import { calledName, receiverOf, unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import { SOURCES } from '../../workspace/stacks';
 import type { Client, Consumer, Limit } from '../consumer';
 import { distinct, withGroupLatency } from '../cycle';
-import type { Pausing } from '../facts/flow-facts';
 import { skipUndecodable } from '../kafkajs/skip-undecodable';
 import { librdkafkaFacts, type Wrapper } from '../librdkafka';
 import { failuresIn } from '../loops/facts';
 import { basicsOf, loopsAt, type PollLoop, runsOn } from '../loops/poll-loop';
-import { isPartOfStopping, usesNamed } from '../pausing';
+import { textsWith } from '../mentions';
+import { plainPausing } from '../pausing';
 import { mayUse, scriptApplication } from '../scripts';
 import { entryOf, limitIn, stringsOf } from '../settings';
 import { clientIn, type RdClient, usesOf } from './clients';
@@ -36,13 +36,8 @@ function topicsOf(run: Run, unit: Unit, client: RdClient): string[] {
   return [...new Set(given.flatMap(stringsOf))];
 }
 
-const pausingIn = (run: Run): Pausing => ({
-  pauseAt(site) {
-    const pause = writtenCall(site);
-    if (!pause || isPartOfStopping(run, pause)) return undefined;
-    return { total: false, resumes: () => usesNamed(run, pause, ['resume'], () => true), addResume: () => [] };
-  },
-});
+const hearsDeliveries = (run: Run): boolean =>
+  ['delivery-report', 'dr_cb', 'dr_msg_cb'].some((word) => textsWith(run, word, SOURCES.script.extensions).length > 0);
 
 function factsOf(
   run: Run,
@@ -71,7 +66,7 @@ function factsOf(
     ...librdkafkaFacts(wrapper),
     topics,
     membership: () => membershipOf(run, site, config, topics, made?.site),
-    pausing: pausingIn(run),
+    pausing: plainPausing(run),
   };
 }
 
@@ -100,6 +95,7 @@ function listenerConsumer({ use, client, site, fn, batched, cycle }: Listener): 
     failures: {
       thrown: () => ({ kind: 'raised' }),
       deserializers: () => [],
+      hearsDeliveries: () => hearsDeliveries(run),
       unparsed: (parse) => ({
         outcome: 'the exception is uncaught, which ends the process',
         advice: 'Catch it, and skip or dead-letter the message.',
@@ -131,7 +127,9 @@ function loopConsumer(loop: PollLoop): Consumer[] {
   if (!client) return [];
   const batch = single ? undefined : countOf(poll.site, poll.args[0], run);
   const facts = factsOf(run, site, client, cycle, { batch, batched: !single, runsOn: () => runsOn(loop) });
-  return [{ ...basicsOf(loop), ...facts, failures: failuresIn(loop) }];
+  return [
+    { ...basicsOf(loop), ...facts, failures: { ...failuresIn(loop), hearsDeliveries: () => hearsDeliveries(run) } },
+  ];
 }
 
 export const nodeRdKafkaClient: Client = {

@@ -15,6 +15,7 @@ import type { Consumer, Limit } from '../consumer';
 import { forEachRecord } from '../cycle';
 import type { Membership } from '../facts/flow-facts';
 import { instanceIdIn, serversFrom } from '../membership';
+import { plainPausing } from '../pausing';
 import { entryOf, javaLimits, limitIn, textSetting } from '../settings';
 import { type ChannelSettings, settingsOf } from './channel';
 import { acknowledgmentOf, commitFacts, commitStrategyOf } from './commit-facts';
@@ -132,7 +133,7 @@ export function consumerOf(declared: Declared, libraries: readonly string[]): Co
     ...threadFacts(subscriber, isQuarkus),
     overrun: 'the channel stays down until a restart, which gets the same records',
     membership: () => membershipOf(subscriber),
-    pausing: { pauseAt: () => undefined },
+    pausing: plainPausing(run),
     ...commitFacts(subscriber, isQuarkus),
     ...failureFacts(subscriber),
     ...settingFacts(subscriber),

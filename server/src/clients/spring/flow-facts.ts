@@ -3,6 +3,7 @@ import { ACKNOWLEDGMENT, JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
 import type { Variable } from '../../program/form';
 import { originsOf } from '../../program/threads/origins';
 import { callIn } from '../../program/threads/placed';
+import type { LibraryCall } from '../../program/values';
 import { assignmentsIn } from '../../program/walk';
 import { receiverOf, variableAt } from '../../program/written';
 import { simpleName } from '../../text/names';
@@ -38,17 +39,23 @@ function intrusionsOn(listening: Listening): Intrusion[] {
     );
 }
 
-const confinementOf = (listening: Listening): Confinement => ({
-  harmOf({ step }, beside) {
+/** `isGiven` tells a call on the container's own `Consumer`. */
+export const harmInContainer =
+  (isGiven: (call: LibraryCall) => boolean): Confinement['harmOf'] =>
+  ({ step }, beside) => {
     const call = callIn(step);
     if (!call) return undefined;
-    const { receiver, name, site } = call;
+    const { receiver, name } = call;
     if (name === 'nack' && isOfType(receiver.routes, [ACKNOWLEDGMENT]))
       return 'it throws IllegalStateException, and the record is not redelivered';
+    return beside === 'poll' && isOfType(receiver.routes, JAVA_CONSUMER_TYPES) && isGiven(call) ? THROWS : undefined;
+  };
+
+const confinementOf = (listening: Listening): Confinement => ({
+  harmOf: harmInContainer(({ receiver, site }) => {
     const isInjected = (variableAt(listening.run, receiverOf(site))?.annotations.length ?? 0) > 0;
-    const isGiven = !receiver.madeBy && !receiver.parent && !isInjected && consumerParameters(listening).length > 0;
-    return isGiven && beside === 'poll' && isOfType(receiver.routes, JAVA_CONSUMER_TYPES) ? THROWS : undefined;
-  },
+    return !receiver.madeBy && !receiver.parent && !isInjected && consumerParameters(listening).length > 0;
+  }),
   intrusions: () => intrusionsOn(listening),
 });
 

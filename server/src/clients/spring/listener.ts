@@ -28,6 +28,7 @@ import { flowFacts } from './flow-facts';
 import { settingFacts } from './setting-facts';
 import type { Listener, Listening } from './listening';
 import { retryTiers } from './retry-tiers';
+import { neverSuspends } from './suspending';
 
 /** What a container does with a listener's methods, however they were given to it. */
 
@@ -85,10 +86,10 @@ function dropsSeenRecords({ filter }: Container, at: CallSite): boolean {
 
 export function consumerOf(run: Run, environment: Environment, given: Listener): Consumer {
   const { site, handlers } = given;
-  // The container acknowledges a suspending listener's record when that ends, and polls meanwhile.
+  // The container acknowledges a suspending listener's record when that ends. What its failure does varies by version.
   const suspends = handlers.some(({ fn }) => fn.suspending);
   const listener = suspends
-    ? { ...given, container: { ...given.container, ackMode: undefined, asyncAcks: undefined } }
+    ? { ...given, container: { ...given.container, ackMode: undefined, asyncAcks: undefined, errorHandler: unknown() } }
     : given;
   const { container } = listener;
   const scope = scopeAt(run, site);
@@ -101,7 +102,8 @@ export function consumerOf(run: Run, environment: Environment, given: Listener):
   const steps: Step[] = dropsSeenRecords(container, { scope, site })
     ? [{ kind: 'branch', arms: [{ steps: handled, unseen: true }] }]
     : handled;
-  const called: Step[] = suspends ? [{ kind: 'spawn', body: steps, by: { scope, site } }] : steps;
+  const leavesThread = suspends && !handlers.every(({ fn }) => !fn.suspending || neverSuspends(run, fn, steps));
+  const called: Step[] = leavesThread ? [{ kind: 'spawn', body: steps, by: { scope, site } }] : steps;
   const cycle = batch ? called : forEachRecord(called);
   const limits = javaLimits(run, container.properties);
   const skips = container.errorHandler === 'default' && !listener.hasRetryTopics;

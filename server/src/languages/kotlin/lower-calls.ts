@@ -1,4 +1,4 @@
-import type { Expr, ObjectEntry } from '../../program/form';
+import type { Expr, ObjectEntry, TypeRef } from '../../program/form';
 import { nameOf } from '../../program/walk';
 import { simpleName } from '../../text/names';
 import { type Site, textOf } from '../../text/source';
@@ -81,6 +81,12 @@ const RUNS_TASK =
 /** Functions whose one type argument is the type of their result. */
 const GIVES_ITS_TYPE = /^(readValue|decodeFrom\w+|fromJson|convertValue|treeToValue|getBean|inject|get)$/;
 
+/** `headers.get(key, Type::class.java)` */
+function typeAskedFor(name: string, [, last]: Expr[]): TypeRef | undefined {
+  const isClass = name === 'get' && last?.kind === 'member' && last.name === 'class';
+  return isClass && last.object.kind === 'name' ? build.typeRef(last.object.name, []) : undefined;
+}
+
 export function lowerCall(call: Call, lower: KotlinLowering): Expr {
   const { site, name, nameSite, args, lambda } = call;
   const loop = lowerLoopingCall(call, lower);
@@ -99,5 +105,7 @@ export function lowerCall(call: Call, lower: KotlinLowering): Expr {
   if (name === 'Pair') return callNamed(site, 'to', given);
   if (isCapitalised(simpleName(nameOf(callee) ?? ''))) return build.construct(site, callee, given, argsSite);
   const made = build.call(site, callee, given, argsSite);
-  return GIVES_ITS_TYPE.test(name) && types.length === 1 ? build.cast(site, types[0], made) : made;
+  if (call.isSafe && made.kind === 'call') made.safe = true;
+  const type = GIVES_ITS_TYPE.test(name) && types.length === 1 ? types[0] : typeAskedFor(name, given);
+  return type ? build.cast(site, type, made) : made;
 }

@@ -15,6 +15,7 @@ import { nameOf } from '../walk';
 import { callValue } from './calls';
 import { evaluate, evaluateLater } from './expressions';
 import { valueOfBinding } from './modules';
+import { unlessNull } from './safe-calls';
 import { innerScope, membersAround, type Scope } from './scope';
 
 /** Finds what a call, a `new` or a method reference means. */
@@ -77,6 +78,7 @@ export function evaluateCall(scope: Scope, expr: ExprOf<'call'>): Value {
   const { callee } = expr;
   const { discarded, steps } = scope.run;
   const receiver = callee.kind === 'member' ? force(evaluate(scope, callee.object)) : undefined;
+  const start = steps?.length ?? 0;
   const args = evaluateArguments(scope, expr);
   scope.run.discarded = discarded;
   const before = steps?.length;
@@ -85,6 +87,7 @@ export function evaluateCall(scope: Scope, expr: ExprOf<'call'>): Value {
     steps && useOf(scope, expr, { receiver, args, dropped: discarded === expr, traced: steps.length !== before });
   if (use) steps.push(use);
   else notePrint(scope, expr);
+  if (expr.safe && steps && receiver) steps.push(...unlessNull(receiver, steps.splice(start)));
   return result;
 }
 
