@@ -20,6 +20,7 @@ const cases = (all: Record<string, Files>) =>
   test.each(Object.entries(all))('%s', async (_, files) => void (await marked(files)));
 const at = (rule: string) => ` //! ${rule}`;
 const LOSS = at('auto-commit-loss');
+const PILES = at('unbounded-buffer');
 const logged = (mark = '', then = '') =>
   `if _, err := ${UPDATE}; err != nil {${mark}\n\tlog.Printf("failed: %v", err)${then}\n}`;
 const decoding = (then: string, mark = '') =>
@@ -52,13 +53,13 @@ describe('kafka-go', () =>
     }),
     'a commit first': kafkaGo(`r.CommitMessages(ctx, m)${at('commit-before-processing')}\n${SAVE}`),
     'a commit beside a goroutine': kafkaGo(
-      `go func() { ${UPDATE} }()\nr.CommitMessages(ctx, m)${at('commit-before-processing')}`,
+      `go func() { ${UPDATE} }()${PILES}\nr.CommitMessages(ctx, m)${at('commit-before-processing')}`,
     ),
     'a goroutine that is waited for': kafkaGo(
       `var wg sync.WaitGroup\nwg.Add(1)\ngo func() {\ndefer wg.Done()\n${UPDATE}\n}()\nwg.Wait()\n${COMMIT}`,
     ),
     'goroutines that commit': kafkaGo(
-      `go func(m kafka.Message) {\n${UPDATE}\nr.CommitMessages(ctx, m)${at('out-of-order-commit')}\n}(m)`,
+      `go func(m kafka.Message) {${PILES}\n${UPDATE}\nr.CommitMessages(ctx, m)${at('out-of-order-commit')}\n}(m)`,
     ),
     'an error that is only logged': kafkaGo(`${logged(at('swallowed-failure'), '\ncontinue')}\n${COMMIT}`),
     'an error that leaves the loop': kafkaGo(`${logged('', '\nbreak')}\n${COMMIT}`),
@@ -179,7 +180,7 @@ describe('Sarama', () =>
 describe('franz-go', () =>
   cases({
     'auto-commit, and work in place': franz(SAVE),
-    'auto-commit, and a goroutine': franz(`go ${UPDATE}${LOSS}`),
+    'auto-commit, and a goroutine': franz(`go ${UPDATE}${LOSS} unbounded-buffer`),
     'a greedy auto-commit': franz(SAVE, { options: 'kgo.GreedyAutoCommit(),', mark: LOSS }),
     'no commit': franz(SAVE, { options: 'kgo.DisableAutoCommit(),', mark: at('never-committed') }),
     'a commit of the poll': franz(SAVE, {

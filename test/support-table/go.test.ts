@@ -1,4 +1,4 @@
-import { COMMIT, confluent, franz, kafkaGo, MARK, sarama, SAVE, UPDATE } from '../support/go';
+import { COMMIT, confluent, franz, kafkaGo, MARK, onFailure, sarama, SAVE, twoReaders, UPDATE } from '../support/go';
 import { type Cell, fromPage, supports } from './row';
 
 const NO_DEADLINE = 'it has no deadline between polls.';
@@ -10,6 +10,8 @@ const inWork = (around: (body: string) => Cell): Record<string, Cell> => ({
   'blocking-call': around('http.Get("http://ledger/" + string(m.Key))'),
   'missing-idempotency': around('db.Exec("INSERT INTO ledger (at, body) VALUES ($1, $2)", time.Now(), m.Value)'),
   'swallowed-failure': around(`if _, err := ${UPDATE}; err != nil {\nlog.Print(err)\n}`),
+  'unbounded-buffer': around(`go ${UPDATE}`),
+  'unbounded-retry': around(`for {\n${onFailure('continue')}\nbreak\n}`),
   'unused-ignore': around(`// pollwise-ignore blocking-call: it is quick\n${SAVE}`),
   'ack-mode-mismatch': 'it has no listener container.',
   'consumer-thread-safety': 'any goroutine may use it.',
@@ -41,10 +43,16 @@ supports(row('kafka-go'), {
   'poison-pill': kafkaGo(`${DECODE}\n${COMMIT}`),
   'invalid-config': kafkaGo(COMMIT, { config: 'GroupID: "billing", SessionTimeout: 30000' }),
   'heartbeat-ratio': kafkaGo(COMMIT, { config: 'GroupID: "billing", HeartbeatInterval: 20 * time.Second' }),
+  'group-conflict': twoReaders(kafkaGo(`${SAVE}\n${COMMIT}`)),
+  'unchecked-forward': kafkaGo(`${onFailure('go w.WriteMessages(ctx, kafka.Message{Value: m.Value})')}\n${COMMIT}`, {
+    rest: 'var w = &kafka.Writer{Topic: "orders-dlq"}',
+  }),
   'commit-off-by-one': 'it commits records, not offsets.',
   'pause-without-resume': 'it cannot pause.',
   'eager-rebalance': 'it has no cooperative assignor.',
 });
+
+const CLAIMS = sarama(`${SAVE}\n${MARK}`);
 
 supports(row('Sarama', 'sarama'), {
   ...inWork((body) => sarama(`${body}\n${MARK}`)),
@@ -55,6 +63,14 @@ supports(row('Sarama', 'sarama'), {
   'commit-off-by-one': sarama(`${SAVE}\nsess.MarkOffset(m.Topic, m.Partition, m.Offset, "")`),
   'never-committed': sarama(SAVE),
   'poison-pill': sarama(`${DECODE}\n${MARK}`),
+  'group-conflict': {
+    ...twoReaders(CLAIMS, 'go consume()\naudit()'),
+    'main.go': CLAIMS['main.go'].replace('func main', 'func consume'),
+  },
+  'unchecked-forward': sarama(
+    `${onFailure('go producer.SendMessage(&sarama.ProducerMessage{Topic: "orders-dlq", Value: sarama.ByteEncoder(m.Value)})')}\n${MARK}`,
+    { rest: 'var producer sarama.SyncProducer' },
+  ),
   'consume-loop': fromPage('consume-loop', 'go'),
   'invalid-config': sarama(MARK, { config: 'config.Consumer.Group.Session.Timeout = 30000' }),
   'heartbeat-ratio': sarama(MARK, { config: 'config.Consumer.Group.Heartbeat.Interval = 8 * time.Second' }),
@@ -71,6 +87,8 @@ supports(row('franz-go'), {
   'never-committed': franz(SAVE, { options: 'kgo.DisableAutoCommit(),' }),
   'pause-without-resume': franz('if len(m.Key) == 0 {\ncl.PauseFetchTopics("orders")\n}'),
   'invalid-config': franz('', { options: 'kgo.DisableAutoCommit(), kgo.AutoCommitMarks(),' }),
+  'group-conflict': twoReaders(franz(SAVE, { options: 'kgo.SeedBrokers("localhost:9092"),' })),
+  'unchecked-forward': franz(onFailure('cl.Produce(ctx, &kgo.Record{Topic: "orders-dlq", Value: m.Value}, nil)')),
   'ignored-config': franz('cl.MarkCommitRecords(m)'),
   'heartbeat-ratio': franz('', { options: 'kgo.HeartbeatInterval(30 * time.Second),' }),
 });
@@ -84,6 +102,10 @@ supports(row('confluent-kafka-go', 'librdkafka'), {
   'commit-before-processing': confluent(`c.CommitMessage(m)\n${SAVE}`, MANUAL),
   'out-of-order-commit': confluent(`go func() {\n${UPDATE}\nc.CommitMessage(m)\n}()`, MANUAL),
   'never-committed': confluent(SAVE, MANUAL),
+  'group-conflict': twoReaders(confluent(SAVE), 'go consume(db)\naudit(db)'),
+  'unchecked-forward': confluent(
+    `p, _ := kafka.NewProducer(nil)\n${onFailure('p.Produce(&kafka.Message{TopicPartition: dead, Value: m.Value}, nil)')}`,
+  ),
   'unchecked-async-commit': 'all its commits are synchronous.',
   'pause-without-resume': confluent('if len(m.Key) == 0 {\nc.Pause([]kafka.TopicPartition{m.TopicPartition})\n}'),
   'invalid-config': confluent('', { config: '"max.poll.records": 10,' }),

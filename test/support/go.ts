@@ -136,3 +136,16 @@ func consume(db *sql.DB) error {
 		${indented(body, 2)}
 	}
 }`);
+
+export const onFailure = (then: string) => `if _, err := ${UPDATE}; err != nil {\n${then}\n}`;
+
+/** Adds a copy of a consumer that does other work, as `audit`, and a `main` that starts them. */
+export const twoReaders = (files: Files, main = 'go consume(ctx, db)\naudit(ctx, db)'): Files => ({
+  ...files,
+  'audit.go': files['main.go']
+    .replace('func consume', 'func audit')
+    .replace('func main', 'func audit')
+    .replaceAll('handler', 'auditor')
+    .replace('UPDATE orders', 'UPDATE audits'),
+  'start.go': goFile(`func main() {\nctx := context.Background()\ndb := open()\n${main}\n}`),
+});

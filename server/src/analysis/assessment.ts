@@ -145,11 +145,12 @@ export const countedCost = (
   );
 
 function assessAgainst(consumer: Consumer, safetyFactor: number, heartbeatsByTimer: boolean): Assessment {
+  const repeats = repeatsIn(consumer.cycle);
   const assessment = {
     consumer,
     safetyFactor,
     calls: callsOnPath(consumer),
-    repeats: repeatsIn(consumer.cycle),
+    repeats: repeats.length > 0 && consumer.offsets.mayReadOnce?.() ? [] : repeats,
     heartbeatsByTimer,
   };
   const deadlineMs = consumer.deadline?.value;

@@ -31,6 +31,8 @@ export interface EffectEntry extends CallPattern {
   async?: true;
   /** Sends a record to Kafka. */
   sends?: true;
+  /** The argument, as written, that is told how a send ended: a callback or a channel. */
+  reportsTo?: number;
   /** Awaiting the call only queues its work, and gives the future of that. */
   queuesFirst?: true;
   /** Its leading parameters, where arguments may be given by name. */

@@ -42,7 +42,7 @@ export function addTimeout(assessment: Assessment, effect: Effect): Fix[] {
   });
   if (!edits) return [];
   const { consumer } = assessment;
-  const expiry = `if it expires${mayBeCaught(consumer.cycle, effect) ? ' and no catch handles that' : ''}`;
+  const expiry = `if it expires${mayBeCaught(consumer.cycle, effect) ? ` and no ${consumer.language.catchName ?? 'catch'} handles that` : ''}`;
   const title = `Give ${name} a ${seconds} s timeout`;
   const remedy = consumer.deadLetter?.();
   return [

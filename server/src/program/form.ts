@@ -105,6 +105,8 @@ export interface FunctionDecl extends Site {
   bodyStart: number;
   /** The type of which this is a member. Closures have none. */
   owner?: TypeDecl;
+  /** The name of the type of its first parameter, where that makes it a method of that type. */
+  receiver?: string;
   /** Written by the lowering for the language or for Lombok, not by the user. */
   synthetic?: true;
 }

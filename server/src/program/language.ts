@@ -17,6 +17,8 @@ export interface Language {
   constructsByCall?: true;
   /** Whatever has an interface's methods is one, so a library's object may be declared as the project's interface. */
   structural?: true;
+  /** What messages call a catch, where the language has none. */
+  catchName?: string;
   /** An empty list or map is false. */
   emptyIsFalse?: true;
   /** Whether a top-level statement, beside an assignment, prepares values for the file's functions. */

@@ -1,5 +1,6 @@
 import { isOfType } from '../../catalog';
 import { DOTNET_POOL } from '../../catalog/dotnet/model';
+import { GOROUTINES } from '../../catalog/go/model';
 import { COMPLETABLE_FUTURE } from '../../catalog/threads';
 import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
@@ -17,7 +18,10 @@ const IN_PLACE = [/\.(SyncTaskExecutor|MoreExecutors)$/];
 function executorOf({ by }: Spawn): Known | undefined {
   const framework = by.scope.run.application.framework;
   if ('annotation' in by) return definite(framework?.executor((by as ProxiedCall).annotation, by) ?? unknown());
-  if (!('receiver' in by) || isOfType(by.receiver.routes, ['java.lang.Thread', 'global', 'timers', ...DOTNET_POOL]))
+  if (
+    !('receiver' in by) ||
+    isOfType(by.receiver.routes, ['java.lang.Thread', 'global', 'timers', ...DOTNET_POOL, ...GOROUTINES])
+  )
     return undefined;
   if (!isOfType(by.receiver.routes, [COMPLETABLE_FUTURE])) return by.receiver;
   return by.args[1] && definite(by.args[1]);

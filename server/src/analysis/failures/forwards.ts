@@ -4,6 +4,7 @@ import { marksOf } from '../../program/marks';
 import { hopsTo } from '../../program/threads/placed';
 import { writtenCall } from '../../program/values';
 import type { Site } from '../../text/source';
+import { handOffsOf } from '../commits/hand-offs';
 import type { Hop } from '../cost';
 import { successFlow } from '../flow';
 import { redelivers } from './catches';
@@ -45,9 +46,9 @@ function isForward(consumer: Consumer, send: Send): boolean {
 /** A callback given to the send itself may store its failure, or commit. */
 function hasCallbackThatActs({ run }: Consumer, { place }: Send): boolean {
   const { entry, call } = place.step.effect;
-  const position = entry.library === 'KafkaProducer' ? 1 : call.name === 'Produce' ? 2 : Infinity;
+  const position = entry.reportsTo ?? (entry.library === 'KafkaProducer' ? 1 : call.name === 'Produce' ? 2 : Infinity);
   const callback = writtenCall(call.site)?.args[position];
-  return callback !== undefined && !callbackOnlyReports(run, callback);
+  return callback !== undefined && callback.kind !== 'literal' && !callbackOnlyReports(run, callback);
 }
 
 function unconfirmed(consumer: Consumer, send: Send): Unconfirmed | undefined {
@@ -57,7 +58,9 @@ function unconfirmed(consumer: Consumer, send: Send): Unconfirmed | undefined {
   // Where the record's other work is handed off with it, that is the fault.
   if (!spawn || !outermost || workIn(outermost.step.body).some(({ dependency }) => dependency !== 'kafka'))
     return undefined;
-  if (outermost !== spawn && send.inCatch && outwards(send.inCatch).includes(outermost)) return undefined;
+  const aroundCatch = send.inCatch ? outwards(send.inCatch).slice(outermost === spawn ? 1 : 0) : [];
+  if (aroundCatch.includes(outermost)) return undefined;
+  if (handOffsOf(consumer).some(({ moment }) => moment.step === outermost.step)) return undefined;
   const { site } = spawn.step.by;
   const byClient = offsets.awaitsResult === true || consumer.language.eventLoop;
   const settled = send.place.step.effect.entry.queuesFirst === true;

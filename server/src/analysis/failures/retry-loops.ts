@@ -1,7 +1,7 @@
 import { speaksOfAttempts } from '../../catalog/failures';
 import type { Consumer } from '../../clients/consumer';
 import { comparesOrder } from '../../program/comparisons';
-import type { Expr, FunctionDecl, StmtOf } from '../../program/form';
+import type { Expr, FunctionDecl, Stmt, StmtOf } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import { endlessRetries } from '../../program/libraries/endless';
@@ -37,6 +37,18 @@ export const weighsAttempts = perNode((fn: FunctionDecl): boolean => {
   );
 });
 
+const unblocked = (body: readonly Stmt[]): Stmt[] =>
+  body.flatMap((stmt) => (stmt.kind === 'block' ? unblocked(stmt.body) : stmt));
+
+/** What follows an attempt and leaves its loop, where a failure skips that by `continue`. */
+function wayOutAfter(loop: StmtOf<'loop'>, attempt: StmtOf<'try'>, handler: Handler): Stmt[] {
+  const all = unblocked(loop.body);
+  const after = all.slice(all.indexOf(attempt) + 1);
+  const continues = (node: Node | undefined): boolean => node?.kind === 'exit' && node.how === 'continue';
+  const isWayOut = after.at(-1)?.kind === 'exit' && !nodesIn(after, false).some(continues);
+  return isWayOut && continues(clauseOf(handler)?.body.at(-1)) ? after : [];
+}
+
 /** Whether nothing but the success of `attempt`, or a flag that is set elsewhere, ends a loop. */
 function endsOnlyOnSuccess(run: Run, loop: StmtOf<'loop'>, attempt: StmtOf<'try'>, handler: Handler): boolean {
   const tested = nodesIn([loop.test]);
@@ -46,8 +58,9 @@ function endsOnlyOnSuccess(run: Run, loop: StmtOf<'loop'>, attempt: StmtOf<'try'
   );
   if (loop.test && (asks || comparesOrder(loop.test) || speaksOfAttempts(textOf(loop.test)))) return false;
   if (testsIn(attempt.body).some((test) => comparesOrder(test) || speaksOfAttempts(textOf(test)))) return false;
+  const onSuccess = [attempt, ...wayOutAfter(loop, attempt, handler)];
   const rest = [
-    ...loop.body.filter((stmt) => stmt !== attempt),
+    ...unblocked(loop.body).filter((stmt) => !onSuccess.includes(stmt)),
     ...(clauseOf(handler)?.body ?? []),
     ...attempt.finally,
   ];
@@ -71,11 +84,12 @@ function loopAround({ run }: Consumer, place: Place<StepOf<'try'>>): EndlessLoop
   const work = chiefOf(failuresOf(body).filter((each) => handlerFor(each, catches)));
   const handler = work && handlerFor(work, catches);
   const attempt = handler && statementOf(run, handler);
-  if (!work || !handler || !attempt || !loop.body.includes(attempt)) return [];
+  if (!work || !handler || !attempt || !unblocked(loop.body).includes(attempt)) return [];
   const flags = nodesIn([loop.test]).flatMap((node) => (node.kind === 'name' ? node.name : []));
   const { always, may } = successFlow.of(body);
   const leaves =
     (always && !may.has('continue')) ||
+    wayOutAfter(loop, attempt, handler).length > 0 ||
     assignmentsIn(attempt.body).some(({ target }) => flags.includes(nameOf(target) ?? ''));
   if (!leaves || !endsOnlyOnSuccess(run, loop, attempt, handler)) return [];
   return [{ by: 'loop', work, site: loop, trail: hopsTo(place) }];

@@ -1,5 +1,6 @@
 import type { Consumer } from '../../clients/consumer';
 import type { Expr, FunctionDecl } from '../../program/form';
+import { callees } from '../../program/interpreter/callees';
 import { findInherited } from '../../program/objects/types';
 import type { Step } from '../../program/steps';
 import { unboundedBy } from '../../program/threads/capacity';
@@ -22,6 +23,8 @@ const GAUGE =
 const READS_AMOUNT = /^(size|length|Count|get|sum|intValue|longValue|incrementAndGet|getAndIncrement|addAndGet)$/;
 const OF_RECORD = /record|message|batch|value|payload|event|^msg/i;
 const COMPARES = new Set(['<', '<=', '>', '>=', '==', '!=']);
+/** A test of whether a context has ended, or the case of a `select` that polls. */
+const STOPS_OR_POLLS = /\.(Done|Err|Messages)\(\)/;
 const MAX_HELPER_DEPTH = 2;
 
 /** The code that this thread runs on the way to a site: each function, or of the one that polls, its loop. */
@@ -69,6 +72,7 @@ function isBrake({ site: poll }: Consumer, node: Node): boolean {
       );
     }
     case 'if': {
+      if (STOPS_OR_POLLS.test(textOf(node.test))) return false;
       const skipsRest = node.then.some((statement) => statement.kind === 'exit');
       return (
         (node.source === poll.source && skipsRest && node.end <= poll.start) ||
@@ -81,13 +85,15 @@ function isBrake({ site: poll }: Consumer, node: Node): boolean {
     }
     default: {
       const name = node.kind === 'reference' ? node.name : calledName(node);
-      return WAITS.test(uncapitalised(name)) || LIMITS.test(name);
+      const sendsToChannel = name === 'put' && textOf(node).includes('<-');
+      return WAITS.test(uncapitalised(name)) || LIMITS.test(name) || sendsToChannel;
     }
   }
 }
 
 /** The project's functions that a call may mean, by its name and its receiver's class. */
-function calleesOf({ run }: Consumer, call: Node): FunctionDecl[] {
+function calleesOf({ run, language }: Consumer, call: Node): FunctionDecl[] {
+  if (language.structural) return [...(callees(run).get(call) ?? [])];
   const [name, receiver] = [calledName(call), receiverOf(call)];
   if (!receiver) return functionsOf(unitOf(run, call)).filter((fn) => fn.name === name);
   const type = classOf(run, receiver);

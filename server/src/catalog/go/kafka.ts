@@ -19,12 +19,13 @@ export const GO_KAFKA: readonly EffectEntry[] = [
   { ...COMMIT, types: FRANZ, methods: ['MarkCommitRecords'] },
   { ...COMMIT, types: CONFLUENT_GO, methods: /^(Commit(Message|Offsets)?|Store(Message|Offsets))$/ },
   { ...SEND, types: SARAMA, methods: ['SendMessage', 'SendMessages'] },
-  { ...SEND, types: CONFLUENT_GO, methods: ['Produce'], async: true },
+  { ...SEND, types: CONFLUENT_GO, methods: ['Produce'], async: true, reportsTo: 1 },
   ...afterContext(
     { ...COMMIT, types: KAFKA_GO, methods: ['CommitMessages'] },
     { ...COMMIT, types: FRANZ, methods: ['CommitRecords', 'CommitUncommittedOffsets'] },
     { ...SEND, types: KAFKA_GO, methods: ['WriteMessages'] },
     { ...SEND, types: FRANZ, methods: ['ProduceSync'] },
+    { ...SEND, types: FRANZ, methods: ['Produce'], async: true, reportsTo: 2 },
   ),
 ];
 
@@ -34,4 +35,5 @@ export const GO_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 'flu
   { signal: 'resume', types: [...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^Resume/ },
   { signal: 'decode', types: ['encoding/json', 'google.golang.org/protobuf/proto'].map(go), methods: ['Unmarshal'] },
   { signal: 'flush', types: CONFLUENT_GO, methods: ['Flush', 'CommitTransaction', 'Events'] },
+  { signal: 'flush', types: FRANZ, methods: ['Flush', 'End', 'EndTransaction'] },
 ];

@@ -1,16 +1,19 @@
 import { CLAIM, database, INSERT_DOCUMENT, READ, REDIS_COMMANDS, SQL, sqlFrom, UPDATE_DOCUMENT } from '../database';
 import type { CallbackEntry, EffectEntry, TimeoutModel } from '../model';
-import { afterContext, go } from './model';
+import { afterContext, go, GRPC, NEW_STUB } from './model';
 
 const NANOSECOND = 1e-6;
 
 /** Packages whose objects hold no timeout but those that the code is seen to give them. */
 export const GO_PLAIN_PARTS = ['net/http', 'context', 'os/signal'].map(go);
 
+const CONTEXT_SETTERS = ['WithTimeout:1', 'WithDeadline:1'];
+const CONTEXT_CARRIERS = ['WithContext', 'WithCancel', 'WithValue', 'NotifyContext'];
+
 const HTTP: TimeoutModel = {
-  setters: ['Timeout', 'WithTimeout:1', 'WithDeadline:1'],
+  setters: ['Timeout', ...CONTEXT_SETTERS],
   unitMs: NANOSECOND,
-  carriers: ['new', 'WithContext', 'WithCancel', 'WithValue', 'NotifyContext'],
+  carriers: ['new', ...CONTEXT_CARRIERS],
   globalHints: ['lient.Timeout = ', 'DefaultClient = ', 'ResponseHeaderTimeout', 'TimeoutHandler'],
   fixes: [{ at: 'new', edit: { option: 'Timeout: {seconds} * time.Second', position: 0 }, imports: ['time'] }],
 };
@@ -34,6 +37,20 @@ const REMOTE: EffectEntry[] = [
     via: ['R', 'NewRequest'],
     methods: ['Get', 'Post', 'Put', 'Patch', 'Delete', 'Execute'],
     timeout: { setters: ['SetTimeout'], unitMs: NANOSECOND, carriers: ['SetContext', 'NewWithClient', 'SetTransport'] },
+  },
+  {
+    kind: 'remote',
+    library: 'gRPC',
+    types: GRPC,
+    via: [NEW_STUB],
+    methods: /^[A-Z]/,
+    timeout: {
+      setters: CONTEXT_SETTERS,
+      unitMs: NANOSECOND,
+      options: [0],
+      carriers: CONTEXT_CARRIERS,
+      globalHints: ['UnaryInterceptor(', 'ServiceConfig('],
+    },
   },
   {
     kind: 'remote',

@@ -16,6 +16,13 @@ export const SARAMA = PATHS.sarama.map(go);
 export const FRANZ = PATHS.franz.map(go);
 export const CONFLUENT_GO = PATHS.confluent.map(go);
 
+export const GRPC = [go('google.golang.org/grpc')];
+/** Stands for whichever generated function makes a client from a connection. */
+export const NEW_STUB = 'NewStub';
+
+/** What starts a goroutine, however many there are: the `go` statement, and a `WaitGroup`. */
+export const GOROUTINES = ['runtime', 'sync'].map(go);
+
 /** A `time.Duration` counts nanoseconds. */
 export const NANOSECONDS = {
   Nanosecond: 1,

@@ -20,6 +20,8 @@ export interface Offsets {
   commitAt(step: Step): Commit | undefined;
   /** It has no group, or picks its own partitions, so it may have no use for a group's offsets. */
   standsAlone?: boolean;
+  /** Nothing shows that a record ever comes again: the poll commits it, or a reader without a group may start past it. */
+  mayReadOnce?(): boolean;
   /** It stands alone, seeks to offsets of its own, or has a new group at each start. This may search files. */
   keepsOwnPlace(): boolean;
   /** Whether any code, traced or not, may commit for it. */

@@ -24,6 +24,7 @@ const TIMING: Timing = {
 };
 const [MANUAL, GREEDY, MARKS] = ['DisableAutoCommit', 'GreedyAutoCommit', 'AutoCommitMarks'];
 const COMMITS = ['CommitRecords', 'CommitUncommittedOffsets', 'CommitOffsets', 'CommitOffsetsSync', 'End'];
+const PLACES = ['ConsumeResetOffset', 'ConsumeStartOffset', 'ConsumePartitions'];
 const MARKINGS = ['MarkCommitRecords', 'MarkCommitOffsets'];
 
 /** Its options by their names. One without arguments is true, and one that is given on some ways only is unknown. */
@@ -102,6 +103,7 @@ export function franzConsumer(loop: PollLoop): Consumer {
         return commit?.name === 'CommitUncommittedOffsets' ? { ...commit, covers: 'poll' } : commit;
       },
       standsAlone: !joins && !options.openedAt,
+      mayReadOnce: () => !joins && PLACES.some((name) => entryOf(options, name)),
       keepsOwnPlace: () => !joins || isThrowaway(group) || entryOf(options, 'AdjustFetchOffsetsFn') !== undefined,
       mentionsCommit: () => mayCallAny(loop, ...COMMITS, ...MARKINGS),
     },

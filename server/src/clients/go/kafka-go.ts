@@ -79,6 +79,10 @@ export function kafkaGoConsumer(loop: PollLoop): Consumer {
       settings: [],
       commitAt: (step) => commitOfRecords(step, () => false),
       standsAlone: !joins,
+      mayReadOnce: () =>
+        joins
+          ? loop.poll.name === 'ReadMessage' && !entryOf(config, 'CommitInterval')
+          : !!(config.openedAt ?? entryOf(config, 'StartOffset')) || mayCallAny(loop, 'SetOffset', 'SetOffsetAt'),
       keepsOwnPlace: () => !joins || isThrowaway(group),
       mentionsCommit: () => mayCallAny(loop, 'CommitMessages'),
     },

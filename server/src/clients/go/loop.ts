@@ -8,7 +8,7 @@ import type { Step } from '../../program/steps';
 import { type LibraryCall, type MapValue, unknown, type Value } from '../../program/values';
 import { nodesAround, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
-import { siteKey, textOf } from '../../text/source';
+import { type Site, siteKey, textOf } from '../../text/source';
 import { SOURCES } from '../../workspace/stacks';
 import type { Consumer, Setting } from '../consumer';
 import type { Commit } from '../facts/commit-facts';
@@ -19,6 +19,7 @@ import { isAllKnown } from '../membership';
 import { textsWith } from '../mentions';
 import { textSetting, topicsOf } from '../settings';
 import { failuresOf } from './failures';
+import { programsAt } from './programs';
 
 /** What the poll loops of Go's clients have in common. */
 
@@ -91,7 +92,8 @@ function pausingOf(loop: PollLoop): Pausing {
 type Common = ReturnType<typeof basicsOf> &
   Pick<Consumer, 'noDeadline' | 'topics' | 'failures' | 'membership' | 'pausing'>;
 
-export const commonFacts = (loop: PollLoop, topics: Value[], joins: boolean | undefined): Common => ({
+/** `start` is the code that runs it, if that is not its loop. */
+export const commonFacts = (loop: PollLoop, topics: Value[], joins: boolean | undefined, start?: Site): Common => ({
   ...basicsOf(loop),
   failure: 'the error reaches the poll loop, which must handle it',
   noDeadline: joins ? 'sends heartbeats whatever its handler does' : 'may take any time between polls',
@@ -102,7 +104,6 @@ export const commonFacts = (loop: PollLoop, topics: Value[], joins: boolean | un
     joins: joins ? 'subscribes' : undefined,
     showsAllTopics: topics.length === 1 && isAllKnown(topics[0]),
     serversFrom: siteKey(loop.call),
-    // Which of a module's commands run a package's code is not worked out.
-    programs: () => [siteKey(loop.call)],
+    programs: () => (runsOn(loop) ? programsAt(loop.run, start ?? loopOf(loop) ?? loop.call) : [siteKey(loop.call)]),
   }),
 });

@@ -111,9 +111,12 @@ export function saramaConsumer(loop: PollLoop, claims: ReadonlyMap<Library, Cons
   const [addresses, group, given] = from ? [ofClient[0], made?.args[0], ofClient[1]] : (made?.args ?? []);
   const config = flattened(loop, given);
   const auto = flagIn(config, AUTO_COMMIT, true, TIMING.library);
-  const topics = consumption?.topics ?? makerOf(loop, /^ConsumePartition$/)?.args[0];
+  const partition = makerOf(loop, /^ConsumePartition$/);
+  const topics = consumption?.topics ?? partition?.args[0];
+  const offset = partition?.args[2];
+  const replays = offset?.kind === 'library' && offset.routes[0]?.path.at(-1) === 'OffsetOldest';
   return {
-    ...commonFacts(loop, topics ? [topics] : [], joins),
+    ...commonFacts(loop, topics ? [topics] : [], joins, consumption?.call),
     ...settingFacts(loop, config, TIMING, joins, () => ({})),
     failures: failuresOf(loop, joins ? STOPS : undefined),
     client: 'sarama',
@@ -127,6 +130,7 @@ export function saramaConsumer(loop: PollLoop, claims: ReadonlyMap<Library, Cons
       assumed: auto.value === false ? auto.assumed : undefined,
       commitAt,
       standsAlone: !joins,
+      mayReadOnce: () => !joins && !replays,
       keepsOwnPlace: () => !joins || isThrowaway(group) || mayCallAny(loop, 'ResetOffset'),
       mentionsCommit: () => mayCallAny(loop, ...MARKS),
     },

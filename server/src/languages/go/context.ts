@@ -13,6 +13,8 @@ export interface Context {
   /** The exit that is the same as coming to the end of the block in hand. */
   tail?: Exit;
   isConditional?: boolean;
+  /** The innermost loop has no test. */
+  isEndless?: boolean;
   /** The item of the `range` around it. */
   item?: string;
   /** The label of the innermost loop, and that of the statement in hand. */

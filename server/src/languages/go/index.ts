@@ -15,6 +15,7 @@ export const go = (grammars: () => Grammars): Language => ({
   eventLoop: false,
   constructsByCall: true,
   structural: true,
+  catchName: 'error check',
   lower: (source) => lowerGo(grammars().parse('go', source), source),
   resolveName,
   resolveModule,

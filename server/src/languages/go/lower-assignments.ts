@@ -6,6 +6,7 @@ import { fieldOf, fieldsOf, inner, need, partsOf, type SyntaxNode } from '../nod
 import { type Context, define, methodCall, runtimeCall } from './context';
 import { argumentsOf, calleeOf, lowerCallStatement } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
+import { lowerFlag } from './lower-flags';
 import { lowerTypeRef, zeroOf } from './lower-types';
 
 /** Only by convention can an error be told from another result. */
@@ -67,6 +68,8 @@ export function lowerResults(assignment: Assignment, bindsError: boolean): Stmt[
   const error = errorOf(assignment) === undefined ? undefined : targets.at(-1);
   const others = error ? targets.slice(0, -1) : targets;
   const [first, second] = others;
+  const flag = lowerFlag(source);
+  if (flag) return [build.evaluate(node, flag)];
   const filled = filledBy(source);
   if (filled.length === 0 && !(error && bindsError) && !second)
     return [first ? store(node, first, lowerExpression(source), declares) : lowerCallStatement(node, source)];

@@ -22,7 +22,9 @@ const parametersIn = (list: SyntaxNode | undefined): Variable[] =>
 export function lowerFunction(node: SyntaxNode): FunctionDecl {
   const [name, body, list] = [fieldOf(node, 'name'), fieldOf(node, 'body'), fieldOf(node, 'parameters')];
   const fn = build.functionDecl(node, name ? textOf(name) : '', name ?? node);
-  fn.params = [...parametersIn(fieldOf(node, 'receiver')), ...parametersIn(list)];
+  const receivers = parametersIn(fieldOf(node, 'receiver'));
+  fn.params = [...receivers, ...parametersIn(list)];
+  if (receivers[0]?.type) fn.receiver = bareName(receivers[0].type);
   fn.variadic = partsOf(list).at(-1)?.type === 'variadic_parameter_declaration';
   const results = declaredIn(fieldOf(node, 'result'));
   const error = results.length > 0 && textOf(results.at(-1)?.type ?? node) === 'error' ? results.at(-1) : undefined;

@@ -132,6 +132,17 @@ function lowerAttempt(
 const assignmentIn = (node: SyntaxNode | undefined): Assignment | undefined =>
   node?.type === 'short_var_declaration' || node?.type === 'assignment_statement' ? assignmentOf(node) : undefined;
 
+/** In an endless loop, what follows `if err == nil { break }` is that test's `else`. */
+function withRestAsElse(test: SyntaxNode, rest: SyntaxNode[], context: Context): SyntaxNode | undefined {
+  const endsLoop = /\b(break|return\b.*)\s*\}$/.test(textOf(test)) && !fieldOf(test, 'alternative');
+  if (!context.isEndless || context.tail !== 'continue' || !endsLoop) return undefined;
+  // After another way out, the error may be read.
+  if (rest.some((node) => /\b(break|goto)\b/.test(textOf(node)))) return undefined;
+  const end = rest.at(-1)?.end ?? test.end;
+  const other = { ...need(test, 'consequence'), field: 'alternative', start: test.end, end, children: rest };
+  return { ...test, end, children: [...test.children, other] };
+}
+
 /** The statements that stand for the one at `index` and the tests of its error, with how many those are in all. */
 export function lowerChecked(nodes: SyntaxNode[], index: number, context: Context): [Stmt[], number] | undefined {
   const node = nodes[index];
@@ -148,6 +159,10 @@ export function lowerChecked(nodes: SyntaxNode[], index: number, context: Contex
   }
   const count = isOwn ? 1 : tests.length + 1;
   const later = nodes.slice(index + count);
+  const [test] = tests;
+  const whole = test && conditionOf(test) === `${error}==nil` && withRestAsElse(test, later, context);
+  const retry = whole && lowerAttempt(assignment, [whole], [], context);
+  if (retry) return [retry, nodes.length - index];
   const isScoped = isOwn && assignment.declares;
   const within = isScoped && later.length > 0 ? { ...context, tail: undefined } : context;
   const lowered = lowerAttempt(assignment, tests, isScoped ? [] : later, within);

@@ -92,6 +92,7 @@ function lowerFor(node: SyntaxNode, context: Context): Stmt[] {
     ...context,
     tail: 'continue',
     item,
+    isEndless: !clause || (clause.type === 'for_clause' && !fieldOf(clause, 'condition')),
     loop: context.label,
     label: undefined,
   });

@@ -7,6 +7,7 @@ import { childOf, fieldOf, inner, need, partsOf, salvage, type SyntaxNode } from
 import { define } from './context';
 import { lowerVariables } from './lower-assignments';
 import { lowerFunction, lowerTypeSpec } from './lower-declarations';
+import { startAsFlags } from './lower-flags';
 import { bareName } from './lower-types';
 
 /** An import path without its major version. */
@@ -56,6 +57,7 @@ export function lowerGo(root: SyntaxNode, source: Source): Unit {
   const nodes = salvage(root);
   const unit = unitOf(root, source, nodes.flatMap(lowerDeclaration));
   const variables = (unit.main.body ?? []).flatMap((stmt) => (stmt.kind === 'declare' ? stmt.variable : []));
+  if (/flag\.\w+Var/.test(source.text)) startAsFlags(unit, variables);
   const clause = childOf(root, 'package_clause');
   unit.namespace = clause && textOf(inner(clause));
   unit.imports = nodes.filter(({ type }) => type === 'import_declaration').flatMap(lowerImports);

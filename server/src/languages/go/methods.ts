@@ -1,5 +1,5 @@
 import { findEffect, isOfType } from '../../catalog';
-import { go, takesContext } from '../../catalog/go/model';
+import { go, GRPC, NEW_STUB, takesContext } from '../../catalog/go/model';
 import { callOnList, sampleOf, sizeOf } from '../../program/builtins/lists';
 import { entriesOf, mapOf, open, writeEntry } from '../../program/builtins/maps';
 import { callValue } from '../../program/interpreter/calls';
@@ -76,7 +76,17 @@ function onLibrary(self: Library, name: string, args: Value[], at: CallSite): Va
   return callLibrary(self, name, entry.sends ? sent(self, own[0]) : own, at);
 }
 
+/** Generated code is not read, so a gRPC client is known by the connection that it is made from. */
+function stubOf(name: string, args: Value[], at: CallSite): Value | undefined {
+  const connection = args.length === 1 && /^New\w+Client$/.test(name) ? definite(args[0] ?? unknown()) : undefined;
+  return connection?.kind === 'library' && isOfType(connection.routes, GRPC)
+    ? callLibrary(connection, NEW_STUB, [], at)
+    : undefined;
+}
+
 export function callBuiltin(self: Known, name: string, args: Value[], at: CallSite): Value | undefined {
+  const stub = self.kind === 'unknown' || self.kind === 'library' ? stubOf(name, args, at) : undefined;
+  if (stub) return stub;
   switch (self.kind) {
     case 'instance':
       return callOnStruct(self, name, args, at);

@@ -19,6 +19,7 @@ import {
   isNull,
   type Known,
   library,
+  type LibraryCall,
   numberOf,
   stringOf,
   unknown,
@@ -96,8 +97,9 @@ const OPERATIONS: Record<string, Intrinsic> = {
   setFields,
   getFilled,
   receive,
-  go([task = unknown()], at) {
-    if (at.scope.run.steps) spawnCall(at, () => callValue(task, [], at));
+  go([task = unknown()], at, receiver) {
+    const by: LibraryCall = { ...at, receiver, name: 'go', args: [] };
+    if (at.scope.run.steps) spawnCall(by, () => callValue(task, [], at));
     return unknown();
   },
   getResult: ([results = unknown(), position], at) => resultOf(definite(results), numberOf(position) ?? 0, at),

@@ -8,6 +8,7 @@ import { callLibrary } from '../../program/libraries/library';
 import { marksOf } from '../../program/marks';
 import { assume, constant, isNull, library, list, type MapValue, stringOf, unknown } from '../../program/values';
 import { converted, RUNTIME_INTRINSICS, variableOf } from './runtime';
+import { VIPER_INTRINSICS } from './viper';
 
 const getenv: Intrinsic = ([name], at) => variableOf(stringOf(name), at);
 
@@ -47,6 +48,7 @@ const PLAIN_STRUCTS: [readonly string[], string[]][] = [
 
 export const GO_INTRINSICS = new Map<string, Intrinsic>([
   ...RUNTIME_INTRINSICS,
+  ...VIPER_INTRINSICS,
   ...named(go('os'), ['Getenv', 'LookupEnv'], getenv),
   ...named(go('strconv'), ['Atoi', 'ParseInt', 'ParseUint', 'ParseFloat'], parsing('int')),
   [`${go('strconv')}.ParseBool`, parsing('bool')],
@@ -59,7 +61,7 @@ export const GO_INTRINSICS = new Map<string, Intrinsic>([
   [`${go('fmt')}.Sprintf`, sprintf],
   [`${go('strings')}.Split`, split],
   [`${go('strings')}.TrimSpace`, first],
-  ...named(go('flag'), ['String', 'Int', 'Bool', 'Duration'], flag),
+  ...['flag', 'github.com/spf13/pflag'].flatMap((path) => named(go(path), ['String', 'Int', 'Bool', 'Duration'], flag)),
   ...named(go('errors'), ['Is', 'As'], ([error], { site }) => (isNull(error) ? constant(false, site) : error)),
   [`${go('encoding/json')}.Marshal`, (args) => unknown(marksOf(args))],
   [`${go('time')}.Now`, fresh],

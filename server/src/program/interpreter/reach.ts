@@ -185,28 +185,28 @@ function findInstances(run: Run, type: TypeDecl, level: number): Instance[] {
   });
 }
 
+/** The ways in which a call runs a function: none, if it is of a namesake. */
+export const activationsAt = (run: Run, fn: FunctionDecl, site: Expr, level: number): Activation[] =>
+  observe(
+    run,
+    site,
+    (scope) => {
+      const seen: Activation[] = [];
+      const take = (outer: Scope | undefined, self: Value | undefined, args: Value[]): void =>
+        void seen.push({ target: { kind: 'function', fn, outer, self }, args });
+      return {
+        seen,
+        value: run.with({ intercept: { fn, take }, discarded: undefined, wanted: fn.owner }, () =>
+          evaluateAsWritten(scope, site),
+        ),
+      };
+    },
+    level,
+  );
+
 function calledWith(run: Run, fn: FunctionDecl, level: number): Activation[] {
   const sites = fn.kind === 'constructor' && fn.owner ? creationsOf(run, fn.owner) : callSitesOf(run, fn);
-  return sites.flatMap((site) =>
-    site.kind === 'reference'
-      ? []
-      : observe(
-          run,
-          site,
-          (scope) => {
-            const seen: Activation[] = [];
-            const take = (outer: Scope | undefined, self: Value | undefined, args: Value[]): void =>
-              void seen.push({ target: { kind: 'function', fn, outer, self }, args });
-            return {
-              seen,
-              value: run.with({ intercept: { fn, take }, discarded: undefined, wanted: fn.owner }, () =>
-                evaluateAsWritten(scope, site),
-              ),
-            };
-          },
-          level + 1,
-        ),
-  );
+  return sites.flatMap((site) => (site.kind === 'reference' ? [] : activationsAt(run, fn, site, level + 1)));
 }
 
 export function activationsOf(run: Run, fn: FunctionDecl, level = 0): Activation[] {

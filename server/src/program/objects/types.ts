@@ -150,4 +150,7 @@ export function findAnnotation(
   );
 }
 
-export const qualifiedName = (fn: FunctionDecl): string => (fn.owner?.name ? `${fn.owner.name}.${fn.name}` : fn.name);
+export function qualifiedName({ owner, receiver, name }: FunctionDecl): string {
+  const type = owner?.name ?? receiver;
+  return type ? `${type}.${name}` : name;
+}

@@ -8,6 +8,7 @@ import {
   UNBOUNDED_POOLS,
 } from '../../catalog/threads';
 import { DOTNET_POOL, THREAD } from '../../catalog/dotnet/model';
+import { GOROUTINES } from '../../catalog/go/model';
 import { POOLS } from '../../catalog/python/waits';
 import { argumentOf } from '../interpreter/arguments';
 import { simpleName } from '../../text/names';
@@ -95,6 +96,7 @@ export function unboundedBy(by: CallSite | LibraryCall | ProxiedCall): Unbounded
   if ('annotation' in by) return within(framework?.executor(by.annotation, by));
   if (!('receiver' in by)) return undefined;
   if (isOfType(by.receiver.routes, ['java.lang.Thread', THREAD])) return { grows: 'threads', name: 'Thread' };
+  if (isOfType(by.receiver.routes, GOROUTINES)) return { grows: 'threads', name: 'goroutine' };
   if (isOfType(by.receiver.routes, DOTNET_POOL)) return { grows: 'queue', name: 'the thread pool' };
   if (!isOfType(by.receiver.routes, [COMPLETABLE_FUTURE]))
     return within(executorAt(by.receiver, receiverOf(by.site), by));

@@ -154,11 +154,15 @@ await consumer.run({
   brokers do not.
 `;
 
-function messageOf({ offsets: { advance }, failures }: Consumer, { work, wholeBatch, handler }: Swallowed): string {
+function messageOf(
+  { offsets: { advance }, failures, language }: Consumer,
+  { work, wholeBatch, handler }: Swallowed,
+): string {
   const how = advance && advance.on !== 'call' ? advance.how : 'the next commit passes it';
   const lost = wholeBatch ? 'the record is lost, with the rest of its batch' : 'the record is lost';
   const remedy = failures.thrown()?.kind === 'raised' ? 'Retry it' : 'Rethrow';
-  return `If ${work.name} fails, ${handler.impliedBy ?? 'this catch'} swallows the failure, and ${lost}: ${how}. ${remedy}, or send the record to a dead-letter topic.`;
+  const culprit = handler.impliedBy ?? `this ${language.catchName ?? 'catch'}`;
+  return `If ${work.name} fails, ${culprit} swallows the failure, and ${lost}: ${how}. ${remedy}, or send the record to a dead-letter topic.`;
 }
 
 function byDefault(consumer: Consumer): Problem[] {

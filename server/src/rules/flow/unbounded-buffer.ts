@@ -142,7 +142,8 @@ function whereOf({ into, work }: Backlog): string {
     return 'Each record starts work that is not awaited, and nothing limits how much is under way';
   if (into === 'list') return 'Records go into a list that has no limit, and the consumer never pauses';
   if (work.length === 0) return `Records go into a ${into.name} that has no limit, and the consumer never pauses`;
-  if (into.name === 'Thread') return 'Work goes to a new thread each time, and the consumer never pauses';
+  if (into.name === 'Thread' || into.name === 'goroutine')
+    return `Work goes to a new ${into.name.toLowerCase()} each time, and the consumer never pauses`;
   return into.grows === 'threads'
     ? `Work goes to ${into.name}, which starts threads without limit, and the consumer never pauses`
     : `Work goes to ${into.name}, which queues without limit, and the consumer never pauses`;
