@@ -1,10 +1,12 @@
 import { nestService, POST, sleepFor, WITH_CONTEXT } from '../support/nest';
 import { BY_HAND, confluentJs, inBatches, onData, rdKafka, SEND } from '../support/node-librdkafka';
 import type { Files } from '../support/check';
+import { RUNS_ON } from '../support/reasons';
 import { supports } from './row';
 
 const language = 'TypeScript, JavaScript';
 const OTHERS = {
+  ...RUNS_ON,
   'ack-mode-mismatch': 'it has no listener container.',
   'consumer-thread-safety': 'its code runs on one thread.',
 };
@@ -100,12 +102,17 @@ supports(
     ...common((body, top) => rdKafka(inBatches(body), { top }), SEND, 'message.value'),
     ...byHand((body) => rdKafka(inBatches(body), BY_HAND), SEND, rdCommit),
     'unchecked-async-commit': rdKafka(inBatches(`${SEND} consumer.commitMessage(message);`), BY_HAND),
+    'unchecked-forward': rdKafka(
+      inBatches(`try { ${SEND} } catch { producer.produce('orders.dlq', null, message.value); }`),
+      { top: 'const producer = new Kafka.Producer({});' },
+    ),
     'pause-without-resume': rdKafka(onData('if (busy()) consumer.pause(consumer.assignments());')),
     'group-conflict': twice(
       rdKafka(`${onData(SEND)}\nexport {consumer};`),
       rdKafka(`${onData('mail(message);')}\nexport {consumer};`),
     ),
     'invalid-config': rdWith("'max.poll.records': 10"),
+    'consume-loop': 'a rebalance ends neither its flow of messages nor your own loop.',
     'ignored-config': 'librdkafka refuses what it does not know.',
     'heartbeat-ratio': rdWith("'heartbeat.interval.ms': 20000"),
     'inflated-poll-interval': rdWith("'max.poll.interval.ms': 3600000", '// pollwise: p99=10s\nawait handle(message);'),

@@ -9,6 +9,10 @@ export const RDKAFKA_STREAMS = ['createReadStream', 'ConsumerStream'];
 
 export const RDKAFKA_CONSUMER = { types: RDKAFKA_PACKAGES, via: ['KafkaConsumer', ...RDKAFKA_STREAMS] };
 
+/** Its `produce` gives nothing to wait for. A `HighLevelProducer` takes a callback instead, and is not checked. */
+export const RDKAFKA_PRODUCER = 'rdkafka Producer';
+const PRODUCER = { types: RDKAFKA_PACKAGES, via: ['Producer'] };
+
 const POLL = { kind: 'poll', library: 'consumer', gives: 'records' } as const;
 
 export const NODE_KAFKA: readonly EffectEntry[] = [
@@ -29,11 +33,21 @@ export const NODE_KAFKA: readonly EffectEntry[] = [
     ...RDKAFKA_CONSUMER,
     methods: /^(commit(Message)?(Sync)?|commitCb|offsetsStore)$/,
   },
+  {
+    kind: 'remote',
+    library: RDKAFKA_PRODUCER,
+    ...PRODUCER,
+    methods: ['produce'],
+    async: true,
+    sends: true,
+    timeout: { defaultMs: 'bounded' },
+  },
 ];
 
-export const NODE_KAFKA_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume'>[] = (
-  ['seek', 'pause', 'resume'] as const
-).map((signal) => ({ signal, ...RDKAFKA_CONSUMER, methods: [signal] }));
+export const NODE_KAFKA_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 'flush'>[] = [
+  ...(['seek', 'pause', 'resume'] as const).map((signal) => ({ signal, ...RDKAFKA_CONSUMER, methods: [signal] })),
+  { signal: 'flush', ...PRODUCER, methods: ['flush', 'commitTransaction'] },
+];
 
 /** Newest first: from a wrapper's release on, the oldest librdkafka whose settings are the same. */
 export const BUNDLED_RDKAFKA: Readonly<Record<string, readonly [since: string, librdkafka?: string][] | undefined>> = {

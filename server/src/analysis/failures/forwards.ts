@@ -77,5 +77,5 @@ export function unconfirmedIn(consumer: Consumer): Unconfirmed[] {
   const forwards = sendsIn(cycle).filter((send) => isForward(consumer, send));
   if (forwards.length === 0 || placesOf(cycle, 'signal').some(({ step }) => step.signal === 'flush')) return [];
   const found = forwards.flatMap((send) => unconfirmed(consumer, send) ?? []);
-  return found.length > 0 && failures.isTransactional?.() ? [] : found;
+  return found.length > 0 && (failures.isTransactional?.() || failures.hearsDeliveries?.()) ? [] : found;
 }

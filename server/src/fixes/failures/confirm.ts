@@ -1,5 +1,6 @@
 import type { Unconfirmed } from '../../analysis/failures/forwards';
 import { catchesAround, isSpawn, isWithin } from '../../analysis/failures/places';
+import { RDKAFKA_PRODUCER } from '../../catalog/node-kafka';
 import type { Consumer } from '../../clients/consumer';
 import { springSince } from '../../clients/spring/factories';
 import type { CallExpr } from '../../program/form';
@@ -28,6 +29,7 @@ export function confirm(consumer: Consumer, { dropped, spawn, place }: Unconfirm
   const statement = nodesAround(unit, dropped).findLast(isStatement);
   if (statement?.kind !== 'evaluate' || !keepsFailure(statement.value, dropped)) return [];
   if (catchesAround(place).length > 0 || isWithin(spawn, isSpawn)) return [];
+  if (place.step.effect.entry.library === RDKAFKA_PRODUCER) return [];
   const isOwn = place.step.effect.call.site === dropped;
   if (!isOwn && !language.eventLoop) return [];
   const edits = language.writer.waitFor(unit, functionAround(unit, dropped), statement, isPlain(place.step.effect));

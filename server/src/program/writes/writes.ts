@@ -127,7 +127,11 @@ function steppedBy(operators: readonly string[], call: LibraryCall): string | un
   return steppedIn(changes.flatMap(entries));
 }
 
+/** A lock's fencing token must only grow, so drawing another does no harm. */
+const FENCING = /(?<![gG]eo[-_]?)[fF]enc(ing|e[-_]?([kK]ey|[tT]oken|[cC]ounter))/;
+
 function incrementWrite({ operators }: IncrementModel, call: LibraryCall): Write | undefined {
+  if (FENCING.test(textOf(call.site))) return undefined;
   if (operators) {
     const field = steppedBy(operators, call);
     return field === undefined || isAppliedOnce(call) ? undefined : increment(tableOf(call), field);
