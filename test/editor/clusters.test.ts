@@ -173,17 +173,9 @@ test("a workspace's addresses wait for trust and consent, and a found one is cor
   const saved = JSON.stringify(userSettings());
   await user.remove(found.address);
   expect(userSettings()).not.toHaveProperty(['pollwise.clusters']);
-  // The editor can miss a change to its settings that comes right after its own.
-  await eventually(() => {
-    writeFiles(home, { 'data/User/settings.json': saved });
-    return user
-      .row(found.address)
-      .waitFor({ timeout: 3000 })
-      .then(
-        () => true,
-        () => false,
-      );
-  }).toBe(true);
+  writeFiles(home, { 'data/User/settings.json': saved });
+  // The editor does not always notice a change to its own settings file.
+  await Promise.all([user.page.waitForEvent('load'), user.window.command('Developer: Reload Window')]);
   await user.click(found.address, 'Connect');
   await user.prompt('Password of reader').waitFor();
   await user.page.keyboard.press('Escape');

@@ -73,9 +73,15 @@ test('a config edit, on disk or unsaved, updates the handler, and a restart keep
 
   await window.command('View: Revert and Close Editor');
   await eventually(() => window.problem('poll-budget').first().innerText()).toContain('500 records');
-  editFile(config, 'group-id: billing', 'group-id: $(zap)');
   await window.openFile('BillingListener.java');
-  await eventually(() => window.lenses()).toEqual([expect.stringMatching(/^\$\(zap\) · /)]);
+  // A busy editor can miss a change on disk, so the file is written until it is seen.
+  const lensesAfterEdit = () => {
+    editFile(config, 'group-id: billing', 'group-id: $(zap)');
+    return window.lenses();
+  };
+  await expect
+    .poll(lensesAfterEdit, { timeout: 60_000, interval: 2000 })
+    .toEqual([expect.stringMatching(/^\$\(zap\) · /)]);
 });
 
 test("a KafkaJS finding links to its rule's page, and can be ignored with a reason", async () => {

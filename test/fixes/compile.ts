@@ -4,20 +4,15 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import ts from 'typescript';
-import { afterAll } from 'vitest';
+
 import type { Files } from '../support/check';
 import { runQuietly } from '../../scripts/cache.mjs';
 import { classpathOf, libraryFile, packagesFolder } from './libraries';
 
 /** Compiles a project by the real compilers, against the real libraries. */
 
-const scratch = mkdtempSync(join(tmpdir(), 'pollwise-fixes-'));
+/** Each serves all the test files of this process, and ends when its input does. */
 const compilers = new Map<string, ReturnType<typeof startJavac>>();
-
-afterAll(() => {
-  for (const { child } of compilers.values()) child.stdin.end();
-  rmSync(scratch, { recursive: true });
-});
 
 function startJavac(boot: string) {
   runQuietly('javac', ['-version']);
@@ -32,7 +27,7 @@ const sourcesIn = (files: Files, extension: RegExp) =>
     .map(([path, text]) => [path, text.replace(/^\uFEFF/, '')]);
 
 function written(sources: string[][]) {
-  const folder = mkdtempSync(join(scratch, 'project-'));
+  const folder = mkdtempSync(join(tmpdir(), 'pollwise-fixes-'));
   const paths = sources.map(([path, text]) => {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
@@ -50,6 +45,7 @@ async function javac(files: Files): Promise<string[]> {
   const { folder, paths } = written(sources);
   child.stdin.write(`${[folder, ...paths].join('\t')}\n`);
   const { value, done } = await answers.next();
+  rmSync(folder, { recursive: true });
   if (done) throw new Error('The Java compiler has stopped.');
   return value.split('\f').filter((line) => line);
 }
@@ -92,11 +88,12 @@ function tsc(files: Files): string[] {
     );
 }
 
-const nodeCheck = (files: Files): string[] =>
-  written(sourcesIn(files, /\.[cm]?js$/)).paths.flatMap((path) => {
-    const { status, stderr } = spawnSync(process.execPath, ['--check', path], { encoding: 'utf8' });
-    return status === 0 ? [] : [stderr];
-  });
+function nodeCheck(files: Files): string[] {
+  const { folder, paths } = written(sourcesIn(files, /\.[cm]?js$/));
+  const checks = paths.map((path) => spawnSync(process.execPath, ['--check', path], { encoding: 'utf8' }));
+  rmSync(folder, { recursive: true });
+  return checks.filter(({ status }) => status !== 0).map(({ stderr }) => stderr);
+}
 
 /** The compilers' errors and warnings. */
 export const compile = async (files: Files) => [...(await javac(files)), ...tsc(files), ...nodeCheck(files)];
