@@ -185,6 +185,44 @@ describe('finds the settings', () => {
         ...configured('', 'new ConsumerConfig { GroupId = "billing" }.Patient(ms: 59_000)'),
       },
     ],
+    ...['Pump', 'Process'].map((name): [string, Files] => [
+      `of a consumer that the extension method ${name} polls`,
+      {
+        'Polling.cs': `${USINGS}static class Polling { public static void ${name}(this IConsumer<string, string> consumer, CancellationToken token) { ${LOOP} } }`,
+        'Program.cs': `${USINGS}using var made = new ConsumerBuilder<string, string>(${CONFIG}).Build();\nmade.${name}(default);`,
+      },
+    ]),
+    [
+      'behind an optional consumer that nothing registers',
+      {
+        'Worker.cs': `${USINGS}class Worker { readonly IConsumer<string, string> consumer; public Worker(IConsumer<string, string>? given = null) { consumer = given ?? new ConsumerBuilder<string, string>(${CONFIG}).Build(); } void Run(CancellationToken token) { ${LOOP} } }`,
+      },
+    ],
+    [
+      'through a generic extension method',
+      {
+        ...KAFKA,
+        ...OPTIONS,
+        'Reading.cs':
+          'static class Reading { public static T Required<T>(this IConfiguration c, string key) => c.GetRequiredSection(key).Get<T>() ?? throw new Exception(); }',
+        ...configured('IConfiguration c', FROM_OPTIONS, 'var o = c.Required<KafkaOptions>("Kafka");'),
+      },
+    ],
+    [
+      "with the group, and nothing else, from the developers' file",
+      {
+        ...appSettings({ MaxPollIntervalMs: 60_000 }),
+        'appsettings.Development.json': '{ "Kafka": { "GroupId": "billing", "MaxPollIntervalMs": 50000 } }',
+        ...configured('IConfiguration c', 'c.GetSection("Kafka").Get<ConsumerConfig>()'),
+      },
+    ],
+    [
+      'with a group named after the subclass',
+      {
+        'Base.cs': `${USINGS}abstract class Base { void Run(CancellationToken token) { var consumer = new ConsumerBuilder<string, string>(${CONFIG.replace('"billing"', 'GetType().Name.ToLower()')}).Build(); ${LOOP} } }`,
+        'Billing.cs': 'class Billing : Base { }',
+      },
+    ],
     [
       'through a base class and a property',
       {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import fc from 'fast-check';
 import { Language, Parser } from 'web-tree-sitter';
 import { describe, expect, test } from 'vitest';
 import { checkAll, type Files } from '../support/check';
@@ -17,6 +18,9 @@ const inserting = (sql: string) =>
     `var order = JsonSerializer.Deserialize<Order>(result.Message.Value)!;\nawait db.ExecuteAsync(${sql}, order);`,
     { members: 'IDbConnection db = null!;\nrecord Order(string Id);' },
   );
+
+const calling = (client: string) =>
+  worker(`${client}\nawait client.GetAsync("http://a");`, { settings: 'MaxPollIntervalMs = 60_000,' });
 
 const CASES: [rule: string, what: string, Files][] = [
   ['poll-budget', 'an initialiser', worker(`// pollwise: p99=200s\n${POST}\nconsumer.StoreOffset(result);`, STORED)],
@@ -63,6 +67,21 @@ const CASES: [rule: string, what: string, Files][] = [
     'a raw string',
     inserting('"""\n    INSERT INTO orders ("OrderId")\n    VALUES (@Id)\n    """'),
   ],
+  ['blocking-call', 'a lifted limit', calling('HttpClient client = new() { Timeout = Timeout.InfiniteTimeSpan };')],
+  [
+    'blocking-call',
+    'a limit lifted later',
+    calling('var client = new HttpClient();\nclient.Timeout = Timeout.InfiniteTimeSpan;'),
+  ],
+  ['blocking-call', 'a default past the deadline', calling('var client = new HttpClient();')],
+  ['blocking-call', 'an initialiser', calling('var client = new HttpClient { BaseAddress = new Uri("http://a") };')],
+  [
+    'missing-idempotency',
+    'Stripe',
+    {
+      'Worker.cs': `using Stripe;\n${worker('var order = JsonSerializer.Deserialize<Order>(result.Message.Value)!;\nawait new RefundService().CreateAsync(new RefundCreateOptions { Charge = order.Id });', { members: 'record Order(string Id);' })['Worker.cs']}`,
+    },
+  ],
   ['never-committed', 'a loop', worker(POST, MANUAL)],
   ['commit-before-processing', 'a commit first', worker(`consumer.Commit(result);\n${POST}`, MANUAL)],
   [
@@ -107,6 +126,13 @@ const CASES: [rule: string, what: string, Files][] = [
 await Parser.init();
 const parser = new Parser().setLanguage(await Language.load(path.join(grammarFolder, 'tree-sitter-c_sharp.wasm')));
 
+function parses(files: Files): boolean {
+  const tree = parser.parse(files['Worker.cs']);
+  const { hasError } = tree.rootNode;
+  tree.delete();
+  return !hasError;
+}
+
 const kindsIn = async (files: Files) =>
   (await checkAll(files)).findings.map(({ rule, severity }) => `${rule} ${severity}`);
 
@@ -119,7 +145,7 @@ async function outcomesOf(files: Files, rule: string) {
     const fixed = applied(files, fix);
     const told = `${fix.title}\n${diff(files, fixed)}`;
     if (fixed['appsettings.json']) JSON.parse(fixed['appsettings.json']);
-    expect(parser.parse(fixed['Worker.cs']).rootNode.hasError, told).toBe(false);
+    expect(parses(fixed), told).toBe(true);
     const left = await kindsIn(fixed);
     expect(
       left.filter((kind) => kind.startsWith(rule) || !(before.includes(kind) || kind.endsWith('information'))),
@@ -148,6 +174,35 @@ describe.each(CASES)('%s: %s', (rule, _, files) => {
     const expected = (await outcomesOf(files, rule)).map(({ fixed }) => saved(fixed));
     expect((await outcomesOf(saved(files), rule)).map(({ fixed }) => fixed)).toEqual(expected);
   });
+});
+
+/** Ways to write the same code. */
+const LAYOUTS: ((text: string) => string)[] = [
+  (text) => text.replace(/;$/gm, '; // 注释 }'),
+  (text) => text.replace(/,$/gm, ', // a, b'),
+  (text) => text.replace(/,(\s*\};)/g, '$1'),
+  (text) => text.replace(/\s*\n\s*\{$/gm, ' {'),
+  (text) => text.replace(/\(result\b/g, '( /* ) */ result'),
+  (text) => text.replace(/ = new /g, ' =\n    new '),
+  (text) => text.replace(/(?<=[;{,])\n\s*/g, ' '),
+  (text) => text.replaceAll('    ', '\t'),
+  (text) => text.replaceAll('\n', '\r\n'),
+  (text) => `\uFEFF${text}`,
+];
+
+test('fixes leave code that parses, however it is laid out', async () => {
+  let tried = 0;
+  const property = fc.asyncProperty(fc.constantFrom(...CASES), fc.subarray(LAYOUTS), async ([, , clean], layouts) => {
+    const files = { ...clean, 'Worker.cs': layouts.reduce((text, layout) => layout(text), clean['Worker.cs']) };
+    fc.pre(parses(files));
+    for (const fix of (await checkAll(files)).findings.flatMap((finding) => finding.fixes())) {
+      const fixed = applied(files, fix);
+      expect(parses(fixed), diff(files, fixed)).toBe(true);
+      tried++;
+    }
+  });
+  await fc.assert(property, { seed: 7, numRuns: 80 });
+  expect(tried).toBeGreaterThan(80);
 });
 
 test.each<[string, Files]>([

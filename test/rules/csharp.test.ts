@@ -64,7 +64,89 @@ cases('missing-idempotency', {
   }),
 });
 
+const FLAGGED = ' //! missing-idempotency';
+const SAVE = 'await shop.SaveChangesAsync(token);';
+const ADD = 'shop.Sales.Add(new Sale { OrderId = order.Id });\n';
+const saving = (body: string, id = 'public int Id { get; set; }', model = '') => ({
+  'Sale.cs': `class Sale { ${id} public string OrderId { get; set; } }`,
+  'ShopDb.cs': `using Microsoft.EntityFrameworkCore;\nclass ShopDb : DbContext { public DbSet<Sale> Sales { get; set; } ${model} }`,
+  ...worker(ORDER + body, DB),
+});
+const modelled = (text: string) =>
+  saving(
+    ADD + SAVE,
+    undefined,
+    `protected override void OnModelCreating(ModelBuilder b) { b.Entity<Sale>().${text}; }`,
+  );
+const GUID = 'public Guid Id { get; set; }';
+const paying = (call: string) => ({
+  'Worker.cs': `using Stripe;\n${worker(ORDER + call, { members: `${DB.members}\nRefundService refunds;\nStripeClient stripe;\nRequestOptions given;` })['Worker.cs']}`,
+});
+const keyed = (key: string) => `new RequestOptions { IdempotencyKey = ${key} }`;
+cases('missing-idempotency', {
+  'a generated key': saving(ADD + SAVE + FLAGGED),
+  'a fresh key': saving(
+    `var sale = new Sale { Id = Guid.NewGuid() };\nawait shop.AddAsync(sale);\n${SAVE}${FLAGGED}`,
+    GUID,
+  ),
+  'a key that is fresh by default': saving(ADD + SAVE + FLAGGED, `${GUID} = Guid.NewGuid();`),
+  'a key from the record': saving(`shop.Add(new Sale { Id = Guid.Parse(order.Id) });\n${SAVE}`, GUID),
+  'a key that the constructor sets': saving(
+    `shop.Add(new Sale(order.Id));\n${SAVE}`,
+    `${GUID} public Sale(string id) { Id = Guid.Parse(id); }`,
+  ),
+  'a key that is set later': saving(
+    `var sale = new Sale();\nsale.Id = Guid.Parse(order.Id);\nshop.Add(sale);\n${SAVE}`,
+    GUID,
+  ),
+  'a marked key': saving(ADD + SAVE, 'public int Id { get; set; } [Key]'),
+  'a unique index': modelled('HasIndex(s => s.OrderId).IsUnique()'),
+  'another key': modelled('HasKey(s => s.OrderId)'),
+  'an inbox': saving(ADD + SAVE, undefined, 'public DbSet<InboxMessage> Inbox { get; set; }'),
+  'a look-up first': saving(`if (await shop.Sales.AnyAsync(s => s.OrderId == order.Id)) continue;\n${ADD}${SAVE}`),
+  'a look-up around the add': saving(`if (!shop.Sales.Any(s => s.OrderId == order.Id)) ${ADD}${SAVE}`),
+  'a look-up around both': saving(
+    `var old = await shop.Sales.Where(s => s.OrderId == order.Id).FirstOrDefaultAsync();\nif (old is null) {\n${ADD}${SAVE}\n}`,
+  ),
+  'a removal first': saving(`shop.Sales.RemoveRange(shop.Sales.Where(s => s.OrderId == order.Id));\n${ADD}${SAVE}`),
+  'a row from a mapper': saving(`shop.Sales.Add(mapper.Map<Sale>(order));\n${SAVE}`),
+  Stripe: paying(`new PaymentIntentService().Create(new() { Amount = 1 });${FLAGGED}`),
+  'Stripe with a token': paying(`await refunds.CreateAsync(new(), cancellationToken: token);${FLAGGED}`),
+  "Stripe's client": paying(`await stripe.V1.Refunds.CreateAsync(new(), null, token);${FLAGGED}`),
+  'Stripe with a fresh key': paying(`refunds.Create(new(), ${keyed('Guid.NewGuid().ToString()')});${FLAGGED}`),
+  'Stripe with a key': paying(`await refunds.CreateAsync(new(), ${keyed('order.Id')}, token);`),
+  'Stripe with a key by name': paying(`refunds.Create(new(), requestOptions: ${keyed('order.Id')});`),
+  'Stripe with a bare new': paying('refunds.Create(new(), new() { IdempotencyKey = order.Id });'),
+  'Stripe with options out of sight': paying('refunds.Create(new(), given);'),
+});
+
+const assigning = (handler: string, mark?: string) => ({
+  'Worker.cs': worker(POST, { mark })['Worker.cs'].replace(
+    '.Build()',
+    `.SetPartitionsAssignedHandler((c, all) => ${handler}).Build()`,
+  ),
+});
+cases('auto-commit-loss', {
+  'a handler of partitions that logs': assigning('{ Console.WriteLine(all); }', 'auto-commit-loss'),
+  'a handler that logs in one expression': assigning('logger.LogInformation("Got {All}", all)', 'auto-commit-loss'),
+  'a handler that picks offsets': assigning('all.Select(each => new TopicPartitionOffset(each, Saved(each)))'),
+  'work on a parsed number': worker('if (int.TryParse(result.Message.Value, out int id)) await Drop(id);', {
+    members: 'async Task Drop(int id) { await http.DeleteAsync("http://a"); }',
+    mark: 'auto-commit-loss',
+  }),
+});
+
+const queued = (after: string, taker: string) =>
+  worker(`queue.Enqueue(new Job(result.Message.Value));\n${after}`, {
+    ...MANUAL,
+    members: `record Job(string Text);\nstatic Queue<Job> queue = new();\n${taker}`,
+  });
+const TAKER = 'public void Work() { while (queue.Count > 0) { var job = queue.Dequeue(); Console.WriteLine(job); } }';
 cases('commit-before-processing', {
+  'a queue that another loop reads': queued(`${COMMIT} //! commit-before-processing`, TAKER),
+  'a store beside the commit': queued(`${COMMIT} //! commit-before-processing\nconsumer.StoreOffset(result);`, TAKER),
+  'a queue that is read first': queued(`Work();\n${COMMIT}`, TAKER),
+  'a queue that is only trimmed': queued(COMMIT, 'public void Trim() { queue.Dequeue(); }'),
   'a commit first': worker(`${COMMIT} //! commit-before-processing\n${POST}`, MANUAL),
   'a commit last': worker(`${POST}\n${COMMIT}`, MANUAL),
   'a commit before a log line': worker(

@@ -31,6 +31,7 @@ supports(
       members: 'System.Collections.Concurrent.BlockingCollection<object> queue = new();',
     }),
     'pause-without-resume': worker('if (Busy()) consumer.Pause(consumer.Assignment);'),
+    'consume-loop': 'each `Consume` gives one record, and a rebalance ends nothing.',
     'consumer-thread-safety': 'librdkafka is thread-safe.',
     'group-conflict': {
       'Ledger.cs': named('Ledger', 'orders'),

@@ -125,6 +125,7 @@ export interface CodeRecipe {
     | { argument: string }
     | { option: string; position: number }
     | { named: string; value: string }
+    | { property: string; value: string }
     | { chainBefore: string }
     | { chainAfter: string }
     | { statementAfter: string }

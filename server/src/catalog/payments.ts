@@ -1,3 +1,4 @@
+import { capitalised } from '../text/names';
 import type { EffectEntry } from './model';
 import type { RemoteModel } from './write-model';
 
@@ -116,4 +117,28 @@ const NODE = [
   ),
 ];
 
-export const PAYMENTS: readonly EffectEntry[] = [...JVM, ...NODE];
+const STRIPE_NET = {
+  keys: ['IdempotencyKey'],
+  keyCarrier: 1,
+  lastCarrier: 1,
+  fixes: [
+    {
+      arguments: 1,
+      edit: { argument: 'new RequestOptions { IdempotencyKey = "{operation}-" + {key} }' },
+      imports: ['Stripe'],
+    },
+  ],
+};
+
+const DOTNET = [
+  { types: STRIPE_RESOURCES.map((name) => `Stripe.${capitalised(name).slice(0, -1)}Service`) },
+  { types: ['Stripe.StripeClient'], via: STRIPE_RESOURCES.map(capitalised) },
+].flatMap((service) => {
+  const provider = { library: 'Stripe', ...service, parameters: ['options', 'requestOptions'] };
+  return [
+    payment({ ...provider, methods: ['Create'] }, STRIPE_NET),
+    payment({ ...provider, methods: ['CreateAsync'], async: true }, STRIPE_NET),
+  ];
+});
+
+export const PAYMENTS: readonly EffectEntry[] = [...JVM, ...NODE, ...DOTNET];

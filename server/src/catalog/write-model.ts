@@ -1,7 +1,7 @@
 import type { CodeRecipe } from './model';
 
 /** What a call changes. A database call without a model is a read. */
-export type WriteModel = SqlModel | RowModel | IncrementModel | ClaimModel | RemoteModel;
+export type WriteModel = SqlModel | RowModel | TrackedModel | IncrementModel | ClaimModel | RemoteModel;
 
 /** SQL text, in an argument of this call or of the one that prepared it, an annotation or a mapper file. */
 export interface SqlModel {
@@ -25,6 +25,11 @@ export interface RowModel {
   guards?: readonly string[];
 }
 
+/** It saves the rows that were added to its context before, as EF Core does. */
+export interface TrackedModel {
+  kind: 'tracked';
+}
+
 /** An increment; with `operators`, only where the arguments hold one of those keys or calls. */
 export interface IncrementModel {
   kind: 'increment';
@@ -43,6 +48,8 @@ export interface RemoteModel {
   keys?: readonly string[];
   /** The first argument that may hold the key. */
   keyCarrier?: number;
+  /** The last, where others follow. */
+  lastCarrier?: number;
   /** Where one method does many things, the command or endpoint that its request must name. */
   only?: RegExp;
   fixes?: readonly CodeRecipe[];

@@ -15,7 +15,7 @@ import { contains, textOf } from '../text/source';
 const MAX_KEYS = 4;
 const POSITION = /offset|partition|topic|timestamp/i;
 const IDENTIFIER =
-  /(^|[^a-z])(id|ID|key|ref|reference|number|no|uuid)\W*$|[a-z](Id|ID|Key|Ref|Reference|Number|No|Uuid|UUID)\W*$/;
+  /(^|[^a-z])(id|ID|key|ref|reference|number|no|uuid)\W*$|[a-z](Id|ID|Key|Ref|Reference|Number|No|Uuid|UUID)\W*$|\.Id$/;
 /** What an event is about outlives it, and has other events. */
 const OF_THE_EVENT = /event|message|msg|request|transaction|txn?|biz|idempot|dedup|payment/i;
 const OF_A_PARTY = /user|customer|account|tenant|product|merchant|owner|member|client/i;

@@ -105,6 +105,24 @@ function addStatement(target: Target, text: string): Edit[] | undefined {
   return [target.writer.statementAfter(statement, text.replaceAll('{variable}', variable))];
 }
 
+/** Changes a new object's property where it is set, if that is one place, or else sets it in the initialiser. */
+function setProperty({ call, expr, writer }: Target, name: string, value: string): Edit[] | undefined {
+  if (expr.kind !== 'new') return undefined;
+  const [set, ...more] = call.result?.uses.filter((use) => use.name === name) ?? [];
+  const entries = expr.fields?.kind === 'object' ? expr.fields.entries : [];
+  if (set) {
+    const assignment = nodesAround(set.scope.unit, set.site).findLast((node) => node.kind === 'assign');
+    const old = entries.find((entry) => contains(entry, set.site)) ?? assignment;
+    return old && more.length === 0 ? [replace(old.value, value)] : undefined;
+  }
+  const entry = `${name} = ${value}`;
+  return [
+    expr.fields?.kind === 'object'
+      ? writer.addEntry(expr.fields, entry)
+      : insert(expr.source, expr.end, ` { ${entry} }`),
+  ];
+}
+
 /** The line break and indentation, if any, with which a chain puts this call on a line of its own. */
 const breakBefore = ({ callee }: CallExpr): string =>
   callee.kind === 'member' && /[\r\n]/.test(callee.source.text.slice(callee.object.end, callee.nameSite.start))
@@ -117,6 +135,7 @@ function editFor({ edit }: CodeRecipe, target: Target, fill: (text: string) => s
   if ('argument' in edit) return [writer.addArguments(expr, [fill(edit.argument)])];
   if ('option' in edit) return addOption(target, fill(edit.option), edit.position);
   if ('named' in edit) return setNamedArgument(writer, expr, edit.named, fill(edit.value));
+  if ('property' in edit) return setProperty(target, edit.property, fill(edit.value));
   if ('chainBefore' in edit)
     return callee.kind === 'member'
       ? [insert(source, callee.nameSite.start, `${fill(edit.chainBefore)}${breakBefore(expr)}.`)]

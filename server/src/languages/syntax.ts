@@ -15,6 +15,8 @@ declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 interface Engine {
   api: typeof TreeSitter;
   runtime: Runtime;
+  /** A grammar's memory is never given back, so each is loaded once. */
+  loaded: Map<string, Grammar>;
 }
 
 interface Grammar {
@@ -31,13 +33,11 @@ async function startEngine(folder: string): Promise<Engine> {
   // Emscripten adds the runtime's exports to the options that it is given.
   const options = { locateFile: (name: string) => join(folder, name) };
   await api.Parser.init(options);
-  return { api, runtime: options as typeof options & Runtime };
+  return { api, runtime: options as typeof options & Runtime, loaded: new Map() };
 }
 
 /** Parses source text with the tree-sitter grammars in a folder, each loaded when first needed. */
 export class Grammars {
-  readonly #loaded = new Map<string, Grammar>();
-
   private constructor(
     private readonly engine: Engine,
     private readonly folder: string,
@@ -49,7 +49,7 @@ export class Grammars {
 
   /** @throws TooDeep */
   parse(name: string, source: Source): SyntaxNode {
-    const grammar = this.#loaded.get(name) ?? this.#load(name);
+    const grammar = this.engine.loaded.get(name) ?? this.#load(name);
     const { root, hasError } = this.#parseText(grammar, source, source.text);
     return hasError ? recover(root, (text) => this.#parseText(grammar, source, text).root) : root;
   }
@@ -69,7 +69,7 @@ export class Grammars {
     const bytes = readFileSync(join(this.folder, `tree-sitter-${name}.wasm`));
     const language = Language.loadSync(new WebAssembly.Module(bytes));
     const grammar = { parser: new Parser().setLanguage(language), treatments: treatmentsOf(language) };
-    this.#loaded.set(name, grammar);
+    this.engine.loaded.set(name, grammar);
     return grammar;
   }
 }

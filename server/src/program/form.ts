@@ -95,6 +95,8 @@ export interface FunctionDecl extends Site {
   async: boolean;
   /** Its callers wait for it as for any other, but it may give up its thread meanwhile. */
   suspending?: true;
+  /** It may be called as a method of its first argument, without its class's name. */
+  extension?: true;
   /** A closure written after a call's brackets, which is for the last parameter. */
   trailing?: true;
   /** Its body runs when its result is iterated, and hands over each item by calling `YIELD`. */

@@ -1,8 +1,9 @@
+import type { CallExpr, FunctionDecl } from '../../program/form';
 import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
-import { functionAround, type Node, nodesAround, nodesIn } from '../../program/walk';
+import { callsNamed, functionAround, type Node, nodesAround, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
-import { contains, type Site } from '../../text/source';
+import { contains, type Site, textOf } from '../../text/source';
 import { excludes, type Moment } from '../timeline';
 import { callsTo } from './futures';
 import type { Work } from './work';
@@ -51,11 +52,31 @@ function isEmptiedByTimer({ step: { site, name } }: Kept): boolean {
   return TIMER.test(site.source.text) && (empties.test(site.source.text) || assignments.length > 1);
 }
 
+/** Whether a plain queue is read, not just trimmed, and only by functions that are not on the way to it. */
+function isDequeuedElsewhere(run: Run, kept: Kept): boolean {
+  const { site, name } = kept.step;
+  const unit = unitOf(run, site);
+  const onTheWay = [site, ...callsTo(kept)].map((each) => functionAround(unitOf(run, each), each));
+  const isUsed = (call: CallExpr): boolean =>
+    !/out\s+(var\s+)?_\s*\)/.test(textOf(call)) &&
+    !nodesAround(unit, call).some((node) => node.kind === 'evaluate' && node.value === call);
+  const takers = ['Dequeue', 'TryDequeue']
+    .flatMap((method) => callsNamed(unit, method))
+    .filter((call) => textOf(call.callee).replace(/^this\.|\.\w+$/g, '') === name && isUsed(call))
+    .map((call) => functionAround(unit, call));
+  const isNear = (taker: FunctionDecl): boolean =>
+    onTheWay.some((fn) => contains(fn, taker) || callsNamed(unit, taker.name).some((call) => contains(fn, call)));
+  return takers.length > 0 && !takers.some(isNear);
+}
+
 /** `work` is what the poll thread itself does. */
 export function outlastsCycle(run: Run, kept: Kept, work: Work[]): boolean {
   const ownWay = new Set([kept.step.site, ...callsTo(kept)]);
   const flushes = work.filter(({ moment }) => !excludes(moment, kept) && moment.order > kept.order);
   const isPutOff = ({ moment, site }: Work): boolean =>
     [site, ...callsTo(moment)].some((each) => !ownWay.has(each) && waitsForEnough(run, each));
-  return flushes.every(isPutOff) && (flushes.length > 0 || kept.step.into === 'queue' || isEmptiedByTimer(kept));
+  return (
+    flushes.every(isPutOff) &&
+    (flushes.length > 0 || kept.step.into === 'queue' || isEmptiedByTimer(kept) || isDequeuedElsewhere(run, kept))
+  );
 }

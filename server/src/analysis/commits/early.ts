@@ -179,7 +179,14 @@ export function earlyCommits(consumer: Consumer): EarlyCommit[] {
         (ofPoll ? (inFinally(consumer, commit) ?? inRecordLoop(consumer, commit)) : undefined);
       return early ?? [];
     });
-  return found.length > 0 && consumer.offsets.standsAlone ? [] : found;
+  // An offset that is stored beside its commit is no second fault.
+  const isBesideCommit = (early: EarlyCommit): boolean =>
+    early.why === 'handed-off' &&
+    early.commit.kind === 'mark' &&
+    found.some(
+      (other) => other.why === 'handed-off' && other.handOff === early.handOff && other.commit.kind !== 'mark',
+    );
+  return found.length > 0 && consumer.offsets.standsAlone ? [] : found.filter((early) => !isBesideCommit(early));
 }
 
 /** A call known to fail at times, whose failure ends the poll loop and so comes to the commit in a `finally` around it. */

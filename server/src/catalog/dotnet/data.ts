@@ -28,10 +28,10 @@ export const DOTNET_DATA: readonly EffectEntry[] = withAsyncTwins([
     ['Execute', 'ExecuteScalar', 'Query', ...FIRSTS.map((name) => `Query${name}`)],
     SQL,
   ]),
-  // Its keys and indexes are declared in ways that are not read, so a repeated insert is not judged.
   ...database(
     { library: 'EF Core', types: EF_CORE },
-    [['SaveChanges', 'ExecuteUpdate', 'ExecuteDelete', 'ExecuteSql', 'ExecuteSqlRaw', 'ExecuteSqlInterpolated'], CLAIM],
+    [['SaveChanges'], { kind: 'tracked' }],
+    [['ExecuteUpdate', 'ExecuteDelete', 'ExecuteSql', 'ExecuteSqlRaw', 'ExecuteSqlInterpolated'], CLAIM],
     [['Find', 'Any', 'Count', 'ToList', 'ToArray', ...FIRSTS], READ],
   ),
   ...database(

@@ -6,7 +6,12 @@ import { inNamespace, TASK, THREAD } from './model';
 const VERBS = 'Get|Post|Put|Patch|Delete|Send';
 
 /** The last argument may be a token that cancels the request. */
-const HTTP_TIMEOUT: TimeoutModel = { setters: ['Timeout'], options: [-1], defaultMs: 100_000 };
+const HTTP_TIMEOUT: TimeoutModel = {
+  setters: ['Timeout'],
+  options: [-1],
+  defaultMs: 100_000,
+  fixes: [{ at: 'new', edit: { property: 'Timeout', value: 'TimeSpan.FromSeconds({seconds})' } }],
+};
 
 export const DOTNET_EFFECTS: readonly EffectEntry[] = [
   ...DOTNET_KAFKA,

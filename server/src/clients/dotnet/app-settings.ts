@@ -6,7 +6,8 @@ import type { Workspace } from '../../workspace/workspace';
 /** A host's `appsettings.json`, under the file of its environment. Keys are dotted, and their case does not count. */
 export class AppSettings {
   readonly sources: Source[];
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries: Map<string, Entry>;
+  readonly #local: Map<string, Entry>;
 
   constructor(workspace: Workspace, host: Module, environments: readonly string[] = []) {
     const paths = workspace.matching(/\/appsettings[^/]*\.json$/i);
@@ -16,11 +17,14 @@ export class AppSettings {
     };
     const chosen = environments.flatMap((name) => named(`appsettings.${name}`));
     this.sources = [...named('appsettings'), ...(chosen.length > 0 ? chosen : named('appsettings.Production'))];
-    for (const source of this.sources)
-      for (const entry of readConfig(source).documents[0]?.entries ?? []) {
-        const key = normalised(entry.key);
-        this.#entries.set(key, { ...entry, key: entry.key.replaceAll(':', '.') });
-      }
+    this.#entries = entriesIn(this.sources);
+    this.#local = entriesIn(chosen.length > 0 ? [] : named('appsettings.Development'));
+  }
+
+  /** A group that only the developers' file names. Its other values, such as timeouts, say nothing of production's. */
+  localGroup(key: string): Entry | undefined {
+    const entry = /group(\.?id)?$/i.test(key) && !this.get(key)?.value ? this.#local.get(normalised(key)) : undefined;
+    return entry?.value ? entry : undefined;
   }
 
   get(key: string): Entry | undefined {
@@ -36,5 +40,12 @@ export class AppSettings {
     });
   }
 }
+
+const entriesIn = (sources: Source[]): Map<string, Entry> =>
+  new Map(
+    sources
+      .flatMap((source) => readConfig(source).documents[0]?.entries ?? [])
+      .map((entry) => [normalised(entry.key), { ...entry, key: entry.key.replaceAll(':', '.') }]),
+  );
 
 const normalised = (key: string): string => key.replaceAll(':', '.').toLowerCase();

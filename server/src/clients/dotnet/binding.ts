@@ -39,6 +39,8 @@ export const below = (section: string, key: string): string => (section ? `${sec
 export function valueAt(settings: AppSettings, key: string, site: Site): Value {
   const entry = settings.get(key);
   if (entry?.value) return valueOf(entry);
+  const local = settings.localGroup(key);
+  if (local) return assume(valueOf(local), variableFor(key));
   return settings.sources.length > 0 ? { ...constant(null, site), assumed: variableFor(key) } : unknown();
 }
 
@@ -72,6 +74,9 @@ function bindMap(settings: AppSettings, section: string, map: MapValue, { scope:
   const own = entries.filter(([key, { value }]) => value !== '' && (!isTyped || propertyFor(key) !== undefined));
   for (const [key, entry] of own)
     setWritten(run, map, (isTyped && propertyFor(key)) || key, valueOf(entry), entry.keySite);
+  const groupKey = below(section, 'GroupId');
+  const local = isTyped ? settings.localGroup(groupKey) : undefined;
+  if (local) setWritten(run, map, 'GroupId', valueAt(settings, groupKey, site), local.keySite);
   const [, sibling] = own.findLast(([key, { keySite }]) => keySite.end - keySite.start === key.length) ?? [];
   if (!sibling) open(run, map, site);
   else {
@@ -93,7 +98,9 @@ function bindFields(
     for (const { name, type: ref, static: isStatic } of type.fields) {
       if (isStatic || !/^[A-Z]/.test(name)) continue;
       const [key, before] = [section === undefined ? undefined : below(section, name), readField(run, object, name)];
-      const isSet = key !== undefined && (!!settings.get(key)?.value || settings.under(key).length > 0);
+      const isSet =
+        key !== undefined &&
+        (!!(settings.localGroup(key) ?? settings.get(key))?.value || settings.under(key).length > 0);
       const bound = (): Value => bind(settings, key, ref, { ...at, scope: typeScope(run, type) }, before, depth + 1);
       // Where the section is out of sight, so is what it sets.
       const isSeen = section !== undefined && settings.under(section).length > 0;

@@ -1,13 +1,14 @@
+import { isAside } from '../../catalog/work';
 import { declaredLibrary } from '../../program/interpreter/run';
 import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
 import { offsetIn } from '../../program/records/parts';
 import type { Step } from '../../program/steps';
 import { force, type LibraryCall, type MapValue, unknown, type Value, writtenCall } from '../../program/values';
-import { functionAround } from '../../program/walk';
+import { functionAround, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
 import { insert } from '../../text/edit';
-import { contains, siteKey } from '../../text/source';
+import { contains, siteKey, textOf } from '../../text/source';
 import type { Consumer } from '../consumer';
 import type { GivenOffset } from '../facts/commit-facts';
 import { librdkafkaFacts, type Wrapper } from '../librdkafka';
@@ -21,11 +22,12 @@ import { afterWork, removeOption, setOption } from './edits';
 /** Confluent.Kafka, which wraps the librdkafka of its own version. */
 
 const TRANSACTION = 'SendOffsetsToTransaction';
+const ON_ASSIGNED = 'SetPartitionsAssignedHandler';
 const CALLS = {
   commit: ['Commit', TRANSACTION],
   'sync-commit': ['Commit', TRANSACTION],
   store: ['StoreOffset'],
-  seek: ['Seek', 'Assign', 'SetPartitionsAssignedHandler'],
+  seek: ['Seek', 'Assign'],
 };
 
 /** The offsets in a `TopicPartitionOffset`, or in a list of them. */
@@ -58,6 +60,16 @@ function commitAt(step: Step): ReturnType<Wrapper['commitAt']> {
   };
 }
 
+/** A handler of new partitions says where to start by returning offsets. */
+function mayPickOffsets(loop: PollLoop): boolean {
+  const set = new Construction(() => false).add(loop.client).calls.find(({ name }) => name === ON_ASSIGNED);
+  const handler = set?.args[0];
+  if (handler?.kind !== 'function') return mayCall(loop, [ON_ASSIGNED]);
+  return nodesIn(handler.fn.body ?? [], false).some(
+    (node) => node.kind === 'exit' && node.value && !(node.value.kind === 'call' && isAside(textOf(node.value.callee))),
+  );
+}
+
 function wrapperOf(loop: PollLoop, config: MapValue, made: LibraryCall | undefined, assigns: boolean): Wrapper {
   const { run, cycle } = loop;
   return {
@@ -71,7 +83,7 @@ function wrapperOf(loop: PollLoop, config: MapValue, made: LibraryCall | undefin
     set: (key, value) => setOption(run, config, key, value),
     remove: (keySite) => removeOption(run, keySite),
     commitAt,
-    mayCall: (kind) => mayCall(loop, CALLS[kind]),
+    mayCall: (kind) => mayCall(loop, CALLS[kind]) || (kind === 'seek' && mayPickOffsets(loop)),
     runsOn: () => runsOn(loop),
     names: { commit: 'Commit', store: 'StoreOffset' },
     afterWork: (kind) => afterWork(loop, config, kind === 'store' ? 'StoreOffset' : 'Commit'),

@@ -1,7 +1,8 @@
 import { PROPERTY } from '../../catalog/dotnet/model';
 import { readConfig } from '../../config/entries';
 import { mapOf, open } from '../../program/builtins/maps';
-import type { TypeRef } from '../../program/form';
+import type { FunctionDecl, TypeRef } from '../../program/form';
+import { extensionCallers } from '../../program/interpreter/callees';
 import { callValue } from '../../program/interpreter/calls';
 import { evaluate } from '../../program/interpreter/expressions';
 import { orElse } from '../../program/interpreter/operators';
@@ -23,7 +24,7 @@ import { calledName } from '../../program/written';
 import { textOf } from '../../text/source';
 import type { AppSettings } from './app-settings';
 import { below, bind, bindInto, blankOf, converted, valueAt } from './binding';
-import { at as where, configurers, registered, registeredAmong } from './services';
+import { absentConsumer, at as where, configurers, registered, registeredAmong } from './services';
 
 /** .NET's generic host: its configuration, its options and its container. */
 
@@ -47,10 +48,20 @@ function keyOf(section: string | null | undefined, name: Value | undefined): str
   return typeof section !== 'string' || text === undefined ? undefined : text ? below(section, text) : section;
 }
 
+const afterName = ({ source, nameSite, bodyStart }: FunctionDecl): string => source.text.slice(nameSite.end, bodyStart);
+
 const typeArgumentOf = ({ site }: CallSite): TypeRef | undefined => {
   const call = writtenCall(site);
   return call?.kind === 'call' ? call.typeArgs?.[0] : undefined;
 };
+
+/** In an extension method with one type parameter, `Get<T>()` is of the type that its caller names. */
+function getFrom(settings: AppSettings, section: string | null, call: LibraryCall): Value {
+  const { run, frame } = call.scope;
+  const isGeneric = section !== null && typeArgumentOf(call)?.name === 'object' && /^<\w+>/.test(afterName(frame.fn));
+  const at = (isGeneric ? extensionCallers(run).get(frame.fn) : undefined) ?? call;
+  return bind(settings, section ?? undefined, typeArgumentOf(at), at);
+}
 
 function callOnSection(settings: AppSettings, section: string | null, call: LibraryCall): Value | undefined {
   const { name, args, scope, site } = call;
@@ -63,7 +74,7 @@ function callOnSection(settings: AppSettings, section: string | null, call: Libr
       return second ? orElse(scope, value, site, () => second) : value;
     }
     case 'Get':
-      return bind(settings, section ?? undefined, typeArgumentOf(call), call);
+      return getFrom(settings, section, call);
     case 'Bind':
       bindInto(settings, keyOf(section, second && first), second ?? first ?? unknown(), call);
       return unknown();
@@ -114,7 +125,7 @@ export const hostWith = (settings: AppSettings): Framework => ({
   inject: (scope, variable) =>
     textOf(variable).includes('FromKeyedServices')
       ? undefined
-      : serviceOf(settings, variable.type, { scope, site: variable }),
+      : (serviceOf(settings, variable.type, { scope, site: variable }) ?? absentConsumer(scope.run, variable)),
   choose: registeredAmong,
   call(call): Value | undefined {
     if (/^Get(Required)?Service$/.test(call.name)) {

@@ -35,8 +35,9 @@ export const dotnetClient: Client = {
     const found = callsNamed(unit, 'Consume').flatMap((call) => {
       const all = applications.flatMap((application) => loopsAt(new Run(application), call).map(dotnetConsumer));
       // A host that uses the library need not run its consumer.
-      const named = all.filter(({ group }) => group.value !== undefined && !group.assumed);
-      return applications.length > 1 && named.length > 0 ? named : all;
+      const named = all.filter(({ group }) => group.value !== undefined);
+      const certain = named.filter(({ group }) => !group.assumed);
+      return applications.length > 1 ? ([certain, named].find(({ length }) => length > 0) ?? all) : all;
     });
     return distinct(found).map((consumer) => [withGroupLatency(consumer, project)]);
   },

@@ -1,12 +1,13 @@
-import type { CallExpr, Expr, ExprOf, TypeDecl, TypeRef } from '../../program/form';
+import type { CallExpr, Expr, ExprOf, TypeDecl, TypeRef, Variable } from '../../program/form';
 import { callValue } from '../../program/interpreter/calls';
 import { evaluate } from '../../program/interpreter/expressions';
 import { observe } from '../../program/interpreter/reach';
 import { perRun, type Run } from '../../program/interpreter/run';
 import type { Scope } from '../../program/interpreter/scope';
-import { force, isCallable, type Known, library, unknown, type Value } from '../../program/values';
+import { constant, force, isCallable, type Known, library, unknown, type Value } from '../../program/values';
 import { nodesIn, typesOf } from '../../program/walk';
 import { calledName } from '../../program/written';
+import { textOf } from '../../text/source';
 import { SOURCES } from '../../workspace/stacks';
 
 /** What a host's code registers with its container. */
@@ -64,7 +65,7 @@ export function configurers(run: Run, type: TypeRef): ExprOf<'call'>[] {
 
 /** Without a type argument, a registration is of whatever its argument gives. */
 function mayGive({ args: [given] }: CallExpr, name: string): boolean {
-  if (given?.kind === 'name') return /Config$|Settings$|Options$/.test(name) || name === 'IConsumer';
+  if (given?.kind === 'name') return /(Config(uration)?|Settings|Options)$/.test(name) || name === 'IConsumer';
   const made = name === 'IConsumer' ? 'ConsumerBuilder' : name;
   return nodesIn([given]).some(
     (node) => calledName(node) === made || (node.kind === 'call' && node.typeArgs?.[0]?.name === made),
@@ -97,6 +98,17 @@ export function registered(run: Run, type: TypeRef): Value | undefined {
   const [only] = made.length === 1 && made[0]?.kind !== 'unknown' ? made : [];
   known.set(key, only);
   return only;
+}
+
+/** An optional `IConsumer` is null where nothing may register one, by hand or through a library's `AddKafkaConsumer`. */
+export function absentConsumer(run: Run, { type, init }: Variable): Value | undefined {
+  if (type?.name !== 'IConsumer' || init?.kind !== 'literal') return undefined;
+  const { program, modules } = run.application;
+  const mayBeThere =
+    ['AddKafkaConsumer<', 'AddKeyedKafkaConsumer<'].some(
+      (word) => program.workspace.mentioning(word, { extensions: SOURCES.csharp.extensions, modules }).length > 0,
+    ) || callsBeside(run, type.name).some((call) => /\b(IConsumer|ConsumerBuilder)</.test(textOf(call)));
+  return mayBeThere ? undefined : constant(null, init);
 }
 
 /** Those of an interface's implementations that are registered, if any is. */

@@ -2,12 +2,12 @@ import { findEffect } from '../../catalog';
 import type { FunctionDecl } from '../../program/form';
 import { invoke } from '../../program/interpreter/calls';
 import { selectOverload } from '../../program/interpreter/overloads';
+import { extensionCallers } from '../../program/interpreter/callees';
 import { findMethod } from '../../program/objects/members';
 import { ancestryOf } from '../../program/objects/types';
 import type { CallSite, Known, Value } from '../../program/values';
 import { functionsOf } from '../../program/walk';
 import { simpleName } from '../../text/names';
-import { textOf } from '../../text/source';
 import { filesNear } from './names';
 
 /** The project's extension methods. */
@@ -27,7 +27,9 @@ function typeNamesOf(self: Known, { scope }: CallSite): string[] {
       name,
       ...supertypes.map((each) => each.name),
     ]);
-  return self.kind === 'library' ? self.routes.map(({ type }) => simpleName(type)) : [];
+  if (self.kind !== 'library') return [];
+  const names = self.routes.map(({ type }) => simpleName(type));
+  return self.madeBy?.name === 'Build' && names.includes('ConsumerBuilder') ? ['IConsumer'] : names;
 }
 
 export function callExtension(self: Known, name: string, args: Value[], at: CallSite): Value | undefined {
@@ -39,11 +41,15 @@ export function callExtension(self: Known, name: string, args: Value[], at: Call
   // A library's own method wins, and may be what an extension of the same name calls.
   const isOpen = !COMMON.test(name) && self.kind !== 'instance';
   if (self.kind === 'library' && (findEffect(self.routes, name) ?? at.scope.frame.fn.name === name)) return undefined;
-  const fits = ({ name: own, params: [first] }: FunctionDecl): boolean =>
-    own === name && !!first && /^this\s/.test(textOf(first)) && (isOpen || types.includes(first.type?.name ?? ''));
+  const fits = ({ name: own, extension, params: [first] }: FunctionDecl): boolean =>
+    own === name && !!extension && (isOpen || types.includes(first?.type?.name ?? ''));
   const candidates = paths
     .flatMap((path) => run.program.unit(path) ?? [])
     .flatMap((each) => functionsOf(each).filter(fits));
   const fn = selectOverload(candidates, [self, ...args], at.scope);
-  return fn && invoke({ kind: 'function', fn }, [self, ...args], at);
+  if (!fn) return undefined;
+  const callers = extensionCallers(run).set(fn, at);
+  const result = invoke({ kind: 'function', fn }, [self, ...args], at);
+  callers.delete(fn);
+  return result;
 }

@@ -47,11 +47,18 @@ function asWait(call: ExprOf<'call'>): Expr | undefined {
     : undefined;
 }
 
+const isRead = (expr: Expr): boolean => expr.kind === 'name' || (expr.kind === 'member' && isRead(expr.object));
+
+/** What `TryParse` puts out comes from its text. */
+const parsedFrom = (text: Expr | undefined, arg: Expr): Expr =>
+  arg.kind === 'assign' && text && isRead(text) ? { ...arg, value: build.opaque(arg.value, [text]) } : arg;
+
 export function lowerCall(node: SyntaxNode, lower: CSharpLowering): Expr {
   const [target, list] = [need(node, 'function'), need(node, 'arguments')];
   if (target.type === 'identifier' && textOf(target) === 'nameof')
     return build.literal(node, /(\w+)\s*\)$/.exec(textOf(list))?.[1] ?? '');
   const call = build.call(node, lower.expression(target), lowerArguments(list, lower), list) as ExprOf<'call'>;
+  if (textOf(target).endsWith('.TryParse')) call.args = call.args.map((arg) => parsedFrom(call.args[0], arg));
   const name = fieldOf(target.type === 'conditional_access_expression' ? lastOf(target) : target, 'name') ?? target;
   if (name.type === 'generic_name') call.typeArgs = typeArguments(name, lower);
   return asWait(call) ?? call;

@@ -23,6 +23,7 @@ export function lowerFunction(node: SyntaxNode, lower: CSharpLowering): Function
   fn.returns = lowerTypeRef(returned, lower);
   fn.async = hasModifier(node, 'async');
   if (parameters) lowerParameters(fn, parameters, lower);
+  if (fn.params[0] && /^this\s/.test(textOf(fn.params[0]))) fn.extension = true;
   if (!body) return fn;
   const outer = { returns: lower.returns, yields: lower.yields, declared: lower.declared };
   Object.assign(lower, { returns: fn.returns, yields: false, declared: [] });

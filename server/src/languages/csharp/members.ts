@@ -127,6 +127,8 @@ export function readMember(self: Known, name: string, at: CallSite): Value | und
       });
     case 'instance':
     case 'type': {
+      if (self.kind === 'type' && name === 'Name' && !hasField(run, self, name))
+        return { ...constant(self.type.name, at.site), derived: true };
       const fn = hasField(run, self, name) ? undefined : findMethod(self, name, undefined, at);
       return fn?.body && methodValue(self, fn);
     }

@@ -8,7 +8,10 @@ export const csharpWriter: CodeWriter = {
   string: (_, text) => JSON.stringify(text),
   namedArgument: (name, value) => `${name}: ${value}`,
   addToAnnotation: () => undefined,
-  addImports: (_, names) => (names.length === 0 ? [] : undefined),
+  addImports: ({ imports }, names) =>
+    names.every((name) => imports.some((each) => each.from === name && each.name === '*' && each.end > each.start))
+      ? []
+      : undefined,
 
   rethrow: (_, clause, exit) => endCatch(clause, exit, 'throw'),
 

@@ -79,7 +79,7 @@ export function callSitesOf(run: Run, fn: FunctionDecl): Expr[] {
   const { unit, language } = scopeAt(run, fn);
   if (!fn.name) return [];
   const owners =
-    language.classScoped && fn.owner && !fn.owner.standsForFile
+    language.classScoped && fn.owner && !fn.owner.standsForFile && !fn.extension
       ? [
           fn.owner.name,
           ...fn.owner.supertypes
@@ -88,9 +88,10 @@ export function callSitesOf(run: Run, fn: FunctionDecl): Expr[] {
         ]
       : [];
   const units = fn.private ? [unit] : unitsMentioning(run, unit, fn.name, owners);
+  const fits = (count: number): boolean => mayTake(fn, count) || (fn.extension === true && mayTake(fn, count + 1));
   return units
     .flatMap((each) => [
-      ...callsNamed(each, fn.name).filter((call) => !language.classScoped || mayTake(fn, argumentCount(call))),
+      ...callsNamed(each, fn.name).filter((call) => !language.classScoped || fits(argumentCount(call))),
       ...referencesNamed(each, fn.name),
       ...(language.handOvers?.(each, fn.name) ?? []),
     ])

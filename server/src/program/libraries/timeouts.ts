@@ -146,5 +146,6 @@ export function timeoutOf({ timeout: model }: EffectEntry, call: LibraryCall): T
     return { kind: 'unknown' };
   }
   // Where the author lifted the limit, a fix that added a setter beside that one could be overridden by it.
-  return given.length > 0 ? { kind: 'none', built: [] } : byDefault(model, call, built);
+  const replaces = model.fixes?.every(({ edit }) => 'property' in edit);
+  return given.length > 0 ? { kind: 'none', built: replaces ? built.calls : [] } : byDefault(model, call, built);
 }

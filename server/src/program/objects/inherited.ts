@@ -20,7 +20,7 @@ import {
 import { mapperOf } from '../writes/sql';
 import { wrapInAnnotations } from './proxies';
 import { typed } from './typed';
-import { ancestryOf, annotationNames, qualifiedName, typeScope } from './types';
+import { ancestryOf, annotationNames, isConcrete, qualifiedName, typeScope } from './types';
 
 /** Methods that the project's code does not define: inherited from a library, or declared for one to implement. */
 
@@ -70,6 +70,8 @@ export function callInherited(
     if (name === 'getSimpleName') return { ...constant(type.name, at.site), derived: true };
     if (/^get(ClassLoader|Resource)/.test(name)) return callLibrary(library('java.lang.Class'), name, args, at);
   }
+  if (name === 'GetType' && !fn && object.kind === 'instance' && object.origin !== 'data' && isConcrete(type))
+    return { kind: 'type', type };
   if (!fn) return callBase(object, name, fn, args, at);
   let result: Value = unknown();
   const body = run.collect(() => (result = wrapInAnnotations(fn, at, () => callBase(object, name, fn, args, at))));

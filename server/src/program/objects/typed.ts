@@ -10,7 +10,7 @@ import { fitsArguments, implementationsOf, isTooOpen, resolveType } from './type
 /** Types that say nothing of their own: what is inside them is what code goes on to use. */
 const WRAPPERS = new Set(['Optional', 'Promise', 'Readonly', 'Partial']);
 const CONTAINERS =
-  /^(\[\]|(Readonly)?Array|\w*(List|Set|Map|Collection|Iterable|Iterator|Stream|Queue)|Record|ObjectProvider)$/;
+  /^(\[\]|(Readonly)?Array|(?!DbSet)\w*(List|Set|Map|Collection|Iterable|Iterator|Stream|Queue)|Record|ObjectProvider)$/;
 const PLAIN = /^([a-z]\w*|String|Object|Integer|Long|Boolean|Double|(java\.math\.)?Big(Decimal|Integer)|[EKRTUV]\d?)$/;
 
 /** Tells a value that is not followed any further what its declaration says it is. */

@@ -72,7 +72,7 @@ export function findInherited<T>(run: Run, type: TypeDecl, find: (type: TypeDecl
 export const nestedType = (run: Run, type: TypeDecl, name: string): TypeDecl | undefined =>
   findInherited(run, type, (each) => each.types.find((nested) => nested.name === name));
 
-const isConcrete = (type: TypeDecl): boolean => !type.abstract && type.kind !== 'interface';
+export const isConcrete = (type: TypeDecl): boolean => !type.abstract && type.kind !== 'interface';
 
 function filesExtending(run: Run, type: TypeDecl, name = type.name): readonly string[] {
   const { program, modules } = run.application;

@@ -55,7 +55,7 @@ function isStepOf(field: string, value: Value | undefined): boolean {
 export const steppedIn = (fields: Iterable<[string, Value | undefined]>): string | undefined =>
   [...fields].find(([name, value]) => !isRowVersion(name) && isStepOf(name, value))?.[0];
 
-function instanceRow(instance: Instance, { scope: { run } }: LibraryCall): Row {
+export function instanceRow(instance: Instance, { scope: { run } }: LibraryCall): Row {
   const entity = entityOf(run, instance.type);
   const stepped = steppedIn([...instance.fields].map(([name, { value }]) => [name, value]));
   if (instance.origin !== 'made' || entity.hidesId) return { tables: entity.tables, stepped };

@@ -37,7 +37,7 @@ export const schemaFilesOf = perRun((run, extensions: readonly string[]): string
 });
 
 /** A class or model is named in the singular, and its table often in the plural. */
-const stemOf = (name: string): string => name.replace(/(ies|y|e?s|e)$/i, '');
+export const stemOf = (name: string): string => name.replace(/(ies|y|e?s|e)$/i, '');
 
 export function keysOfTable({ run, language }: Scope, names: readonly string[]): UniqueKey[] {
   return schemaFilesOf(run, extensionsIn(language.ecosystem))

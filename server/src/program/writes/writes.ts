@@ -12,6 +12,7 @@ import { nameOf, nodesIn } from '../walk';
 import { builtFrom, callsAfter, callsBefore, filterOf, givenAs, namesIn } from './arguments';
 import { type Columns, type Row, rowOf, steppedIn, tableOf } from './rows';
 import { statementOf } from './sql';
+import { addedRows, isNewEachTime } from './tracked';
 import { collides, hasKeyInCode, isStable, keysOfTable } from './unique-keys';
 
 /** What a call changes, and what doing it twice does. Where that cannot be told, it is taken to change nothing. */
@@ -97,6 +98,19 @@ function rowWrite(model: RowModel, call: LibraryCall): Write | undefined {
   return { ...write, entity: entity?.type };
 }
 
+/** One row that is not known to be new each time may be refused, and the rest with it. */
+function trackedWrite(call: LibraryCall): Write | undefined {
+  const writes = addedRows(call).map(
+    (row) =>
+      row?.columns &&
+      isNewEachTime(row, call) &&
+      !hasUniqueKey(row, row.columns, call) &&
+      insert(call, row.tables[0], row.columns, false),
+  );
+  const [first] = writes;
+  return first && writes.every(Boolean) ? first : undefined;
+}
+
 /** A filter that leaves out what was already applied makes a change happen once. */
 const isAppliedOnce = (call: LibraryCall): boolean => testsProgress(filterOf(call));
 
@@ -140,9 +154,9 @@ function incrementWrite({ operators }: IncrementModel, call: LibraryCall): Write
   return increment(call.args.map(stringOf).find((name) => name && !/^-?\d/.test(name)));
 }
 
-function mayHideKey({ keyCarrier = 0 }: RemoteModel, call: LibraryCall): boolean {
+function mayHideKey({ keyCarrier = 0, lastCarrier = Infinity }: RemoteModel, call: LibraryCall): boolean {
   const built = new Construction(() => false);
-  for (const arg of call.args.slice(keyCarrier)) built.add(arg);
+  for (const arg of call.args.slice(keyCarrier, lastCarrier + 1)) built.add(arg);
   return built.unresolved || built.roots.length > 0;
 }
 
@@ -164,6 +178,8 @@ export function writeOf(model: WriteModel, call: LibraryCall): Write | undefined
       return sqlWrite(model, call);
     case 'row':
       return rowWrite(model, call);
+    case 'tracked':
+      return trackedWrite(call);
     case 'increment':
       return incrementWrite(model, call);
     case 'claim':
