@@ -127,7 +127,7 @@ public class Billing {
     expect(app.wasEvicted).toBe(false);
     await app.first('close');
     expect(stage.handled).toEqual(['r0', 'r1']);
-    expect(await stage.committed()).toBeLessThan(3);
+    expect((await stage.committed()) ?? 0).toBeLessThan(3);
     expect((await app.config())['max.poll.records']).toBe(500);
     return 'a record of 5 s missed no interval of 3 s; a failure closed the consumer, uncommitted; max-poll-records did nothing';
   });

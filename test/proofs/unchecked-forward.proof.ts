@@ -25,7 +25,8 @@ async function stoppedUncommitted(stage: Stage) {
   const first = await refusedForward(stage, 'orders-dlt');
   expect(await first.failure()).toMatch(/larger than the max message size/);
   await first.kill();
-  expect(await stage.committed()).toBeNull();
+  // An empty poll may have committed the start.
+  expect((await stage.committed()) ?? 0).toBe(0);
   await stage.start();
   await stage.untilHandled(LARGE);
   return 'the refusal stopped the consumer before its commit, and the next instance handled the record';
