@@ -1,6 +1,6 @@
 import { beginsTransaction, isSeenAssertion } from '../catalog/guards';
 import type { Exit } from '../program/form';
-import { type Effect, effectsIn, type Step, type Write } from '../program/steps';
+import { type Effect, effectsIn, type Step, type Write, type StepOf } from '../program/steps';
 import { isDeletion, storesOf } from '../program/writes/stores';
 import { simpleName } from '../text/names';
 import { perNode } from '../text/once';
@@ -16,8 +16,6 @@ export interface Repeat {
 
 /** How a record that was seen before leaves, skipping what follows. After a commit it does not come again at all. */
 type Guard = Exit | 'committed' | undefined;
-
-type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
 
 function exitOf(steps: Step[]): Guard {
   const { may, always } = successFlow.of(steps);

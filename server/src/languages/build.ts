@@ -138,6 +138,10 @@ export function block({ source, start, end }: Site, body: Stmt[]): Stmt {
   return { source, start, end, kind: 'block', body };
 }
 
+export function ifThen({ source, start, end }: Site, test: Expr, then: Stmt[], otherwise: Stmt[] = []): Stmt {
+  return { source, start, end, kind: 'if', test, then, otherwise };
+}
+
 export function loop({ source, start, end }: Site, test: Expr | undefined, step: Expr[], body: Stmt[]): StmtOf<'loop'> {
   return { source, start, end, kind: 'loop', test, testFirst: true, step, body };
 }

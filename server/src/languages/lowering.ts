@@ -156,7 +156,7 @@ function lowerIf(node: SyntaxNode, lower: Lowering): Stmt {
   const otherwise = alternative
     ? lower.body(alternative.type === 'else_clause' ? inner(alternative) : alternative)
     : [];
-  return { source: node.source, start: node.start, end: node.end, kind: 'if', test, then, otherwise };
+  return build.ifThen(node, test, then, otherwise);
 }
 
 function lowerWhile(node: SyntaxNode, lower: Lowering): Stmt {

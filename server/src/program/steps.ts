@@ -56,6 +56,8 @@ export interface Timing {
   instant?: boolean;
 }
 
+export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
+
 /** A `catch`, or a promise's. */
 export interface Handler extends Pick<Catch, 'types'> {
   site: Site;

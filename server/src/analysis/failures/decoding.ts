@@ -3,14 +3,14 @@ import type { Consumer } from '../../clients/consumer';
 import type { Deserializer, Poisoning } from '../../clients/facts/failure-facts';
 
 import { marksOf } from '../../program/marks';
-import type { Handler, Step } from '../../program/steps';
+import type { Handler, Step, StepOf } from '../../program/steps';
 import type { LibraryCall } from '../../program/values';
 import { hopsTo } from '../../program/threads/placed';
 import { type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 
 import { alwaysThrows, clauseOf, isBroad, redelivers, typesOf } from './catches';
-import { holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf, type StepOf } from './places';
+import { holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf } from './places';
 
 /** Where a record that cannot be decoded throws, with nothing to get the consumer past it. */
 export interface Poison extends Poisoning {

@@ -1,4 +1,5 @@
 import { isErrorName, isForwardName, isReportName } from '../../catalog/failures';
+import type { StepOf } from '../../program/steps';
 import type { Consumer } from '../../clients/consumer';
 import { marksOf } from '../../program/marks';
 import { hopsTo } from '../../program/threads/placed';
@@ -9,7 +10,7 @@ import type { Hop } from '../cost';
 import { successFlow } from '../flow';
 import { redelivers } from './catches';
 import { movesOn } from './moving-on';
-import { outwards, type Place, placesOf, sequelOf, type StepOf } from './places';
+import { outwards, type Place, placesOf, sequelOf } from './places';
 import { callbackOnlyReports } from './reports';
 import { isIgnored } from './results';
 import { type Send, sendsIn } from './sends';

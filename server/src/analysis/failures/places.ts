@@ -1,10 +1,8 @@
 import type { Exit } from '../../program/form';
-import { bodiesOf, type Handler, type Step } from '../../program/steps';
+import { bodiesOf, type Handler, type Step, type StepOf } from '../../program/steps';
 import { type Placed } from '../../program/threads/placed';
 import { perNode } from '../../text/once';
 import { successFlow } from '../flow';
-
-export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
 
 /** A step, and the way that its failure takes. */
 export interface Place<S extends Step = Step> extends Placed {

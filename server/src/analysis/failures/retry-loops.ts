@@ -5,7 +5,7 @@ import type { Expr, FunctionDecl, Stmt, StmtOf } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import { endlessRetries } from '../../program/libraries/endless';
-import type { Handler } from '../../program/steps';
+import type { Handler, StepOf } from '../../program/steps';
 import { assignmentsIn, functionAround, nameOf, type Node, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
 import { hopsTo } from '../../program/threads/placed';
@@ -14,7 +14,7 @@ import { contains, type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 import { successFlow } from '../flow';
 import { clauseOf, handlerFor, reactionOf, statementOf } from './catches';
-import { isSpawn, isWithin, outwards, type Place, placesOf, type StepOf } from './places';
+import { isSpawn, isWithin, outwards, type Place, placesOf } from './places';
 import { onlyReports } from './reports';
 import { chiefOf, failuresOf, type Work } from './work';
 

@@ -1,10 +1,10 @@
 import { entryOf } from '../../clients/settings';
 import { definite } from '../../program/marks';
 import { partOf } from '../../program/records/parts';
-import type { Step } from '../../program/steps';
+import type { Step, StepOf } from '../../program/steps';
 import { type Known, type LibraryCall, stringOf, type Value, writtenCall } from '../../program/values';
 import { textOf } from '../../text/source';
-import { handlerOf, outwards, type Place, placesOf, type StepOf } from './places';
+import { handlerOf, outwards, type Place, placesOf } from './places';
 
 /** A record given to a Kafka producer. */
 export interface Send {

@@ -4,7 +4,7 @@ import type { Consumer } from '../../clients/consumer';
 import type { Exit } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
-import type { Handler, Step } from '../../program/steps';
+import type { Handler, Step, StepOf } from '../../program/steps';
 import { assignmentsIn, functionAround, nameOf, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
 
@@ -17,7 +17,7 @@ import { stepsIn } from '../whole';
 import { clauseOf, handlerFor, isForControl, reactionOf, redelivers, statementOf } from './catches';
 import { movesOn } from './moving-on';
 import { holding, isOverRecords, isWithin, outwards, type Place, placesOf } from './places';
-import { preludeOf, sequelOf, type StepOf } from './places';
+import { preludeOf, sequelOf } from './places';
 import { returnsValue } from './reports';
 import { isIgnored } from './results';
 import { chiefOf, failuresOf, matters, type Work, workIn } from './work';

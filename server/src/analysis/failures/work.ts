@@ -3,7 +3,7 @@ import type { FunctionDecl } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import { perRun, type Run } from '../../program/interpreter/run';
 import { marksOf } from '../../program/marks';
-import type { Effect, Step } from '../../program/steps';
+import type { Effect, Step, StepOf } from '../../program/steps';
 import { nodesIn } from '../../program/walk';
 import { statementOf } from '../../program/writes/sql';
 import { calledName } from '../../program/written';
@@ -12,7 +12,7 @@ import { perNode } from '../../text/once';
 import { contains, type Site } from '../../text/source';
 import { failureFlow } from '../flow';
 import { handlerFor } from './catches';
-import { isOverRecords, type StepOf, waitedFor } from './places';
+import { isOverRecords, waitedFor } from './places';
 import { isSend } from './sends';
 
 /** Something that a record is handled for, and that can fail. */

@@ -101,7 +101,7 @@ function lowerFilter(filter: SyntaxNode | undefined, caught: string, lower: CSha
   if (!filter || ONLY_SPARES_SHUTDOWN.test(textOf(filter))) return [];
   const test = build.operator(filter, '!', [lower.expression(inner(filter))]);
   const then = [build.exit(filter, 'throw', build.name(filter, caught))];
-  return [{ ...build.site(filter), kind: 'if', test, then, otherwise: [] }];
+  return [build.ifThen(filter, test, then)];
 }
 
 function lowerCatch(node: SyntaxNode, lower: CSharpLowering): Catch {

@@ -31,10 +31,6 @@ export const methodCall = (at: Site, object: Expr, name: string, ...args: Expr[]
 export const runtimeCall = (at: Site, name: string, ...args: Expr[]): Expr =>
   methodCall(at, build.name(at, RUNTIME), name, ...args);
 
-export function when({ source, start, end }: Site, test: Expr, then: Stmt[], otherwise: Stmt[] = []): Stmt {
-  return { source, start, end, kind: 'if', test, then, otherwise };
-}
-
 export const define = (at: Site, name: string, value: Expr | undefined, type?: TypeRef): Stmt =>
   build.declare(at, build.variable(at, name, type, value));
 

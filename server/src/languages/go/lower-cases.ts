@@ -2,7 +2,7 @@ import type { Expr, Stmt } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { fieldOf, fieldsOf, inner, need, partsOf, type SyntaxNode } from '../node';
-import { type Context, define, runtimeCall, when } from './context';
+import { type Context, define, runtimeCall } from './context';
 import { assignmentOf, lowerResults } from './lower-assignments';
 import { lowerExpression } from './lower-expressions';
 import { lowerBlock, lowerStatement } from './lower-statements';
@@ -58,7 +58,7 @@ export function lowerCases(node: SyntaxNode, outer: Context): Stmt[] {
     (node.type === 'select_statement' ? tested.pop() : undefined);
   const whole = build.site(node);
   const chain = tested.reduceRight(
-    (otherwise, clause) => [when(whole, testOf(clause, subject), bodyOf(clause), otherwise)],
+    (otherwise, clause) => [build.ifThen(whole, testOf(clause, subject), bodyOf(clause), otherwise)],
     bodyOf(last),
   );
   const body: Stmt[] = clauses.some(breaks)

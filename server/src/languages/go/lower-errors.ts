@@ -3,7 +3,7 @@ import { nodesIn } from '../../program/walk';
 import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { fieldOf, inner, need, partsOf, type SyntaxNode } from '../node';
-import { type Context, define, leaves, when } from './context';
+import { type Context, define, leaves } from './context';
 import { type Assignment, assignmentOf, errorOf, isErrorName, lowerResults } from './lower-assignments';
 import { calleeOf, lowerCallStatement } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
@@ -38,7 +38,11 @@ export function lowerReturn(node: SyntaxNode, { results, failure, caught }: Cont
   if (error.type !== 'call_expression') return [isErrorName(textOf(error)) && !caught ? returns : throws];
   if (MAKES_ERROR.test(calleeOf(error))) return [throws];
   // In a catch, the call may only wrap the error.
-  return [lowerCallStatement(node, error), ...(caught ? [when(node, build.opaque(node), [throws])] : []), returns];
+  return [
+    lowerCallStatement(node, error),
+    ...(caught ? [build.ifThen(node, build.opaque(node), [throws])] : []),
+    returns,
+  ];
 }
 
 const conditionOf = (node: SyntaxNode): string => textOf(need(node, 'condition')).replace(/\s+/g, '');
@@ -125,7 +129,7 @@ function lowerAttempt(
     ...before,
     define(start, flag, build.literal(start, false)),
     attempt,
-    when(success, build.name(end, flag), next),
+    build.ifThen(success, build.name(end, flag), next),
   ];
 }
 

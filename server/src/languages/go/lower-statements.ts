@@ -2,7 +2,7 @@ import type { Expr, Stmt } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, fieldOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
-import { type Context, define, methodCall, runtimeCall, when } from './context';
+import { type Context, define, methodCall, runtimeCall } from './context';
 import { lowerAssignment, lowerResults, lowerVariables, store } from './lower-assignments';
 import { lowerCases } from './lower-cases';
 import { calleeOf, lowerCallStatement, lowerInPlace } from './lower-calls';
@@ -47,7 +47,7 @@ export function lowerIf(node: SyntaxNode, context: Context): Stmt {
   const [test, other] = [need(node, 'condition'), fieldOf(node, 'alternative')];
   const inside = { ...context, isConditional: true };
   const caught = /^(\w*[eE]rr\w*) *!= *nil$/.exec(textOf(test))?.[1] ?? context.caught;
-  return when(
+  return build.ifThen(
     node,
     lowerExpression(test),
     lowerBlock(need(node, 'consequence'), { ...inside, caught }),

@@ -4,7 +4,7 @@ import * as build from '../build';
 import { childOf, childrenOf, fieldsOf, need, partsOf, type SyntaxNode } from '../node';
 import type { KotlinLowering } from './lower-context';
 import { lowerVariable } from './lower-functions';
-import { declaring, giving, ifThen, valueOfBlock } from './lower-statements';
+import { declaring, giving, valueOfBlock } from './lower-statements';
 
 /** `if` and `when`, as statements and as values. */
 
@@ -22,7 +22,7 @@ const armsOf = (node: SyntaxNode): SyntaxNode[] => partsOf(node).filter(({ field
 
 export function lowerIf(node: SyntaxNode, lower: KotlinLowering): Stmt {
   const [then, otherwise] = armsOf(node);
-  return ifThen(node, lower.expression(need(node, 'condition')), lower.body(then), lower.body(otherwise));
+  return build.ifThen(node, lower.expression(need(node, 'condition')), lower.body(then), lower.body(otherwise));
 }
 
 export function valueOfIf(node: SyntaxNode, lower: KotlinLowering): Expr {
@@ -74,7 +74,7 @@ function entriesOf(node: SyntaxNode, lower: KotlinLowering): { before: Stmt[]; e
 export function lowerWhen(node: SyntaxNode, lower: KotlinLowering): Stmt[] {
   const { before, entries } = entriesOf(node, lower);
   const chain = entries.reduceRight<Stmt[]>(
-    (rest, { site, test, body }) => (test ? [ifThen(site, test, lower.body(body), rest)] : lower.body(body)),
+    (rest, { site, test, body }) => (test ? [build.ifThen(site, test, lower.body(body), rest)] : lower.body(body)),
     [],
   );
   return [build.block(node, [...before, ...chain])];

@@ -13,16 +13,6 @@ import { lowerFor, lowerLoopingCall } from './lower-loops';
 import { declaredIn, initialValue } from './lower-properties';
 import { nameIn, typeIn } from './lower-types';
 
-export const ifThen = ({ source, start, end }: Site, test: Expr, then: Stmt[], otherwise: Stmt[] = []): Stmt => ({
-  source,
-  start,
-  end,
-  kind: 'if',
-  test,
-  then,
-  otherwise,
-});
-
 export const comparedToNull = (operator: '==' | '!=', value: Expr): Expr =>
   build.operator(value, operator, [value, build.literal(build.endOf(value), null)]);
 
@@ -177,7 +167,11 @@ function lowerDropped(node: SyntaxNode, lower: KotlinLowering): Stmt[] {
   }
   if (node.type === 'binary_expression' && node.tokens[0] === '?:')
     return [
-      ifThen(node, comparedToNull('==', lower.expression(need(node, 'left'))), lower.statement(need(node, 'right'))),
+      build.ifThen(
+        node,
+        comparedToNull('==', lower.expression(need(node, 'left'))),
+        lower.statement(need(node, 'right')),
+      ),
     ];
   const call = callIn(node);
   const loop = call && lowerLoopingCall(call, lower);

@@ -6,7 +6,7 @@ import type { Context } from './context';
 import { bind } from './lower-assignments';
 import { methodCall } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
-import { lowerBlock, when, within } from './lower-statements';
+import { lowerBlock, within } from './lower-statements';
 import { dottedName } from './lower-types';
 
 /** `try` and `with`. */
@@ -56,7 +56,7 @@ export function lowerTry(node: SyntaxNode, context: Context): Stmt[] {
     : [
         build.declare(start, build.variable(start, `%${otherwise.start}`, undefined, build.literal(start, false))),
         attempt(tried, [...body, build.evaluate(end, build.assign(end, flag, build.literal(end, true)))], catches, []),
-        when(otherwise, flag, next),
+        build.ifThen(otherwise, flag, next),
       ];
   return last.length > 0 ? [attempt(node, both, [], last)] : both;
 }

@@ -28,16 +28,6 @@ export const statementsIn = (block: SyntaxNode | undefined, context: Context): S
 export const lowerBlock = (block: SyntaxNode | undefined, context: Context): Stmt[] =>
   block ? within(context, block, () => statementsIn(block, context)) : [];
 
-export const when = ({ source, start, end }: Site, test: Expr, then: Stmt[], otherwise: Stmt[] = []): Stmt => ({
-  source,
-  start,
-  end,
-  kind: 'if',
-  test,
-  then,
-  otherwise,
-});
-
 export function lowerStatement(node: SyntaxNode, context: Context): Stmt[] {
   const value = (): Expr | undefined =>
     partsOf(node)
@@ -116,12 +106,12 @@ function lowerArms([clause, ...rest]: SyntaxNode[], whole: Site, context: Contex
   const condition = fieldOf(clause, 'condition');
   const test = condition ? lowerExpression(condition, context) : build.opaque(inner(clause));
   const then = lowerBlock(fieldOf(clause, 'consequence'), context);
-  return [when(build.span(clause, whole), test, then, lowerArms(rest, whole, context))];
+  return [build.ifThen(build.span(clause, whole), test, then, lowerArms(rest, whole, context))];
 }
 
 function lowerLoopElse(node: SyntaxNode, context: Context): Stmt[] {
   const clause = fieldOf(node, 'alternative');
-  return clause ? [when(clause, build.opaque(clause), lowerBlock(fieldOf(clause, 'body'), context))] : [];
+  return clause ? [build.ifThen(clause, build.opaque(clause), lowerBlock(fieldOf(clause, 'body'), context))] : [];
 }
 
 /** A loop over a `range` counts, as a retry's does. */
