@@ -3,10 +3,15 @@ import type { Application } from '../program/interpreter/run';
 import type { Module } from '../workspace/modules';
 import type { Project } from './consumer';
 
-export const applicationOf = (modules: readonly Module[], { program, settings, hasNotes }: Project): Application => ({
+export const applicationOf = (
+  modules: readonly Module[],
+  { program, settings, hasNotes, deployment, variablesAsked }: Project,
+): Application => ({
   program,
   modules,
   hasNotes,
+  deployment,
+  variablesAsked,
   callLatency: settings.callLatency,
 });
 

@@ -1,3 +1,4 @@
+import type { Deployment } from '../config/deployments/deployment';
 import type { ProjectSettings } from '../config/project-settings';
 import type { Unit } from '../program/form';
 import type { Run } from '../program/interpreter/run';
@@ -27,6 +28,10 @@ export interface Project {
   hasNotes: boolean;
   /** The profiles chosen; with none, each is checked. */
   profiles: readonly string[] | undefined;
+  /** The container whose variables and files apply. */
+  deployment?: Deployment;
+  /** Gathers the names of the variables that code looks up. */
+  variablesAsked?: Set<string>;
   /** A profile that changes only a consumer's addresses counts as one where it differs. */
   wantsAddresses?: boolean;
 }
@@ -71,8 +76,12 @@ export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingF
   handler: Site;
   language: Language;
   run: Run;
-  /** Set where this is the consumer under a profile that was not chosen. */
+  /** Set where this is the consumer under a profile or environment that was not chosen; `config/variants` words it. */
   profile?: string;
+  /** The container that runs it, in the environment that this variant stands for. */
+  deployment?: Deployment;
+  /** That environment's name. */
+  environment?: string;
   /** What keeps it from running under this profile. */
   dormant?: 'profile' | 'property';
   group: Setting<string>;

@@ -8,6 +8,12 @@ export interface Entry {
   /** The value's text, inside any quotes. For a YAML alias, the anchored value. */
   site: Site;
   keySite: Site;
+  /** Its value is in a Secret, or is set only at deployment. `value` is then empty. */
+  unknown?: true;
+  /** Writing over `site` would not give it another value. */
+  derived?: true;
+  /** What could override it. */
+  assumed?: string;
 }
 
 /** One of the parts that `---` or `#---` split a file into, with its range. */

@@ -19,6 +19,8 @@ export interface RulePage {
 }
 
 export interface Rule extends RulePage {
+  /** It reads `consumer.deployment`, so it runs again in an environment that changes none of the consumer's settings. */
+  readsDeployment?: true;
   check(assessment: Assessment): Problem[];
 }
 

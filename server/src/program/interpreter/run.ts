@@ -1,3 +1,4 @@
+import type { Deployment } from '../../config/deployments/deployment';
 import type { Latency } from '../../config/project-settings';
 import type { Edit } from '../../text/edit';
 import type { Mistake, Site } from '../../text/source';
@@ -30,6 +31,8 @@ export interface Framework {
   addSetting(path: readonly string[], value: string): Edit[] | undefined;
   /** What could not be read in its config files. */
   readonly mistakes: readonly Mistake[];
+  /** Whether all that it has been asked so far has the same answer in a container. */
+  answersAlikeIn?(deployment: Deployment): boolean;
   /** Fills in the placeholders of a string in an annotation. */
   interpolate(run: Run, value: Value): Value;
 }
@@ -44,6 +47,10 @@ export interface Application {
   callLatency: ReadonlyMap<string, Latency>;
   /** Whether any file has a `pollwise` comment. */
   hasNotes: boolean;
+  /** The container whose variables and files apply. */
+  deployment?: Deployment;
+  /** Gathers the names of the variables that code looks up. */
+  variablesAsked?: Set<string>;
 }
 
 /** A library that the application's build declares. */
