@@ -51,6 +51,7 @@ public class Driver {
     switch (c.get("do").asText()) {
       case "createTopic" -> createTopic(c, topic);
       case "deleteTopic" -> admin.deleteTopics(List.of(topic)).all().get();
+      case "deleteGroup" -> admin.deleteConsumerGroups(List.of(c.path("group").asText())).all().get();
       case "deleteRecords" -> admin.deleteRecords(Map.of(
           new TopicPartition(topic, c.path("partition").asInt()), RecordsToDelete.beforeOffset(c.get("before").asLong()))).all().get();
       case "commit" -> {

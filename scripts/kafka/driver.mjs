@@ -40,6 +40,7 @@ export function startDriver({ address, folder }, clientSettings = {}) {
     /** `options`: `partitions`, or `leaders` (a broker's id for each partition); `config`. */
     createTopic: (topic, options) => send('createTopic', { topic, ...options }),
     deleteTopic: (topic) => send('deleteTopic', { topic }),
+    deleteGroup: (group) => send('deleteGroup', { group }),
     deleteRecords: (topic, partition, before) => send('deleteRecords', { topic, partition, before }),
     /** Sets the offsets of a group without members, one for each partition. */
     commit: (group, topic, offsets) => send('commit', { group, topic, offsets }),

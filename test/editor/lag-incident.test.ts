@@ -34,7 +34,7 @@ test("the demo's group is evicted again and again, a click leads to its handler,
       ].map((row) => expect.stringMatching(row)),
     ),
   );
-  expect(await lagNow()).toBeGreaterThan(1000);
+  await eventually(lagNow).toBeGreaterThan(1000);
 
   await lag.click(/^BillingListener\./, '.monaco-editor[data-uri$="/BillingListener.java"]');
   await eventually(() => window.lenses()).toContainEqual(expect.stringMatching(/lag [\d,]+.* evicted \d+ times/));

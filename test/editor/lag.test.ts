@@ -90,21 +90,21 @@ test("nothing runs until the user connects, and then the workspace's group is on
   await eventually(groups).toEqual(['reports', MARKUP, 'archive', 'newcomer']);
   await eventually(() => text('reports')).toMatch(/^reports: 0.* · healthy/);
   await eventually(() => text('archive')).toMatch(/^archive: 70.* · stopped/);
-  expect(await text('newcomer')).toMatch(/^newcomer: lag unknown.*never committed/);
+  await eventually(() => text('newcomer')).toMatch(/^newcomer: lag unknown.*never committed/);
   expect(await lag.row('archive').getAttribute('aria-label')).toMatch(/^archive, 70( steady)?, stopped/);
 });
 
 test('a group lists its topics, partitions and members, and a refresh keeps them open and selected', async () => {
   for (const label of ['reports', 'orders', 'Members', 'reporter']) await lag.expand(label);
   await eventually(() => lag.rows(5)).toEqual(['orders: partitions 0–1']);
-  expect(await text('reporter')).toContain('127.0.0.1');
+  await eventually(() => text('reporter')).toContain('127.0.0.1');
   await lag.row('Partition 1').click();
 
   // The groups change places, so every row is drawn again.
   await driver.commit(MARKUP, 'orders', [90, 10]);
   await eventually(groups).toEqual(['reports', 'archive', MARKUP, 'newcomer']);
   await eventually(() => lag.rows(5)).toEqual(['orders: partitions 0–1']);
-  expect(await lag.row('Partition 1').getAttribute('aria-selected')).toBe('true');
+  await eventually(() => lag.row('Partition 1').getAttribute('aria-selected')).toBe('true');
   expect(await (await lag.tooltip('Partition 1')).innerText()).toMatch(/Committed offset: 50[^]*reporter on/);
 });
 
@@ -242,7 +242,7 @@ test('the pin and the chart outlast a reload', async () => {
 test('when the broker dies its figures stay, marked as stale, and disconnecting ends the process', async () => {
   await kafka.brokers[0].kill();
   await eventually(() => text(MARKUP)).toMatch(/: 31 .*stale \d+ s/);
-  expect(await text('local')).toMatch(/stale \d+ s/);
+  await eventually(() => text('local')).toMatch(/stale \d+ s/);
   await eventually(() => text('Try again now')).toContain('next retry at');
   await eventually(() => lag.chart.locator('.notice').innerText()).toContain('stale');
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { KAFKA_VERSION, startKafka } from '../../scripts/kafka/broker.mjs';
 import { startDriver } from '../../scripts/kafka/driver.mjs';
+import { READ_APIS } from '../../server/src/lag/connection/channel';
 import { eventually, kindsOf, monitorOf, recordingProxy, watchOptions } from './support';
 
 describe.each([KAFKA_VERSION, '3.9.2'])('Kafka %s', (version) => {
@@ -188,6 +189,23 @@ describe.each([KAFKA_VERSION, '3.9.2'])('Kafka %s', (version) => {
       context.expect((await read()).lag).toBe(57);
       await java.deleteTopic('doomed');
       await eventually(read, context).toMatchObject({ lag: 7, staleSince: undefined, topics: [{ topic: 'kept' }] });
+    });
+
+    test('of a group that no broker lists stays, as stale, until its coordinator calls it dead', async (context) => {
+      await seed('unlisted', [10], [3]);
+      let isHidden = false;
+      const { settings } = await recordingProxy(context, Number(kafka.address.split(':')[1]), (apiKey, reply) => {
+        if (isHidden && apiKey === READ_APIS.ListGroups && reply.includes('unlisted'))
+          reply.write('x', reply.indexOf('unlisted'));
+      });
+      const monitor = monitorOf(context, settings);
+      const read = () => monitor.refresh().then(() => monitor.group('unlisted'));
+      await eventually(read, context).toMatchObject({ lag: 7 });
+      isHidden = true;
+      for (let refresh = 0; refresh < 4; refresh++)
+        context.expect(await read()).toMatchObject({ lag: 7, staleSince: context.expect.any(Number) });
+      await java.deleteGroup('unlisted');
+      await eventually(read, context).toBeNull();
     });
 
     test('follows a name that is not ASCII', async (context) => {

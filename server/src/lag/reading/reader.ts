@@ -1,7 +1,7 @@
 import type { Address, Dial } from '../connection/channel';
 import { Failure, type Fault, faultOf } from '../failure';
 import { ErrorCode, faultOfCode } from '../kafka/errors';
-import { describeClassicGroups, type ListedGroup, listGroups } from '../kafka/groups';
+import { describeClassicGroups, type DescribedGroup, type ListedGroup, listGroups } from '../kafka/groups';
 import type { GroupReading, Snapshot } from '../snapshot';
 import { Brokers } from './brokers';
 import { Expiry } from './expiry';
@@ -44,7 +44,7 @@ export class ClusterReader {
   readonly #topics: Topics;
   readonly #tails: Tails;
   readonly #expiry: Expiry;
-  /** The groups seen so far, and whether each has since gone missing from a whole list. */
+  /** The groups seen so far, and whether each was called dead at the last refresh. */
   readonly #isMissed = new Map<string, boolean>();
 
   constructor(dial: Dial, bootstrap: readonly Address[]) {
@@ -120,16 +120,25 @@ export class ClusterReader {
     return { groups: [...groups.values()], warnings };
   }
 
-  /** A broker leaves a forbidden group out of its list, but says that it is forbidden when asked by name. */
+  /** Only its coordinator can say that a group is gone, and while the group moves it has none. */
   async #explain(missing: string[], outage: Fault | undefined): Promise<[string, Fault][]> {
     if (missing.length === 0) return [];
-    const described = await describeClassicGroups(await this.#brokers.any(), missing);
-    return described.map(({ groupId, error }) => {
-      if (error === ErrorCode.groupDenied) return [groupId, faultOfCode(error)];
+    const ask = async (id: number): Promise<DescribedGroup[]> =>
+      describeClassicGroups(await this.#brokers.channel(id), missing);
+    const answers = (await Promise.all(this.#brokers.ids.map((id) => ask(id).catch(() => [])))).flat();
+    const those = (holds: (answer: DescribedGroup) => boolean): Set<string> =>
+      new Set(answers.filter(holds).map(({ groupId }) => groupId));
+    // A broker leaves a forbidden group out of its list, but says that it is forbidden when asked by name.
+    const denied = those(({ error }) => error === ErrorCode.groupDenied);
+    const dead = those(({ error, state }) => error === 0 && state === 'Dead');
+    return missing.map((groupId) => {
+      if (denied.has(groupId)) return [groupId, faultOfCode(ErrorCode.groupDenied)];
       if (outage) return [groupId, outage];
-      // It may be on its way to another broker, even a new one, so it is given one more refresh.
-      if (this.#isMissed.get(groupId) ?? true) return [groupId, faultOfCode(ErrorCode.groupNotFound)];
-      this.#isMissed.set(groupId, true);
+      const wasMissed = this.#isMissed.get(groupId);
+      if (wasMissed === undefined || (wasMissed && dead.has(groupId)))
+        return [groupId, faultOfCode(ErrorCode.groupNotFound)];
+      // A group of another protocol is called dead too, so it is given one more refresh to be listed.
+      this.#isMissed.set(groupId, dead.has(groupId));
       this.#topics.distrust();
       return [groupId, faultOfCode(ErrorCode.notCoordinator)];
     });
