@@ -7,7 +7,7 @@ import { parse } from 'yaml';
 import manifest from '../../package.json';
 import { installed } from '../../scripts/cache.mjs';
 import { readProjectSettings } from '../../server/src/config/project-settings';
-import { RESERVED_NAMES, rules } from '../../server/src/rules';
+import { rules } from '../../server/src/rules';
 import { Source } from '../../server/src/text/source';
 
 const schema = JSON.parse(readFileSync(manifest.contributes.yamlValidation[0].url, 'utf8'));
@@ -15,7 +15,7 @@ const install = ['install', '--prefix', '.', '--ignore-scripts', '--no-audit', '
 const Ajv = createRequire(join(installed([], 'npm', install), 'index.js'))('ajv');
 const validate = new Ajv({ strict: false }).compile(schema);
 
-const names = [...rules.map(({ name }) => name), ...RESERVED_NAMES];
+const names = rules.map(({ name }) => name);
 const verdicts = (text: string) => ({
   schema: validate(parse(text)),
   reader: readProjectSettings(new Source('/pollwise.yaml', text), names).mistakes.length === 0,

@@ -12,6 +12,7 @@ import type { CommitFacts } from './facts/commit-facts';
 import type { FailureFacts } from './facts/failure-facts';
 import type { FlowFacts } from './facts/flow-facts';
 import type { SettingFacts } from './facts/setting-facts';
+import type { StopFacts } from './facts/stop-facts';
 
 /** A Kafka client or framework: it finds consumers, and knows their deadline and what a missed one does. */
 export interface Client {
@@ -68,7 +69,7 @@ export interface Remedy {
   edits: Edit[];
 }
 
-export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingFacts {
+export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingFacts, StopFacts {
   client: string;
   /** The listener, poll call or run call. */
   site: Site;

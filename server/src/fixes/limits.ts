@@ -1,5 +1,6 @@
 import type { Assessment, Breach } from '../analysis/assessment';
 import { isRepeatedLatency } from '../analysis/cost';
+import { overlongShutdownOf } from '../analysis/shutdown';
 import { batchMs, type Budget, maxRecords, minDeadlineMs, recordsToEvict } from '../budget/budget';
 import { formatMs, plural } from '../budget/format';
 import { LONGEST_MS, LONGEST_PREFERRED_MS, wholeSeconds } from '../budget/ways';
@@ -63,6 +64,12 @@ function demandOf({ times }: Assessment, breach: Breach): Budget {
   return { ...retried.budget, safetyFactor: 1 };
 }
 
+/** The largest batch that a stop leaves time for, where the present one is larger and one record fits. */
+export function recordsBeforeStop(assessment: Assessment): number | undefined {
+  const budget = overlongShutdownOf(assessment)?.budget;
+  return budget && budget.perRecordMs > 0 && maxRecords(budget) >= 1 ? maxRecords(budget) : undefined;
+}
+
 /** The largest batch that puts a breach right; 0 if none does. */
 export function fittingBatch(assessment: Assessment, breach: Breach): number {
   const { budget, basis } = breach;
@@ -71,6 +78,7 @@ export function fittingBatch(assessment: Assessment, breach: Breach): number {
   return Math.min(
     basis === 'ceiling' ? recordsToEvict(budget) - 1 : maxRecords(demandOf(assessment, breach)),
     usual.perRecordMs > 0 ? maxRecords(usual) : Infinity,
+    recordsBeforeStop(assessment) ?? Infinity,
   );
 }
 
@@ -103,7 +111,8 @@ export function raiseDeadline(assessment: Assessment, breach: Breach, context: F
   );
   const ms = wholeSeconds(needed);
   const batchWouldDo = consumer.batch && fittingBatch(assessment, breach) >= 1;
-  if ((ms > LONGEST_PREFERRED_MS && batchWouldDo) || ms > (deadline.max ?? LONGEST_MS)) return [];
+  const isUnwise = ms > LONGEST_PREFERRED_MS || recordsBeforeStop(assessment) !== undefined;
+  if ((isUnwise && batchWouldDo) || ms > (deadline.max ?? LONGEST_MS)) return [];
   const changed = changeLimit(consumer, 'deadline', ms, context);
   if (!changed) return [];
   const accepted = acceptSleeps(assessment);

@@ -1,11 +1,12 @@
 import { type Assessment, ASSUMED_RECORD_BYTES, type Breach } from '../analysis/assessment';
-import { EVIDENCE, isRepeatedLatency } from '../analysis/cost';
+import { isRepeatedLatency } from '../analysis/cost';
 import { batchMs, recordsToEvict } from '../budget/budget';
 import { formatMs, plural } from '../budget/format';
 import type { Consumer, Limit } from '../clients/consumer';
 import { declareLatency } from '../fixes/comments';
-import { fittingBatch, lowerBatch, raiseDeadline, sendHeartbeats } from '../fixes/limits';
-import { eviction, type Problem, type Related, type Rule, type Severity, shortened, trailFrom } from './rule';
+import { fittingBatch, lowerBatch, raiseDeadline, recordsBeforeStop, sendHeartbeats } from '../fixes/limits';
+import { eviction, type Problem, type Rule, type Severity } from './rule';
+import { evidenceOf, settingsOf, sumOf } from './times';
 
 const page = `# poll-budget
 
@@ -89,16 +90,12 @@ Where a limit is shared, a Spring listener gets its own; for other clients the f
 A fix that sizes the budget to a sleep also marks that sleep as accepted for \`blocking-call\`.
 `;
 
-function sumOf({ batch, fetchBytes }: Consumer, { budget, basis }: Breach): string {
-  const { records, perRecordMs, fixedMs } = budget;
+function breachOf(consumer: Consumer, { budget, basis }: Breach): string {
   const total = formatMs(batchMs(budget));
   if (basis === 'back-off') return `One back-off delay of the error handler is ${total}`;
   if (basis === 'ceilingOfOne')
-    return `With its waits, timeouts and retries, one ${perRecordMs > 0 ? 'record' : 'poll'} can take ${total}`;
-  if (perRecordMs === 0 && fetchBytes) return `The work between two heartbeats takes ${total}`;
-  if (perRecordMs === 0) return `One ${batch ? 'batch' : 'record'} takes ${total}`;
-  if (records === 1 && batch?.value !== 1) return `One record takes ${total}`;
-  return `${plural(records, 'record')} × ${formatMs(perRecordMs)}${fixedMs > 0 ? ` + ${formatMs(fixedMs)}` : ''} = ${total}`;
+    return `With its waits, timeouts and retries, one ${budget.perRecordMs > 0 ? 'record' : 'poll'} can take ${total}`;
+  return sumOf(consumer, budget);
 }
 
 function wayOut(assessment: Assessment, breach: Breach): string {
@@ -106,7 +103,7 @@ function wayOut(assessment: Assessment, breach: Breach): string {
   const fitting = fittingBatch(assessment, breach);
   if (breach.basis === 'back-off') return 'Shorten the delay, or pause the container while it waits.';
   if (consumer.batch?.value !== undefined && fitting >= 1)
-    return `${plural(fitting, 'record')} ${fitting === 1 ? 'fits' : 'fit'}.`;
+    return `${plural(fitting, 'record')} ${fitting === 1 ? 'fits' : 'fit'}${fitting === recordsBeforeStop(assessment) ? ' both that and the time allowed for a stop' : ''}.`;
   const beats = consumer.heartbeats && !breach.cost.some((item) => item.effect?.entry.blocksLoop);
   if (beats) return 'Send heartbeats during the work.';
   if (breach.budget.perRecordMs === 0 || !consumer.batch) return 'Shorten the work, or raise the limit.';
@@ -138,8 +135,8 @@ function messageOf(assessment: Assessment, breach: Breach, deadline: Limit): str
   }
   const sum =
     basis === 'retried'
-      ? `With ${retriesOf(breach)}, ${sumOf(consumer, breach).replace(/^[A-Z]/, (letter) => letter.toLowerCase())}`
-      : sumOf(consumer, breach);
+      ? `With ${retriesOf(breach)}, ${breachOf(consumer, breach).replace(/^[A-Z]/, (letter) => letter.toLowerCase())}`
+      : breachOf(consumer, breach);
   if (verdict === 'tight')
     return `${sum}: inside ${limit}, but not by the safety factor of ${budget.safetyFactor}. Beyond that limit ${eviction(consumer)}. ${out}`;
   const when =
@@ -168,19 +165,6 @@ function severityOf({ basis, verdict, budget }: Breach, assumed: boolean, grace?
   return basis === 'certain' && verdict === 'violated' && isCertain ? 'error' : 'warning';
 }
 
-const MAX_ITEMS = 5;
-
-function evidenceOf(consumer: Consumer, { cost }: Breach): Related[] {
-  const largest = cost.toSorted((a, b) => Number(b.perRecord) - Number(a.perRecord) || b.ms - a.ms).slice(0, MAX_ITEMS);
-  return largest.flatMap(({ trail, name, evidence, ms, times, site, source, perRecord }, i) => [
-    ...(i === 0 ? trailFrom(consumer, trail).slice(1) : []),
-    {
-      site: shortened(evidence === 'declared' ? source : site),
-      message: `${name}: ${times > 1 ? `${times} × ` : ''}${formatMs(ms / times)}${perRecord ? ' a record' : ''} (${EVIDENCE[evidence]})`,
-    },
-  ]);
-}
-
 function check(assessment: Assessment): Problem[] {
   if (assessment.blocked) return check(assessment.blocked);
   const { consumer, breach } = assessment;
@@ -188,9 +172,7 @@ function check(assessment: Assessment): Problem[] {
   if (!breach || !deadline) return [];
   const assumptions = assumptionsOf(consumer, breach);
   const limits = [batch, deadline].filter((limit) => limit !== undefined);
-  const settings = limits.flatMap(({ name, value, site }) =>
-    site && value !== undefined ? [{ site, message: `${name} = ${value}` }] : [],
-  );
+  const settings = settingsOf(limits);
   return [
     {
       severity: severityOf(breach, assumptions.length > 0, consumer.grace),
@@ -199,7 +181,7 @@ function check(assessment: Assessment): Problem[] {
         (assumptions.length > 0 ? ` Assumes ${assumptions.join(', and ')}.` : ''),
       site: consumer.site,
       trail: [],
-      settings: [...evidenceOf(consumer, breach), ...settings],
+      settings: [...evidenceOf(consumer, breach.cost), ...settings],
       alsoAt: settings.map(({ site }) => site),
       // Advice is given once, whichever entries set the same numbers.
       variant: JSON.stringify([

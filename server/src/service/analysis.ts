@@ -6,7 +6,7 @@ import { languagesWith } from '../languages';
 import { Grammars, TooDeep } from '../languages/syntax';
 import type { Unit } from '../program/form';
 import { Program } from '../program/program';
-import { RESERVED_NAMES, rules } from '../rules';
+import { rules } from '../rules';
 import { invalidDirective } from '../rules/invalid-directive';
 import { messageOf } from '../text/errors';
 import type { Mistake, Source } from '../text/source';
@@ -34,7 +34,7 @@ export interface FileResult {
   failure?: SkippedFile;
 }
 
-const RULE_NAMES = [...rules.map(({ name }) => name), ...RESERVED_NAMES];
+const RULE_NAMES = rules.map(({ name }) => name);
 const CODE = { extensions: [...new Set(clients.flatMap(({ extensions }) => extensions))] };
 
 const clientsFor = (path: string, text: string): Client[] =>

@@ -1,5 +1,5 @@
 import { LEVEL_ALIASES, LEVELS } from '../config/project-settings';
-import { RESERVED_NAMES, rules } from '../rules';
+import { rules } from '../rules';
 
 /** The JSON schema of pollwise.yaml, which the build writes to `dist`. It refuses nothing that the reader accepts. */
 
@@ -15,8 +15,8 @@ const spellingsOf = (name: string): string =>
   `^${name.replaceAll('-', '').replace(/./g, (letter) => `[-_]*${anyCase(letter)}`)}[-_]*$`;
 
 /** Other spellings are accepted and not suggested. */
-function section(description: string, offered: Record<string, Schema>, tolerated: Record<string, Schema> = {}): Schema {
-  const patterns = Object.entries({ ...tolerated, ...offered }).map(([name, schema]) => [spellingsOf(name), schema]);
+function section(description: string, offered: Record<string, Schema>): Schema {
+  const patterns = Object.entries(offered).map(([name, schema]) => [spellingsOf(name), schema]);
   return {
     description,
     type: ['object', 'null'],
@@ -75,7 +75,6 @@ export const projectSchema = (): Schema => ({
     rules: section(
       'The level of each rule, or off.',
       Object.fromEntries(rules.map(({ name, summary }) => [name, { description: summary, ...LEVEL }])),
-      Object.fromEntries(RESERVED_NAMES.map((name) => [name, LEVEL])),
     ),
     exclude: list('Globs, from the root, of files to leave out.'),
     environments: byName(

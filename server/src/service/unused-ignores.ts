@@ -1,6 +1,5 @@
 import type { Project } from '../clients/consumer';
 import type { Ignore } from '../config/directives';
-import { RESERVED_NAMES } from '../rules';
 import { unusedIgnore } from '../rules/unused-ignore';
 import { siteKey } from '../text/source';
 import type { Checked } from './check';
@@ -15,7 +14,7 @@ export function unusedIgnores(
   const level = settings.rules.get(unusedIgnore.name);
   if (level === 'off' || profiles) return [];
   const used = new Set(all.flatMap(({ rule, ignoredBy }) => ignoredBy.map(({ site }) => `${rule} ${siteKey(site)}`)));
-  const isChecked = (rule: string): boolean => settings.rules.get(rule) !== 'off' && !RESERVED_NAMES.includes(rule);
+  const isChecked = (rule: string): boolean => settings.rules.get(rule) !== 'off';
   return ignores.flatMap((ignore) => {
     const idle = ignore.rules.filter((rule) => isChecked(rule) && !used.has(`${rule} ${siteKey(ignore.site)}`));
     if (idle.length === 0) return [];

@@ -113,6 +113,10 @@ export function consumerOf(run: Run, input: Input, isBound: boolean): Consumer {
     cycle: bound.cycle,
     ownsLoop: false,
     overrun: overrunOf(bound),
+    stopping: () => ({
+      afterRecord: !bound.batch && bound.customizers.some((text) => text.includes('topImmediate')),
+      stopAfterRecord: () => [],
+    }),
     ...commitFacts(bound),
     ...failureFacts(bound),
     ...flowFacts(bound),

@@ -28,6 +28,7 @@ import { flowFacts } from './flow-facts';
 import { settingFacts } from './setting-facts';
 import type { Listener, Listening } from './listening';
 import { retryTiers } from './retry-tiers';
+import { stopFacts } from './stop-facts';
 import { neverSuspends } from './suspending';
 
 /** What a container does with a listener's methods, however they were given to it. */
@@ -130,5 +131,6 @@ export function consumerOf(run: Run, environment: Environment, given: Listener):
     ...failureFacts(listening),
     ...flowFacts(listening),
     ...settingFacts(listening),
+    ...stopFacts(listening),
   };
 }
