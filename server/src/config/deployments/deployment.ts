@@ -1,4 +1,4 @@
-import type { Site } from '../../text/source';
+import type { Site, Source } from '../../text/source';
 import type { ConfigFile, Entry } from '../document';
 
 /** A config file that a container finds on its disk. */
@@ -39,4 +39,19 @@ export interface Deployment {
   mounted: readonly MountedFile[];
   /** What shows a source of variables or config that cannot be read. */
   unread?: Site;
+}
+
+/** A deployment with what tells whose code it runs. */
+export interface Container extends Deployment {
+  image: string | undefined;
+  names: readonly string[];
+  /** The folders of a Compose build. */
+  build?: { context: string; dockerfile: string };
+}
+
+/** The files that a deployment's own files refer to. */
+export interface DeploymentFiles {
+  source(path: string): Source | undefined;
+  /** The files in and below a folder. */
+  below(folder: string): readonly string[];
 }
