@@ -14,12 +14,16 @@ export interface Entry {
   derived?: true;
   /** What could override it. */
   assumed?: string;
+  /** It is a container's variable or option, whose key is not spelled as in a file. */
+  deployed?: true;
 }
 
 /** One of the parts that `---` or `#---` split a file into, with its range. */
 export interface ConfigDocument extends Site {
   source: Source;
   entries: Entry[];
+  /** Its keys are the names of variables. */
+  ofVariables?: true;
 }
 
 export interface ConfigFile {
