@@ -1,7 +1,8 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { writeBytecode } from './bytecode.mjs';
 import { grammarFiles } from './grammars.mjs';
 import { notices } from './notices.mjs';
 import { snippets } from './patterns.mjs';
@@ -14,7 +15,7 @@ const require = createRequire(import.meta.url);
 const commandsApart = {
   name: 'commands-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/(commands|lag-command)$/ }, ({ importer, path: name }) =>
+    bundler.onResolve({ filter: /^\.\/lag-command$/ }, ({ importer, path: name }) =>
       importer === path.join(root, 'server/src/cli/main.ts') ? { path: `${name}.js`, external: true } : undefined,
     );
   },
@@ -37,6 +38,8 @@ const connectionPartsApart = {
 };
 
 mkdirSync(dist, { recursive: true });
+// V8 tells one text's bytecode from another's only by the text's length, so none must outlast a build that fails.
+rmSync(path.join(dist, 'commands.bytecode'), { force: true });
 for (const file of grammarFiles) copyFileSync(path.join(root, file), path.join(dist, path.basename(file)));
 writeFileSync(path.join(dist, 'patterns.code-snippets'), JSON.stringify(snippets()));
 
@@ -107,6 +110,8 @@ const bundled = [latencyWorker, ...(await Promise.all([forNode, forWebviews]))]
   .flatMap(({ metafile }) => Object.values(metafile.outputs))
   .flatMap(({ inputs }) => Object.keys(inputs));
 writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices([...bundled, ...grammarFiles]));
+
+writeBytecode(path.join(dist, 'commands.js'));
 
 const schema = await require(path.join(dist, 'commands.js')).schema();
 writeFileSync(path.join(dist, 'pollwise.schema.json'), JSON.stringify(schema, null, 2));

@@ -66,9 +66,15 @@ describe('invalidation', () => {
     expect(host.listings).toBe(2);
   });
 
-  it('keeps text from the second scan on, not the first', () => {
+  it('reads a file once, however often it is scanned', () => {
     const { workspace, host } = open({ 'A.java': 'a' });
     for (const word of ['one', 'two', 'three', 'four']) workspace.mentioning(word, java);
+    expect(host.reads).toEqual([at('A.java')]);
+  });
+
+  it('keeps the text of a huge workspace only from the second scan on', () => {
+    const { workspace, host } = open({ 'A.java': 'a'.repeat(33e6) });
+    for (const word of ['one', 'two', 'three']) workspace.mentioning(word, { extensions: ['.java'] });
     expect(host.reads).toEqual([at('A.java'), at('A.java')]);
   });
 

@@ -3,9 +3,12 @@ import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import type { BudgetOptions } from './budget';
 import type { CheckOptions } from './check';
+import type * as Commands from './commands';
 import type { LagOptions } from './lag/options';
 import { ExitStatus, isRefusal, refusal } from './status';
 import { printableLines } from './terminal';
+
+const commands = async (): Promise<typeof Commands> => (await import('./compiled')).loadCommands();
 
 const program = new Command('pollwise')
   .description(description)
@@ -36,8 +39,7 @@ program
   .action(async (paths: string[], options: CheckOptions) => {
     if (options.updateBaseline && !options.baseline) throw refusal('--update-baseline needs --baseline');
     if (options.unsafe && !options.fix) throw refusal('--unsafe needs --fix');
-    const { check } = await import('./commands');
-    process.exitCode = await check(paths.length > 0 ? paths : ['.'], options);
+    process.exitCode = await (await commands()).check(paths.length > 0 ? paths : ['.'], options);
   });
 
 program
@@ -76,8 +78,7 @@ program
   .description("print a rule's page, or list the rules")
   .argument('[RULE]', 'the name of a rule')
   .action(async (rule: string | undefined) => {
-    const { explain } = await import('./commands');
-    await explain(rule);
+    await (await commands()).explain(rule);
   });
 
 program
@@ -90,7 +91,7 @@ program
   .action(async ({ stdio, nodeIpc }: { stdio?: true; nodeIpc?: true }) => {
     if (!stdio && !nodeIpc) throw refusal('lsp needs --stdio');
     // An editor's watch on its own process would keep a server that failed to start alive and silent.
-    await import('./commands')
+    await commands()
       .then(({ lsp }) => lsp())
       .catch((error: unknown) => {
         process.stderr.write(printableLines(`error: ${explanation(error)}\n`));

@@ -18,6 +18,7 @@ const READ_FAILURES: Record<string, string> = {
   ENOENT: 'it does not exist, or is a link to nothing',
   ELOOP: 'it is a link that leads back to itself',
   EISDIR: 'it is not a regular file',
+  ESPIPE: 'it is not a regular file',
 };
 
 /** Absolute, with forward slashes, and the drive letter in lower case as editors send it. */
@@ -70,19 +71,23 @@ export const diskHost: Host = {
   },
 };
 
+/** One byte more than the limit. Its pages cost nothing until a file fills them. */
+const buffer = Buffer.allocUnsafeSlow(LIMIT_MB * 2 ** 20 + 1);
+
+/** The bytes last only until the next read. */
 function readBytes(path: string): Uint8Array {
   // Opening a named pipe would otherwise wait for a writer.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const stats = fstatSync(file);
-    if (!stats.isFile()) throw new Error(READ_FAILURES.EISDIR);
-    if (stats.size > LIMIT_MB * 2 ** 20) throw new Error(`it is larger than the limit of ${LIMIT_MB} MB`);
-    const bytes = Buffer.allocUnsafe(stats.size);
     let length = 0;
-    for (let count = 1; count > 0 && length < bytes.length; length += count) {
-      count = readSync(file, bytes, length, bytes.length - length, length);
+    // A read at a position fails on a pipe or a terminal, and takes nothing from it.
+    for (let count = 1; count > 0 && length < buffer.length; length += count) {
+      count = readSync(file, buffer, length, buffer.length - length, length);
     }
-    return bytes.subarray(0, length);
+    if (length > 0 && length < buffer.length) return buffer.subarray(0, length);
+    if (!fstatSync(file).isFile()) throw new Error(READ_FAILURES.EISDIR);
+    if (length > 0) throw new Error(`it is larger than the limit of ${LIMIT_MB} MB`);
+    return new Uint8Array();
   } finally {
     closeSync(file);
   }

@@ -10,6 +10,11 @@ import { baseName, foldersUpTo, pathBelow } from './paths';
 /** Past this many events, one walk is cheaper than asking about each path. */
 const MANY_EVENTS = 100;
 
+/** How many characters are kept from files that have been scanned only once, as most soon are again. */
+const KEPT_ON_SPEC = 32e6;
+
+export type KeysOf = (text: string, path: string) => Iterable<string>;
+
 export interface Skipped {
   path: string;
   reason: string;
@@ -22,6 +27,7 @@ interface Entry {
   stale: boolean;
   source?: Source;
   failure?: string;
+  keys?: Map<KeysOf, readonly string[]>;
 }
 
 /** The files on disk with unsaved text laid over them. Events are only noted; the next read applies them. */
@@ -40,6 +46,7 @@ export class Files {
   #listed: ReadonlySet<string> | undefined;
   #sorted: readonly string[] | undefined;
   #failuresMet = 0;
+  #scanned = 0;
 
   constructor(root: string, host: Host, wanted: (name: string) => boolean) {
     this.#root = root;
@@ -94,13 +101,25 @@ export class Files {
     this.#events.value = this.#events.peek() + 1;
   }
 
-  /** An existing file's text, untracked, for a caller that follows the journal. It is kept from the second scan on. */
+  /** An existing file's text, untracked, for a caller that follows the journal. */
   scan(path: string): string | undefined {
     const entry = this.#entry(path);
     const first = entry.stale && !entry.named;
     const text = this.#load(path, entry)?.text;
-    if (first) entry.source = undefined;
+    if (first && (this.#scanned += text?.length ?? 0) > KEPT_ON_SPEC) entry.source = undefined;
     return text;
+  }
+
+  /** As `scan`, and worked out once for each version of the file, however many scopes hold it. */
+  keysIn(path: string, keysOf: KeysOf): readonly string[] {
+    const known = (this.#entry(path).keys ??= new Map<KeysOf, readonly string[]>());
+    let keys = known.get(keysOf);
+    if (!keys) {
+      const text = this.scan(path);
+      const found = text === undefined ? [] : [...keysOf(text, path)];
+      known.set(keysOf, (keys = found.length > 1 ? [...new Set(found)] : found));
+    }
+    return keys;
   }
 
   /** The files asked for so far that cannot be read now. */
@@ -183,7 +202,7 @@ export class Files {
       this.#sorted = undefined;
     }
     const entry = this.#entries.get(path);
-    if (entry) entry.stale = true;
+    if (entry) Object.assign(entry, { stale: true, keys: undefined });
     if (entry && !this.#has(path)) entry.source = undefined;
     this.journal.record(path);
   }

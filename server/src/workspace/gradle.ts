@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { parseLines } from 'dot-properties';
+import { perNode } from '../text/once';
 import {
   BOOT_VERSION_PROPERTIES,
   declare,
@@ -77,11 +78,11 @@ export class Gradle {
     const boot: Library[] = [];
 
     for (const at of lineage) {
-      for (const statement of this.#scriptIn(at, GRADLE_BUILDS)?.statements ?? []) {
+      const script = this.#scriptIn(at, GRADLE_BUILDS);
+      for (const { statement, header, versionOnly, isDependency } of script ? declarationsIn(script) : []) {
         const { text, blocks, site } = statement;
-        const applies = this.#applies(statement, at, folder, top);
-        const versionOnly = VERSION_ONLY.test(text) || blocks.includes('constraints');
-        const declares = applies && !versionOnly && PRODUCT_CONFIGURATION.test(text);
+        const applies = this.#applies(header, at, folder, top);
+        const declares = applies && isDependency;
         if (declares) uses.push(...this.#projectsIn(text, top));
         // Plugins that a parent loads are on the class path of every project below it.
         boot.push(...bootPlugin(statement, context));
@@ -118,14 +119,11 @@ export class Gradle {
     return { catalog, resolve: (text) => interpolate(text, REFERENCE, valueOf) };
   }
 
-  /** Whether a statement of the script in `at` configures the project in `folder`. */
-  #applies({ blocks }: Statement, at: string, folder: string, top: string): boolean {
-    for (const header of blocks.toReversed()) {
-      if (/\ballprojects\b/.test(header)) return true;
-      if (/\bsubprojects\b/.test(header)) return at !== folder;
-      if (/^(?:project|configure)\b/.test(header)) return this.#projectsNamed(top)(header).includes(folder);
-    }
-    return at === folder;
+  /** Whether a block of the script in `at` configures the project in `folder`. */
+  #applies(header: string | undefined, at: string, folder: string, top: string): boolean {
+    if (header === undefined) return at === folder;
+    if (/\ballprojects\b/.test(header)) return true;
+    return /\bsubprojects\b/.test(header) ? at !== folder : this.#projectsNamed(top)(header).includes(folder);
   }
 
   /** A root script's block is asked about once for each of its statements and each project. */
@@ -140,6 +138,20 @@ export class Gradle {
     return paths.map((path) => projects.get(path) ?? defaultFolder(top, path));
   }
 }
+
+const PLUGIN = /^(?:id|alias)\b/;
+
+/** The statements that may name a library, each with the `header` of the block that says which projects it is for. */
+const declarationsIn = perNode(({ statements }: Script) =>
+  statements.flatMap((statement) => {
+    const { text, blocks } = statement;
+    const versionOnly = VERSION_ONLY.test(text) || blocks.includes('constraints');
+    const isDependency = !versionOnly && PRODUCT_CONFIGURATION.test(text);
+    if (!versionOnly && !isDependency && !PLUGIN.test(text)) return [];
+    const header = blocks.findLast((each) => /\b(?:all|sub)projects\b|^(?:project|configure)\b/.test(each));
+    return { statement, header, versionOnly, isDependency };
+  }),
+);
 
 const projectPath = (written: string): string => written.replace(/^:/, '');
 
@@ -169,7 +181,7 @@ function coordinatesIn(text: string, context: Context): (string | undefined)[][]
 }
 
 function bootPlugin({ text, site }: Statement, context: Context): Library[] {
-  if (!/^(?:id|alias)\b/.test(text)) return [];
+  if (!PLUGIN.test(text)) return [];
   const version = /\bversion[ (]+("[^"]*"|'[^']*'|[\w.]+)/.exec(text)?.[1];
   const [id, written = ''] = fromCatalog(text, context)[0]?.split(':') ?? [
     stringsIn(text)[0],

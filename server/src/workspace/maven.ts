@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../text/group';
+import { lazily } from '../text/once';
 import {
   BOOT_VERSION_PROPERTIES,
   declare,
@@ -15,14 +16,42 @@ import { folderOf, nearest } from './paths';
 import { readPom, type Coordinates, type Fields, type Pom } from './pom';
 import { exactVersion } from './versions';
 
-/** Coordinates with their properties filled in. */
-interface Artifact {
-  group?: string;
-  name: string;
-  scope?: string;
+/**
+ * Coordinates with their properties filled in, each when it is asked for: every module inherits hundreds. What a POM
+ * inherits is filled in with its own properties, not its parent's.
+ */
+class Artifact {
+  constructor(
+    private readonly written: Coordinates,
+    private readonly lineage: readonly Pom[],
+  ) {}
+
+  get group(): string | undefined {
+    return this.#field('groupId');
+  }
+
+  /** It often ends in a Scala version that is set elsewhere. */
+  get name(): string {
+    return this.#field('artifactId') ?? this.written.fields.get('artifactId') ?? '';
+  }
+
+  get scope(): string | undefined {
+    return this.#field('scope');
+  }
+
   /** Whether a version is written, resolvable or not. */
-  versioned: boolean;
-  library: Library;
+  get versioned(): boolean {
+    return this.written.fields.has('version');
+  }
+
+  get library(): Library {
+    return { version: exactVersion(this.#field('version') ?? ''), site: this.written.site };
+  }
+
+  #field(name: string): string | undefined {
+    const text = this.written.fields.get(name);
+    return (text?.includes('$') ? resolve(this.lineage, text) : text) || undefined;
+  }
 }
 
 export class Maven {
@@ -46,33 +75,24 @@ export class Maven {
     if (!pom) return undefined;
     const lineage = this.#lineage(pom);
     const management = this.#management(lineage, new Set([pom]));
-    const managedBy = groupBy(management, ({ name }) => name);
-    const managed = new Map<string, Library>();
-    for (const { name, versioned, library } of management.toReversed()) if (versioned) managed.set(name, library);
-
-    const libraries = new Map<string, Library>();
-    const uses: string[] = [];
     const dependencies = artifacts(lineage, (each) => each.dependencies);
-    for (const { group, name, scope, versioned, library } of dependencies) {
-      if ((scope ?? managedBy.get(name)?.[0]?.scope) === 'test') continue;
-      if (!libraries.has(name)) libraries.set(name, versioned ? library : (managed.get(name) ?? library));
-      const used = this.#find(group, name, pom);
-      if (used) uses.push(folderOf(used.path));
-    }
-
-    const parents = artifacts(lineage, ({ parent }) => (parent ? [parent] : []));
-    const plugins = artifacts(lineage, (each) => each.plugins);
-    for (const { group, library } of [...parents, ...management, ...dependencies, ...plugins]) {
-      if (group === SPRING_BOOT_GROUP) declare(libraries, SPRING_BOOT, library);
-    }
-    // Properties override Boot's versions through a parent, but not through an imported BOM.
-    if (parents.some(({ group }) => group === SPRING_BOOT_GROUP)) {
-      for (const [name, property] of BOOT_VERSION_PROPERTIES) {
-        const version = exactVersion(resolve(lineage, `\${${property}}`) ?? '');
-        if (version && !managed.has(name)) managed.set(name, { version });
-      }
-    }
-    return { libraries, managed, uses };
+    const isForTests = ({ name, scope }: Artifact): boolean =>
+      (scope ?? management.find((each) => each.name === name)?.scope) === 'test';
+    const uses = dependencies.flatMap((dependency) => {
+      const used = this.#find(dependency.group, dependency.name, pom);
+      return used && !isForTests(dependency) ? folderOf(used.path) : [];
+    });
+    // Of most modules, only what they use is ever asked.
+    const versions = lazily(() => versionsOf(lineage, management, dependencies, isForTests));
+    return {
+      uses,
+      get libraries() {
+        return versions().libraries;
+      },
+      get managed() {
+        return versions().managed;
+      },
+    };
   }
 
   /** The POM and its parents in the workspace, nearest first. */
@@ -105,24 +125,52 @@ export class Maven {
   /** Managed dependencies in order of precedence: the lineage's own, then those of imported workspace BOMs. */
   #management(lineage: readonly Pom[], seen: Set<Pom>): Artifact[] {
     const own = artifacts(lineage, (pom) => pom.managed);
-    const imported = own.flatMap(({ group, name, scope }) => {
-      const bom = scope === 'import' && lineage[0] && this.#find(group, name, lineage[0]);
-      return bom && !seen.has(bom) ? this.#management(this.#lineage(bom), seen.add(bom)) : [];
-    });
-    return [...own, ...imported];
+    const imported = own
+      .filter(({ scope }) => scope === 'import')
+      .flatMap(({ group, name }) => {
+        const bom = lineage[0] && this.#find(group, name, lineage[0]);
+        return bom && !seen.has(bom) ? this.#management(this.#lineage(bom), seen.add(bom)) : [];
+      });
+    return own.concat(imported);
   }
 }
 
-/** What a POM inherits is filled in with its own properties, not its parent's. */
+function versionsOf(
+  lineage: readonly Pom[],
+  management: readonly Artifact[],
+  dependencies: readonly Artifact[],
+  isForTests: (dependency: Artifact) => boolean,
+): Omit<Build, 'uses'> {
+  const managed = new Map<string, Library>();
+  for (const { name, versioned, library } of management.toReversed()) if (versioned) managed.set(name, library);
+
+  const libraries = new Map<string, Library>();
+  for (const { name, versioned, library } of dependencies.filter((each) => !isForTests(each))) {
+    if (!libraries.has(name)) libraries.set(name, versioned ? library : (managed.get(name) ?? library));
+  }
+
+  const parents = artifacts(lineage, ({ parent }) => (parent ? [parent] : []));
+  const plugins = artifacts(lineage, (each) => each.plugins);
+  for (const artifact of [...parents, ...management, ...dependencies, ...plugins]) {
+    if (artifact.group === SPRING_BOOT_GROUP) declare(libraries, SPRING_BOOT, artifact.library);
+  }
+  // Properties override Boot's versions through a parent, but not through an imported BOM.
+  if (parents.some(({ group }) => group === SPRING_BOOT_GROUP)) {
+    for (const [name, property] of BOOT_VERSION_PROPERTIES) {
+      const version = exactVersion(resolve(lineage, `\${${property}}`) ?? '');
+      if (version && !managed.has(name)) managed.set(name, { version });
+    }
+  }
+  return { libraries, managed };
+}
+
 function artifacts(lineage: readonly Pom[], section: (pom: Pom) => readonly Coordinates[]): Artifact[] {
-  return lineage.flatMap(section).flatMap(({ fields, site }) => {
-    const field = (name: string): string | undefined => resolve(lineage, fields.get(name) ?? '') || undefined;
-    // An artifact's name often ends in a Scala version that is set elsewhere.
-    const name = field('artifactId') ?? fields.get('artifactId');
-    if (!name) return [];
-    const library = { version: exactVersion(field('version') ?? ''), site };
-    return { group: field('groupId'), name, scope: field('scope'), versioned: fields.has('version'), library };
-  });
+  const found: Artifact[] = [];
+  for (const pom of lineage) {
+    for (const written of section(pom))
+      if (written.fields.get('artifactId')) found.push(new Artifact(written, lineage));
+  }
+  return found;
 }
 
 function resolve(lineage: readonly Pom[], text: string): string | undefined {

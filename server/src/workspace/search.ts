@@ -1,9 +1,10 @@
-import type { Files } from './files';
+import type { Files, KeysOf } from './files';
 import { Journal } from './journal';
 import { sameItems, tracked, trackedValue } from './memo';
 
-export type KeysOf = (text: string, path: string) => Iterable<string>;
 export type Index = (key: string) => readonly string[];
+
+const NONE: readonly string[] = [];
 
 /** Text look-ups over one set of files. Each keeps its own answer and retests only the files that changed. */
 export class Search {
@@ -32,26 +33,24 @@ export class Search {
     return this.#journal.revision;
   });
 
-  readonly index = tracked((keysOf: KeysOf): Index => this.#invert(keysOf));
+  readonly index = tracked((keysOf: KeysOf): Index => this.#invert((path) => this.#files.keysIn(path, keysOf)));
 
   readonly mentioning = (word: string): readonly string[] => this.#mentions(word)();
 
   /** The outer cell holds the index, so that whatever depends on the answer keeps the index alive. */
   readonly #mentions = tracked((word: string) => {
-    const index = this.#invert((text) => (text.includes(word) ? [word] : []));
+    const index = this.#invert((path) => (this.#files.scan(path)?.includes(word) ? [word] : NONE));
     return () => index(word);
   });
 
-  #invert(keysOf: KeysOf): Index {
+  #invert(keysIn: (path: string) => readonly string[]): Index {
     const postings = new Postings();
     let seen: number | undefined;
     const version = trackedValue(() => {
       const revision = this.#revision();
       const members = this.#members();
-      for (const path of seen === undefined ? members : this.#journal.since(seen)) {
-        const text = members.has(path) ? this.#files.scan(path) : undefined;
-        postings.update(path, text === undefined ? [] : [...keysOf(text, path)]);
-      }
+      if (seen === undefined) for (const path of members) postings.add(path, keysIn(path));
+      else for (const path of this.#journal.since(seen)) postings.update(path, members.has(path) ? keysIn(path) : NONE);
       seen = revision;
       return postings.version;
     });
@@ -71,9 +70,14 @@ class Postings {
     return [...(this.#pathsByKey.get(key) ?? [])].sort();
   }
 
-  update(path: string, found: readonly string[]): void {
-    const keys = found.length > 1 ? [...new Set(found)] : found;
-    const before = this.#keysByPath.get(path) ?? [];
+  add(path: string, keys: readonly string[]): void {
+    if (keys.length === 0) return;
+    for (const key of keys) this.#pathsByKey.set(key, (this.#pathsByKey.get(key) ?? new Set<string>()).add(path));
+    this.#keysByPath.set(path, keys);
+  }
+
+  update(path: string, keys: readonly string[]): void {
+    const before = this.#keysByPath.get(path) ?? NONE;
     if (sameItems(before, keys)) return;
     this.version++;
     // Keys that stay are replaced too: a substring keeps the whole of the old text in memory.
@@ -82,8 +86,7 @@ class Postings {
       paths?.delete(path);
       if (paths?.size === 0) this.#pathsByKey.delete(key);
     }
-    for (const key of keys) this.#pathsByKey.set(key, (this.#pathsByKey.get(key) ?? new Set<string>()).add(path));
-    if (keys.length > 0) this.#keysByPath.set(path, keys);
-    else this.#keysByPath.delete(path);
+    this.#keysByPath.delete(path);
+    this.add(path, keys);
   }
 }

@@ -1,13 +1,14 @@
 import picomatch from 'picomatch';
 import { groupBy } from '../text/group';
+import { perNode } from '../text/once';
 import type { Source } from '../text/source';
-import { Files, type Skipped } from './files';
+import { Files, type KeysOf, type Skipped } from './files';
 import type { Host } from './host';
 import { isBuildFile, isProductPath } from './kinds';
 import { sameItems, tracked, trackedValue } from './memo';
 import { Modules, type Ecosystem, type Module } from './modules';
 import { baseName, withoutEndSlash } from './paths';
-import { Search, type Index, type KeysOf } from './search';
+import { Search, type Index } from './search';
 
 export { isGenerated } from './kinds';
 
@@ -35,7 +36,8 @@ export class Workspace {
   readonly #files: Files;
   readonly #excluded: () => readonly string[];
   readonly #searches = new Map<string, Search>();
-  readonly #searchByScope = new WeakMap<Scope, Search>();
+  /** A scope is usually written anew at each look-up, around lists that last. */
+  readonly #searchesByLists = perNode((_: object) => new WeakMap<object, Search>());
   #skipped: readonly Skipped[] = [];
 
   constructor(root: string, host: Host, options: WorkspaceOptions) {
@@ -122,20 +124,22 @@ export class Workspace {
   });
 
   #search(scope: Scope): Search {
-    let search = this.#searchByScope.get(scope);
+    const byExtensions = this.#searchesByLists(scope.modules ?? this);
+    let search = byExtensions.get(scope.extensions);
     if (search) return search;
     const modules = scope.modules && [...new Set(scope.modules)];
     const extensions = scope.extensions.toSorted();
     const key = JSON.stringify([extensions, modules?.map(({ ecosystem, folder }) => ecosystem + folder).sort()]);
     search = this.#searches.get(key) ?? new Search(this.#files, () => this.#pathsIn({ extensions, modules }));
     this.#searches.set(key, search);
-    this.#searchByScope.set(scope, search);
+    byExtensions.set(scope.extensions, search);
     return search;
   }
 
   #pathsIn({ extensions, modules }: Scope): readonly string[] {
-    const paths = modules?.flatMap((module) => this.#byModule(module.ecosystem).get(module) ?? []) ?? this.#product();
-    return paths.filter((path) => extensions.some((extension) => path.endsWith(extension)));
+    const lists = modules?.map((module) => this.#byModule(module.ecosystem).get(module) ?? []) ?? [this.#product()];
+    const hasExtension = (path: string): boolean => extensions.some((extension) => path.endsWith(extension));
+    return ([] as string[]).concat(...lists.map((paths) => paths.filter(hasExtension)));
   }
 }
 

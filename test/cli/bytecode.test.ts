@@ -1,0 +1,24 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import Module from 'node:module';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { cli } from './harness';
+
+const dist = path.dirname(cli);
+const example = path.join(dist, '../example');
+const node = (args: string[], input?: string) => spawnSync(process.execPath, args, { encoding: 'utf8', input });
+
+test('the Node that made the bytecode accepts it', () => {
+  const script = `new vm.Script(fs.readFileSync(0, 'utf8'), { cachedData: fs.readFileSync(process.argv[1]) })`;
+  const text = Module.wrap(readFileSync(path.join(dist, 'commands.js'), 'latin1'));
+  const { stdout } = node(['-p', `${script}.cachedDataRejected`, path.join(dist, 'commands.bytecode')], text);
+  expect(stdout.trim()).toBe('false');
+});
+
+test('a Node that refuses it gives the same report', () => {
+  const args = [cli, 'check', example, '--format', 'json'];
+  const [usual, refusing] = [node(args), node(['--no-opt', ...args])];
+  expect(JSON.parse(usual.stdout).findings).not.toEqual([]);
+  expect([refusing.stdout, refusing.stderr]).toEqual([usual.stdout, '']);
+});
