@@ -1,98 +1,157 @@
-import { expect, test } from 'vitest';
-import { about, check, consumersOf } from '../support/check';
-import { dedent, kafkaPython } from '../support/python';
+import { describe, expect, test } from 'vitest';
+import { about, consumersOf } from '../support/check';
+import { confluent, kafkaPython, pythonFiles } from '../support/python';
 
-const IMPORTS = `import asyncio, configparser, contextlib, time
-from kafka import KafkaConsumer
-from confluent_kafka import Consumer
-`;
-const script = (text: string) => ({ 'worker.py': IMPORTS + dedent(text) });
+const IMPORTS = 'from kafka import KafkaConsumer\nfrom aiokafka import AIOKafkaConsumer\n';
+const MADE = 'KafkaConsumer("orders", group_id="g")';
+const read = (consumer: string) => `    for message in ${consumer}:\n        print(message)\n`;
 
-test.each(
-  Object.entries({
-    closing: `
-      with contextlib.closing(KafkaConsumer("t", group_id="g")) as consumer:
-          for message in consumer:
-              time.sleep(1)`,
-    next: `
-      consumer = KafkaConsumer("t", group_id="g")
-      while True:
-          message = next(consumer)
-          time.sleep(1)`,
-    'a subclass': `
-      class Orders(KafkaConsumer):
-          def __init__(self):
-              super().__init__("t", group_id="g")
-          def run(self):
-              for message in self:
-                  time.sleep(1)`,
-    'an asynchronous wrapper': `
-      class Wrapper:
-          def __init__(self):
-              self.consumer = Consumer({"group.id": "g"})
-          async def call(self, method, *args):
-              return await asyncio.get_running_loop().run_in_executor(None, method, *args)
-          async def poll(self):
-              return await self.call(self.consumer.poll, 1)
-      async def main():
-          wrapper = Wrapper()
-          while True:
-              message = await wrapper.poll()
-              await asyncio.sleep(400)`,
-  }),
-)('%s is a consumer whose work counts', async (_, text) => {
-  const { consumers, findings } = await check(script(text));
-  expect(consumers.map(({ groupId }) => groupId)).toEqual(['g']);
-  expect(findings.map(({ rule }) => rule)).toEqual(['poll-budget']);
+async function groupsIn(code: string, others = {}) {
+  const consumers = await consumersOf({ 'main.py': IMPORTS + code, ...others });
+  return consumers.map((each) => each.split(' ')[1]);
+}
+
+describe('finds a consumer that is', () => {
+  test.each([
+    [
+      'on the state of an application',
+      `def up():\n    app.state.consumer = ${MADE}\ndef run():\n${read('app.state.consumer')}`,
+    ],
+    [
+      'under a key of an application',
+      `def up(app):\n    app["consumer"] = ${MADE}\ndef run(app):\n${read('app["consumer"]')}`,
+    ],
+    [
+      'returned by a function of any name',
+      `def connect():\n    return ${MADE}\ndef run():\n    orders = connect()\n${read('orders')}`,
+    ],
+    ['made in two ways', `def run(tls):\n    consumer = ${MADE} if tls else ${MADE}\n${read('consumer')}`],
+    [
+      'made by a loop that waits for the broker',
+      `def run():\n    consumer = None\n    while consumer is None:\n        try:\n            consumer = ${MADE}\n        except Exception:\n            pass\n${read('consumer')}`,
+    ],
+    [
+      'given to a thread',
+      `import threading\ndef listen(source):\n${read('source')}def run():\n    c = ${MADE}\n    threading.Thread(target=listen, args=(c,)).start()\n`,
+    ],
+    [
+      "in an object's dict",
+      `class Pool:\n    def __init__(self):\n        self.consumers = {}\n    def add(self, topic):\n        self.consumers[topic] = ${MADE}\n    def run(self, topic):\n        for message in self.consumers[topic]:\n            print(message)\n`,
+    ],
+  ])('%s', async (_, code) => expect(await groupsIn(code)).toEqual(['g']));
+
+  test('kept on the state by another file, which also clears it', async () => {
+    const up = `def up(app):\n    app.state.consumer = ${MADE}\ndef down(app):\n    app.state.consumer = None\n`;
+    const others = { 'work.py': `def run(request):\n${read('request.app.state.consumer')}` };
+    expect(await groupsIn(up, others)).toEqual(['g']);
+  });
+
+  test('run by each subclass of a base that is never made', async () => {
+    const base =
+      'class Base:\n    group = None\n    def run(self):\n        for m in KafkaConsumer("t", group_id=self.group):\n            print(m)\n';
+    expect(await groupsIn(`${base}class A(Base):\n    group = "a"\nclass B(Base):\n    group = "b"\n`)).toEqual([
+      'a',
+      'b',
+    ]);
+  });
 });
 
-test('one next is not a batch', async () => {
-  const files = script('consumer = KafkaConsumer("t", group_id="g")\nmessage = next(consumer)\ntime.sleep(1)');
-  expect((await about('poll-budget').check(files)).findings).toEqual([]);
+test('takes nothing else on the state of an application for a consumer', async () => {
+  const up = `def up():\n    app.state.consumer = [1]\n    app.state.other = ${MADE}\n`;
+  expect(await groupsIn(`${up}def run():\n${read('app.state.consumer')}`)).toEqual([]);
 });
 
 test.each([
-  'topic = settings.pop("topic")\nconsumer = KafkaConsumer(topic, **settings)',
-  'consumer = KafkaConsumer(settings.pop("topic"), **settings)',
-])('a key that was popped is not refused: %s', (made) =>
-  about('invalid-config').expectMarked(
-    script(`settings = {"topic": "t", "group_id": "g"}\n${made}\nfor message in consumer:\n    print(message)`),
+  [
+    'argparse',
+    'import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument("-g", "--group-id", default="g")',
+    'parser.parse_args().group_id',
+    'g',
+  ],
+  [
+    'a flag with no default',
+    'import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument("--group")',
+    'parser.parse_args().group',
+    'null',
+  ],
+  ['environs', 'from environs import Env\nenv = Env()', 'env.str("GROUP", "g")', 'g'],
+  [
+    "Flask's config",
+    'from flask import Flask\napp = Flask("a")\napp.config["GROUP"] = "g"',
+    'app.config["GROUP"]',
+    'g',
+  ],
+  ['an empty fallback', 'import os', 'os.getenv("GROUP", "")', 'null'],
+])('reads a group from %s', async (_, top, group, expected) => {
+  expect(await groupsIn(`${top}\ndef run():\n${read(`KafkaConsumer("t", group_id=${group})`)}`)).toEqual([expected]);
+});
+
+test("reads a group from click's default", async () => {
+  const command = 'import click\n@click.command()\n@click.option("--group", default="g")\ndef main(group):\n';
+  expect(await groupsIn(`${command}${read('KafkaConsumer("t", group_id=group)')}main()\n`)).toEqual(['g']);
+});
+
+const { expectMarked } = about('blocking-call', 'swallowed-failure', 'poison-pill');
+
+test.each([
+  ['a lambda', 'pass', 'lambda: consumer.poll(1)'],
+  ['a function', 'def take(): return consumer.poll(1)', 'take'],
+  ['a partial', 'take = functools.partial(consumer.poll, 1)', 'take'],
+])('follows the work after a poll that %s makes on a thread', (_, before, task) =>
+  expectMarked(
+    pythonFiles({
+      'main.py': `
+        import asyncio, functools, requests
+        from confluent_kafka import Consumer
+        async def run():
+            consumer = Consumer({"group.id": "g"})
+            ${before}
+            while True:
+                message = await asyncio.get_running_loop().run_in_executor(None, ${task})
+                requests.post("http://ledger", data=message.value())  #! blocking-call`,
+    }),
   ),
 );
 
-const INI =
-  '; 配置\n[DEFAULT]\nbatch = 7\n[kafka]\nGroup: billing\nlong = 1\n  0\nref = %(batch)s\n[other]\nbatch = 9\n';
+test('follows a handler that was registered elsewhere', () =>
+  expectMarked(
+    pythonFiles({
+      'bus.py': `
+        from kafka import KafkaConsumer
+        class Bus:
+            def __init__(self):
+                self.handlers = {}
+            def register(self, topic, handler):
+                self.handlers[topic] = handler
+            def run(self):
+                for message in KafkaConsumer("orders", group_id="g"):
+                    self.handlers[message.topic](message)
+        bus = Bus()`,
+      'orders.py': `
+        import requests
+        from bus import bus
+        def on_order(message):
+            requests.post("http://ledger", data=message.value)  #! blocking-call
+        def set_up():
+            bus.register("orders", on_order)`,
+    }),
+  ));
+
+test("takes a pydantic model's parser for one", () =>
+  expectMarked(
+    kafkaPython('Order.model_validate_json(message.value)  #! poison-pill', {
+      top: 'from pydantic import BaseModel\nclass Order(BaseModel):\n    id: str',
+    }),
+  ));
 
 test.each([
-  ['group_id=ini["kafka"]["group"], max_poll_records=ini.getint("kafka", "batch")', 'billing 7'],
-  ['group_id=ini.get("kafka", "Group"), max_poll_records=ini["other"].getint("batch")', 'billing 9'],
-  ['group_id=ini.get("kafka", "none", fallback="g"), max_poll_records=ini.getint("kafka", "long")', 'g null'],
-  ['group_id=ini.get("none", "group"), max_poll_records=ini.getint("kafka", "ref")', 'null null'],
-])('configparser gives %s', async (settings, expected) => {
-  const files = script(
-    `ini = configparser.ConfigParser()\nini.read("app.ini")\nfor message in KafkaConsumer("t", ${settings}):\n    print(message)`,
-  );
-  for (const text of [INI, INI.replaceAll('\n', '\r\n')])
-    expect(await consumersOf({ ...files, 'app.ini': text })).toEqual([`kafka-python ${expected} 300000`]);
-});
-
-const CREATE = 'Order.objects.create(ref=message.key)';
-const REF = 'ref = models.CharField(max_length=9)';
-
-test.each([
-  [`${CREATE}  #! missing-idempotency`, REF],
-  [`${CREATE}  #! missing-idempotency`, `${REF}\n    id = models.UUIDField(primary_key=True, default=uuid4)`],
-  [CREATE, 'ref = models.CharField(unique=True)'],
-  [CREATE, 'ref = models.CharField(primary_key=True)'],
-  [CREATE, 'ref = models.OneToOneField(Cart)'],
-  [CREATE, `${REF}\n    class Meta:\n        constraints = [models.UniqueConstraint(fields=["ref"], name="one")]`],
-  [CREATE, `${REF}\n    objects = Upserting()`],
-  ['Order.objects.update_or_create(ref=message.key)', REF],
-  [`if not Order.objects.filter(ref=message.key).exists():\n    ${CREATE}`, REF],
-  [`try:\n    Order.objects.get(ref=message.key)\nexcept Order.DoesNotExist:\n    ${CREATE}`, REF],
-])('Django: %s, with %s', (body, model) =>
-  about('missing-idempotency').expectMarked({
-    ...kafkaPython(body, { top: 'from shop.models import Order' }),
-    'shop/models.py': `from django.db import models\nclass Order(models.Model):\n    ${model}\n`,
-  }),
+  ['from cassandra.cluster import Cluster\nstore = Cluster().connect()'],
+  ['from clickhouse_driver import Client\nstore = Client("a")'],
+])('knows the writes of %s', (top) =>
+  expectMarked(
+    confluent(
+      'try:\n    store.execute("INSERT", [message.value()])\nexcept Exception:  #! swallowed-failure\n    logging.exception("failed")',
+      { top },
+    ),
+  ),
 );

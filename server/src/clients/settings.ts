@@ -24,7 +24,14 @@ import type { CallExpr } from '../program/form';
 
 export const textSetting = (name: string, value: Value | undefined): Setting<string> => {
   const known = constantOf(value);
-  return { name, value: known && String(known.value).trim(), site: known?.site, assumed: known?.assumed };
+  // An empty fallback stands for a value that the deployment must give.
+  const isBlank = known?.value === '' && known.assumed !== undefined;
+  return {
+    name,
+    value: known && !isBlank ? String(known.value).trim() : undefined,
+    site: known?.site,
+    assumed: known?.assumed,
+  };
 };
 
 export const entryOf = (map: MapValue, key: string): Value | undefined => map.entries.get(key)?.value;

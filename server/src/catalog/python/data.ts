@@ -36,6 +36,12 @@ const ALL = [
   ]),
   ...database({ library: 'MySQL', types: packages('pymysql', 'mysql', 'MySQLdb') }, [EXECUTES, SQL]),
   ...database({ library: 'MySQL', types: packages('aiomysql'), async: true }, [EXECUTES, SQL]),
+  // These stores have no unique keys, or overwrite by them, so a repeated write is not judged.
+  ...database({ library: 'Cassandra', types: packages('cassandra') }, [['execute'], CLAIM]),
+  ...database(
+    { library: 'ClickHouse', types: packages('clickhouse_driver', 'clickhouse_connect'), notVia: ['get_async_client'] },
+    [['execute', 'command', 'insert', 'insert_df', 'insert_dataframe'], CLAIM],
+  ),
   ...database({ library: 'sqlite3', types: packages('sqlite3') }, [EXECUTES, SQL]),
   ...inBothKinds(
     database(

@@ -48,6 +48,7 @@ export const PYTHON_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 
   ]),
   { signal: 'flush', ...PRODUCERS, methods: ['flush', 'commit_transaction', 'transaction', 'stop', 'close'] },
   { signal: 'decode', types: packages('json', 'orjson', 'ujson', 'pickle', 'msgpack'), methods: ['loads', 'unpackb'] },
+  { signal: 'decode', types: packages('pydantic'), methods: ['model_validate_json', 'parse_raw'] },
   {
     signal: 'enqueue',
     types: packages('queue', 'asyncio', 'multiprocessing'),

@@ -15,6 +15,7 @@ import {
   isCallable,
   type Library,
   type LibraryCall,
+  list,
   stringOf,
   unknown,
   type Value,
@@ -24,6 +25,7 @@ import { calledName } from '../../program/written';
 import { textOf } from '../../text/source';
 import type { AppSettings } from './app-settings';
 import { below, bind, bindInto, blankOf, converted, valueAt } from './binding';
+import { mediate } from './mediator';
 import { absentConsumer, at as where, configurers, registered, registeredAmong } from './services';
 
 /** .NET's generic host: its configuration, its options and its container. */
@@ -132,8 +134,9 @@ export const hostWith = (settings: AppSettings): Framework => ({
       const type = typeArgumentOf(call);
       return serviceOf(settings, type, call) ?? typed(unknown(), type, call.scope);
     }
+    if (call.name === 'GetServices') return list([typed(unknown(), typeArgumentOf(call), call.scope)], 'unknown');
     const section = sectionOf(call.receiver);
-    return section === undefined ? undefined : callOnSection(settings, section, call);
+    return section === undefined ? mediate(call) : callOnSection(settings, section, call);
   },
   get mistakes() {
     return settings.sources.flatMap((source) => readConfig(source).mistakes);

@@ -8,15 +8,19 @@ import { dottedName, lowerTypeRef, namedType, typeArguments } from './lower-type
 
 const lastOf = (node: SyntaxNode): SyntaxNode => partsOf(node).at(-1) ?? inner(node);
 
-function lowerArgument(argument: SyntaxNode, lower: CSharpLowering): Expr {
-  const node = lastOf(argument);
+/** An expression in a place where a method's name stands for the method. */
+export function lowerDelegate(node: SyntaxNode, lower: CSharpLowering): Expr {
   const value = lower.expression(node);
-  if (value.kind !== 'name') return value;
-  if (argument.tokens.length > 0 && !argument.tokens.includes('in'))
-    return build.assign(node, value, build.opaque(node));
-  return lower.methods.has(value.name)
+  return value.kind === 'name' && lower.methods.has(value.name)
     ? { ...build.site(node), kind: 'reference', object: build.self(node), name: value.name, nameSite: build.site(node) }
     : value;
+}
+
+function lowerArgument(argument: SyntaxNode, lower: CSharpLowering): Expr {
+  const node = lastOf(argument);
+  const value = lowerDelegate(node, lower);
+  const isOut = value.kind === 'name' && argument.tokens.length > 0 && !argument.tokens.includes('in');
+  return isOut ? build.assign(node, value, build.opaque(node)) : value;
 }
 
 export function lowerArguments(list: SyntaxNode | undefined, lower: CSharpLowering): Expr[] {
@@ -47,11 +51,27 @@ function asWait(call: ExprOf<'call'>): Expr | undefined {
     : undefined;
 }
 
+/** The grammar reads `await a?.B()` as `(await a)?.B()`. */
+function misplacedAwait(call: ExprOf<'call'>): Expr | undefined {
+  const { callee } = call;
+  if (callee.kind !== 'member' || callee.object.kind !== 'await' || callee.object.start !== call.start)
+    return undefined;
+  const { value: object } = callee.object;
+  const value = { ...call, start: object.start, callee: { ...callee, start: object.start, object } };
+  return { ...build.site(call), kind: 'await', value: asWait(value) ?? value };
+}
+
 const isRead = (expr: Expr): boolean => expr.kind === 'name' || (expr.kind === 'member' && isRead(expr.object));
 
 /** What `TryParse` puts out comes from its text. */
 const parsedFrom = (text: Expr | undefined, arg: Expr): Expr =>
   arg.kind === 'assign' && text && isRead(text) ? { ...arg, value: build.opaque(arg.value, [text]) } : arg;
+
+/** What `TryGetValue` puts out, as the type that its variable is declared with. */
+function foundIn(map: Expr, key: Expr, out: Expr): Expr {
+  const found = build.index(out, map, isRead(key) || key.kind === 'literal' ? key : build.opaque(key));
+  return out.kind === 'cast' ? { ...out, value: found } : found;
+}
 
 export function lowerCall(node: SyntaxNode, lower: CSharpLowering): Expr {
   const [target, list] = [need(node, 'function'), need(node, 'arguments')];
@@ -61,17 +81,27 @@ export function lowerCall(node: SyntaxNode, lower: CSharpLowering): Expr {
   if (textOf(target).endsWith('.TryParse')) call.args = call.args.map((arg) => parsedFrom(call.args[0], arg));
   const name = fieldOf(target.type === 'conditional_access_expression' ? lastOf(target) : target, 'name') ?? target;
   if (name.type === 'generic_name') call.typeArgs = typeArguments(name, lower);
-  return asWait(call) ?? call;
+  const [key, out] = call.args;
+  if (
+    call.callee.kind === 'member' &&
+    call.callee.name === 'TryGetValue' &&
+    key &&
+    out?.kind === 'assign' &&
+    isRead(call.callee.object)
+  )
+    call.args[1] = { ...out, value: foundIn(call.callee.object, key, out.value) };
+  const decoded = /^Deserialize(Object)?$/.test(dottedName(name)) ? call.typeArgs?.[0] : undefined;
+  return misplacedAwait(call) ?? asWait(call) ?? build.cast(node, decoded, call);
 }
 
 /** `Name = value`, `[key] = value` or `{ key, value }`. */
 function lowerEntry(node: SyntaxNode, lower: CSharpLowering): ObjectEntry | undefined {
   if (node.type === 'initializer_expression')
-    return build.entry(node, lower.expression(inner(node)), lower.expression(lastOf(node)));
+    return build.entry(node, lower.expression(inner(node)), lowerDelegate(lastOf(node), lower));
   if (node.type !== 'assignment_expression') return undefined;
   const left = need(node, 'left');
   const key = left.type === 'identifier' ? build.literal(left, textOf(left)) : lower.expression(lastOf(inner(left)));
-  return build.entry(node, key, lower.expression(need(node, 'right')));
+  return build.entry(node, key, lowerDelegate(need(node, 'right'), lower));
 }
 
 /** An object, or else the list of a collection's items. */

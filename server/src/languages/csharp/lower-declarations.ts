@@ -3,6 +3,7 @@ import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, childrenOf, fieldOf, fieldsOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
 import { activeIn, CSharpLowering } from './context';
+import { EVENT } from './indirect';
 import { lowerArguments } from './lower-calls';
 import { hasModifier, lowerFunction, lowerParameters, lowerVariables } from './lower-functions';
 import { lowerTypeRef } from './lower-types';
@@ -48,6 +49,14 @@ function addMember(type: TypeDecl, node: SyntaxNode, lower: CSharpLowering): voi
         type.fields.push(build.field(withoutDefault(variable), isStatic, final));
       break;
     }
+    case 'event_field_declaration':
+      for (const { name } of lowerVariables(childOf(node, 'variable_declaration') ?? node, node, lower)) {
+        const subscribers = build.member(node, build.self(node), EVENT + name, node);
+        type.fields.push(
+          build.field(build.variable(node, name, undefined, subscribers), hasModifier(node, 'static'), true),
+        );
+      }
+      break;
     case 'property_declaration':
       addProperty(type, node, lower);
       break;

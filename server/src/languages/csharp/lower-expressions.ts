@@ -109,6 +109,10 @@ function lowerUnary(node: SyntaxNode, lower: CSharpLowering): Expr {
 function lowerAssignment(node: SyntaxNode, lower: CSharpLowering): Expr {
   const [left, right] = [need(node, 'left'), need(node, 'right')];
   if (textOf(left) === '_') return lower.expression(right);
+  const isFunction = right.type === 'lambda_expression' || lower.methods.has(textOf(right).replace(/^this\./, ''));
+  // An event's subscribers are found when it is raised.
+  if (isFunction && /^[+-]=$/.test(node.tokens[0] ?? ''))
+    return build.opaque(node, [calls.lowerDelegate(right, lower)]);
   if (right.type !== 'implicit_object_creation_expression') return lowerCommonExpression(node, lower);
   const field = lower.enclosing?.fields.find(({ name }) => name === textOf(left).replace(/^this\./, ''));
   return build.assign(node, lower.expression(left), lower.expression(right, field?.type));
@@ -127,6 +131,9 @@ const HOST_CONTEXT = /(^c|context|ctx|host(ing)?|builder)$/i;
 function lowerAccess(node: SyntaxNode, lower: CSharpLowering): Expr {
   const nameNode = need(node, 'name');
   const [name, object] = [dottedName(nameNode), lowerReceiver(node, lower)];
+  const className = name === 'Name' ? /^typeof\(([A-Z]\w*)\)$/.exec(textOf(object))?.[1] : undefined;
+  if (className && !/^T([A-Z]|$)/.test(className))
+    return build.operator(node, 'concat', [build.literal(node, className), build.literal(node, '')]);
   if (object.kind === 'name' || object.kind === 'member') {
     const path = object.end - object.start < 32 ? textOf(object) : '';
     if (LIBRARY_NAMESPACE.test(path) && !LIBRARY_NAMESPACE.test(`${path}.${name}`)) {

@@ -35,7 +35,16 @@ export function namedType(node: SyntaxNode, lower: CSharpLowering): TypeRef {
   return namedType(need(node, 'name'), lower);
 }
 
-/** A task is typed as its result. `var` and type parameters say nothing. */
+/** The interface that a handler's type parameter must implement. */
+function constraintOf({ source }: Site, parameter: string): TypeRef | undefined {
+  if (!/(Handler|Processor|Service)$/.test(parameter)) return undefined;
+  const name = new RegExp(String.raw`\bwhere ${parameter}\s*:\s*(?:(?:class|notnull)\s*,\s*)?([A-Z]\w+)`).exec(
+    source.text,
+  )?.[1];
+  return name === undefined ? undefined : build.typeRef(name);
+}
+
+/** A task is typed as its result. `var` and most type parameters say nothing. */
 export function lowerTypeRef(node: SyntaxNode | undefined, lower: CSharpLowering): TypeRef | undefined {
   switch (node?.type) {
     case 'nullable_type':
@@ -50,7 +59,7 @@ export function lowerTypeRef(node: SyntaxNode | undefined, lower: CSharpLowering
     case 'qualified_name': {
       const { name, args } = namedType(node, lower);
       if (name === 'Task' || name === 'ValueTask') return args[0];
-      if (/^T([A-Z][a-z]\w*)?$/.test(name)) return undefined;
+      if (/^T([A-Z][a-z]\w*)?$/.test(name)) return constraintOf(node, name);
       return build.typeRef(KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? name, args);
     }
     default:

@@ -28,6 +28,7 @@ import {
 } from '../../program/values';
 import { uncapitalised } from '../../text/names';
 import { callExtension } from './extensions';
+import { EVENT, methodNamed, subscribersOf } from './indirect';
 
 /** The methods and properties of .NET's own types, by the common models' names for them. */
 
@@ -69,6 +70,8 @@ function callOnValue(self: Known, name: string, args: Value[], at: CallSite): Va
       return !findMethod(self, name, args, at) && hasField(at.scope.run, self, name)
         ? callValue(readField(at.scope.run, self, name), args, at)
         : undefined;
+    case 'type':
+      return name === 'GetMethod' ? methodNamed(self.type, stringOf(args[0])) : undefined;
     case 'unknown':
       if (name === 'TryGetValue') return membership('containsKey', args.slice(0, 1));
       return (ofText ?? ofSequence) === undefined ? undefined : callOnPlain(self, ofText ?? ofSequence ?? '', args, at);
@@ -127,6 +130,7 @@ export function readMember(self: Known, name: string, at: CallSite): Value | und
       });
     case 'instance':
     case 'type': {
+      if (name.startsWith(EVENT)) return subscribersOf(run, name.slice(EVENT.length));
       if (self.kind === 'type' && name === 'Name' && !hasField(run, self, name))
         return { ...constant(self.type.name, at.site), derived: true };
       const fn = hasField(run, self, name) ? undefined : findMethod(self, name, undefined, at);

@@ -1,4 +1,6 @@
 import type { CallExpr, Stmt, Unit } from '../../program/form';
+import { makesConsumer } from '../../program/interpreter/quiet';
+import { textOf } from '../../text/source';
 import type { Language } from '../../program/language';
 import { namedArgument } from '../../program/named-arguments';
 import { calledName } from '../../program/written';
@@ -6,6 +8,7 @@ import { SOURCES } from '../../workspace/stacks';
 import type { Grammars } from '../syntax';
 import { decorate } from './decorators';
 import { managerOf } from './django';
+import { keptIn } from './kept';
 import { lowerPython } from './lower';
 import { callBuiltin } from './methods';
 import { resolveModule, resolveName, supertypesIn } from './names';
@@ -13,10 +16,15 @@ import { PYTHON_INTRINSICS } from './standard-library';
 import { pythonWriter } from './writer';
 import { callsNamed, nameOf, nodesIn } from '../../program/walk';
 
+/** A loop that tries until it has a consumer, and reads nothing from it. */
+const connects = (loop: Stmt): boolean =>
+  nodesIn([loop], false).some(makesConsumer) && !/\.(poll|consume)\(|\sfor /.test(textOf(loop));
+
 /** A module's top level prepares its values, and may go on to run its program. */
 function setsUp(stmt: Stmt): boolean {
   if (stmt.kind === 'evaluate')
-    return /^(update|setdefault|subscribe|assign|pop|read|read_file)$/.test(calledName(stmt.value));
+    return /^(update|setdefault|subscribe|assign|pop|read|read_file|add_argument)$/.test(calledName(stmt.value));
+  if (stmt.kind === 'loop' || stmt.kind === 'each') return connects(stmt);
   const nodes = stmt.kind === 'if' || stmt.kind === 'try' ? nodesIn([stmt], false) : [];
   return nodes.some(({ kind }) => kind === 'assign') && !nodes.some(({ kind }) => kind === 'loop' || kind === 'each');
 }
@@ -41,7 +49,7 @@ export const python = (grammars: () => Grammars): Language => ({
   supertypesIn,
   setsUp,
   callBuiltin,
-  readMember: managerOf,
+  readMember: (self, name, at) => managerOf(self, name, at) ?? keptIn(self, name, at),
   decorate,
   handOvers,
   intrinsics: PYTHON_INTRINSICS,

@@ -3,6 +3,7 @@ import { simpleName } from '../../text/names';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childrenOf, fieldOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
+import { takeOptions } from './command-line';
 import { type Context, inFunction } from './context';
 import { lowerExpression } from './lower-expressions';
 import { statementsIn } from './lower-statements';
@@ -55,6 +56,7 @@ function lowerFunction(node: SyntaxNode, whole: SyntaxNode, outer: Context): Fun
   const fn = build.functionDecl(whole, textOf(name), name);
   fn.annotations = childrenOf(whole, 'decorator').map((decorator) => lowerDecorator(decorator, outer));
   fn.params = parametersOf(node, outer);
+  takeOptions(fn);
   fn.returns = lowerTypeRef(fieldOf(node, 'return_type'));
   fn.async = node.tokens.includes('async');
   fn.bodyStart = body.start;

@@ -4,6 +4,7 @@ import type { Import, Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
 import { folderOf, foldersUpTo } from '../../workspace/paths';
+import { FLAG } from './command-line';
 import { SETTING } from './models';
 
 const BUILTINS = new Set([
@@ -11,6 +12,7 @@ const BUILTINS = new Set([
     ' ',
   ),
   SETTING,
+  FLAG,
 ]);
 /** Projects often name a package of their own after the client that it wraps. */
 const CLIENTS = /^(kafka|aiokafka|confluent_kafka(\.aio)?)$/;

@@ -14,6 +14,7 @@ import { callLibrary } from '../../program/libraries/library';
 import { marksOf } from '../../program/marks';
 import { type Known, list, native, numberOf, stringOf, unknown, type Value } from '../../program/values';
 import { ASYNCIO } from './asyncio';
+import { COMMAND_LINE } from './command-line';
 import { CONFIG_PARSER } from './config-parser';
 import { SETTING } from './models';
 
@@ -43,6 +44,8 @@ const setting: Intrinsic = (args, at) => {
   );
 };
 
+const ENV_READERS = ['', 'str', 'int', 'float', 'bool'].map((type) => `Env.new.${type}`);
+
 const dict: Intrinsic = (args, { scope: { run }, site }) => {
   const made = copyOf(run, undefined, args.find(isNamed)?.site ?? site);
   for (const arg of args) mergeInto(run, made, arg, site);
@@ -66,14 +69,21 @@ const timedelta: Intrinsic = ([spans, ...more], { site }) => {
 };
 
 const partial: Intrinsic = ([fn, ...bound], { scope, site }) =>
-  fn &&
-  native((args, at) => {
-    const all: Value[] = [...bound, ...args];
-    const names = all.filter(isNamed);
-    const merged = copyOf(scope.run, undefined, names[0]?.site ?? site);
-    for (const each of names) mergeInto(scope.run, merged, each, site);
-    return callValue(fn, [...positional(all), ...(names.length > 0 ? [{ ...merged, named: true as const }] : [])], at);
-  });
+  // All that a poll for one record takes is its timeout.
+  fn?.kind === 'library' && findEffect(fn.parent?.routes ?? [], fn.routes[0]?.path.at(-1) ?? '')?.gives === 'record'
+    ? fn
+    : fn &&
+      native((args, at) => {
+        const all: Value[] = [...bound, ...args];
+        const names = all.filter(isNamed);
+        const merged = copyOf(scope.run, undefined, names[0]?.site ?? site);
+        for (const each of names) mergeInto(scope.run, merged, each, site);
+        return callValue(
+          fn,
+          [...positional(all), ...(names.length > 0 ? [{ ...merged, named: true as const }] : [])],
+          at,
+        );
+      });
 
 const isInstance: Intrinsic = ([value, type], { site }) => {
   const wanted = type?.kind === 'library' ? type.routes[0]?.path.at(-1) : undefined;
@@ -142,6 +152,9 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
   [`${py('os')}.getenv`, getenv],
   [`${BUILTINS}.${SETTING}`, setting],
   [`${py('decouple')}.config`, setting],
+  ...named(py('environ'), ENV_READERS, setting),
+  ...named(py('environs'), ENV_READERS, setting),
+  [`${py('tqdm')}.tqdm`, first],
   ...named(py('copy'), ['copy', 'deepcopy'], ([value], { scope }) =>
     value?.kind === 'map' ? copyOf(scope.run, value, value.site) : value,
   ),
@@ -157,4 +170,5 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
   [`${py('functools')}.partial`, partial],
   ...ASYNCIO,
   ...CONFIG_PARSER,
+  ...COMMAND_LINE,
 ]);

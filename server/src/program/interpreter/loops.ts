@@ -84,10 +84,15 @@ export function executeEach(scope: Scope, loop: StmtOf<'each'>): void {
   if (!iterateLazily({ scope, site: loop.iterable }, iterable, pass, loop)) forEachItem(scope, iterable, pass, loop);
 }
 
+const pollsWhenIterated = (value: Value): boolean =>
+  value.kind === 'library' && findEffect(value.routes, ITERATE)?.kind === 'poll';
+
 /** Runs a loop over what makes its items as they are asked for: a generator, or a consumer that polls. */
 function iterateLazily(at: CallSite, iterable: Value, pass: (item: Value) => Exit | undefined, loop: Site): boolean {
   const { scope } = at;
-  const known = definite(iterable);
+  const given = definite(iterable);
+  // Of consumers that are made in several ways, such as with and without TLS, the first stands for all.
+  const known = (given.kind === 'choice' ? given.options.map(force).find(pollsWhenIterated) : undefined) ?? given;
   const source =
     known.kind === 'unknown' && !known.marks.record && scope.run.focus && !scope.language.classScoped
       ? objectOf(known)
@@ -107,7 +112,7 @@ function iterateLazily(at: CallSite, iterable: Value, pass: (item: Value) => Exi
   }
   if (source.kind === 'instance' && scope.run.focus) finishConstruction(scope.run, source);
   const client = source.kind === 'instance' ? source.base : source;
-  if (client?.kind !== 'library' || findEffect(client.routes, ITERATE)?.kind !== 'poll') return false;
+  if (client?.kind !== 'library' || !pollsWhenIterated(client)) return false;
   repeat(scope, undefined, loop, () => {
     const polled = callLibrary(client, ITERATE, [], at);
     if (polled.kind !== 'list') return pass(polled);

@@ -45,9 +45,16 @@ function changesValues(node: Node): boolean {
   return node.kind === 'assign' || (node.kind === 'evaluate' && !changesNothing(node.value));
 }
 
+/** As a loop does that tries until the broker is there. */
+export const makesConsumer = (node: Node): boolean =>
+  node.kind === 'assign' &&
+  (node.value.kind === 'new' || node.value.kind === 'call') &&
+  /consumer$/i.test(nameOf(node.value.callee) ?? '');
+
 /** A `while` loop is the program at work, unless it fills something in or finds a value. */
 const fillsIn = (node: Node): boolean =>
   setsUp(node) ||
+  makesConsumer(node) ||
   (node.kind === 'exit' && node.value !== undefined && node.how === 'return') ||
   (node.kind === 'assign' && node.target.kind !== 'name');
 

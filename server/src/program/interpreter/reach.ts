@@ -176,7 +176,10 @@ function instancesOf(run: Run, type: TypeDecl, level: number): Instance[] {
 }
 
 function findInstances(run: Run, type: TypeDecl, level: number): Instance[] {
-  const concrete = type.abstract ? implementationsOf(run, type) : [type];
+  const { constructsByCall, classScoped } = scopeAt(run, type).language;
+  // Where nothing marks a base class as abstract, one that is never made is.
+  const isBase = type.abstract || (constructsByCall && !classScoped && creationsOf(run, type).length === 0);
+  const concrete = isBase ? implementationsOf(run, type).filter((each) => each !== type) : [type];
   return (concrete.length > 0 ? concrete : [type]).flatMap((each) => {
     if (level >= MAX_LEVELS || run.application.framework?.manages(run, each)) return [sharedInstance(run, each)];
     const made = creationsOf(run, each)
@@ -228,7 +231,8 @@ function findActivations(run: Run, fn: FunctionDecl, level: number): Activation[
   const file = scopeAt(run, fn);
   const alone: Activation[] = [{ target: { kind: 'function', fn, outer: fn.owner ? undefined : file } }];
   if (fn === file.unit.main) return alone;
-  const isCalled = fn.kind === 'constructor' || (fn.kind === 'function' && fn.name !== 'main');
+  const isCalled =
+    fn.kind === 'constructor' || (fn.kind === 'function' && (fn.name !== 'main' || !file.language.classScoped));
   const climbs = level < MAX_LEVELS && isCalled && fn.params.length > 0;
   const called = climbs ? calledWith(run, fn, level) : [];
   if (called.length > 0) return called;

@@ -12,6 +12,7 @@ import { callMethod } from '../objects/members';
 import {
   type CallSite,
   force,
+  type FunctionValue,
   isCallable,
   type Known,
   type Library,
@@ -106,6 +107,17 @@ const isLibraryFunction = (value: Known): boolean => value.kind === 'library' &&
 const talksToGroup = ({ parent, routes }: Library): boolean =>
   ['poll', 'commit'].includes(findEffect(parent?.routes ?? [], routes[0]?.path.at(-1) ?? '')?.kind ?? '');
 
+function onlyPolls({ fn: { body = [] } }: FunctionValue): boolean {
+  const [only] = body;
+  const result = body.length === 1 && only?.kind === 'exit' ? only.value : undefined;
+  return (
+    result?.kind === 'call' &&
+    result.callee.kind === 'member' &&
+    /^(poll|consume)$/.test(result.callee.name) &&
+    result.args.every((arg) => arg.kind !== 'closure')
+  );
+}
+
 function forwarded({ forwards }: CallbackEntry, { args }: LibraryCall, task: Known): Value[] {
   if (forwards === 'rest') return args.slice(args.indexOf(task) + 1);
   const [tuple, names] = [argumentOf(args, 'args', 1), argumentOf(args, 'kwargs')].map((each) => each && force(each));
@@ -143,6 +155,7 @@ export function runCallback(entry: CallbackEntry, call: LibraryCall): Value | un
     : [entry.passesReceiver ? call.receiver : unknown(), unknown()];
   // A poll or a commit that is moved off an event loop is still the loop's own.
   if (task.kind === 'library' && talksToGroup(task)) return callValue(task, given, call);
+  if (entry.forwards && task.kind === 'function' && onlyPolls(task)) return callValue(task, given, call);
   if (entry.runs === 'elsewhere') {
     // A search for a function's callers wants the arguments that it is handed over with.
     if (entry.forwards && task.kind === 'function' && run.intercept?.fn === task.fn) return start(given, call);
