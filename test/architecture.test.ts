@@ -25,9 +25,10 @@ const layers: Record<string, string[]> = {
   fixes: forFixes,
   rules: ['text', 'budget', 'catalog', 'analysis', 'fixes'],
   service: [...forFixes, 'fixes', 'languages', 'rules'],
-  lag: ['text', 'config/properties'],
+  prometheus: ['text', 'budget', 'lag/connection', 'lag/failure', 'lag/words'],
+  lag: ['text', 'config/properties', 'prometheus', 'budget/metered'],
   lsp: forAdapters,
-  cli: [...forAdapters, 'lsp/server', 'lag'],
+  cli: [...forAdapters, 'lsp/server', 'lag', 'prometheus'],
 };
 const typesOnly: Record<string, string[]> = { rules: ['clients', 'config'] };
 
@@ -101,6 +102,8 @@ const sharedWithClient = [
   'lag/failure',
   'lag/connection/settings',
   'lag/connection/address',
+  'prometheus/settings',
+  'text/promql',
 ];
 
 function clientBreaches(file: string, text: string) {

@@ -41,9 +41,9 @@ async function keepProducing(driver, signal) {
 
 /**
  * Writes the service into `folder`, and resolves when its consumer has first joined the group "billing".
- * The broker takes `port`, or any free one.
+ * The broker takes `port`, or any free one. With `metricsPort`, the service has /actuator/prometheus there.
  */
-export async function startIncident({ folder, port }) {
+export async function startIncident({ folder, port, metricsPort }) {
   if (port) await assertFree(port);
   const stopping = new AbortController();
   const rates = await listen(createServer(slowRates), 0);
@@ -71,7 +71,8 @@ export async function startIncident({ folder, port }) {
 
   try {
     const ports = port ? [port] : await freePorts(1);
-    writeProject(folder, { address: `127.0.0.1:${ports[0]}`, ratesUrl: `http://127.0.0.1:${rates.address().port}` });
+    const ratesUrl = `http://127.0.0.1:${rates.address().port}`;
+    writeProject(folder, { address: `127.0.0.1:${ports[0]}`, ratesUrl, metricsPort });
     kafka = await startKafka({ ports });
     driver = startDriver(kafka);
     const [args] = await Promise.all([compileService(folder, kafka.folder), seed()]);

@@ -31,10 +31,38 @@ const changes = ({ address, ratesUrl }) => ({
   ],
 });
 
+const dependency = (group, artifact) =>
+  `    <dependency>\n      <groupId>${group}</groupId>\n      <artifactId>${artifact}</artifactId>\n    </dependency>\n`;
+
+/** What docs/prometheus.md asks of a Spring service. */
+const withMetrics = (port) => ({
+  'pom.xml': [
+    [
+      '  </dependencies>',
+      dependency('org.springframework.boot', 'spring-boot-starter-web') +
+        dependency('org.springframework.boot', 'spring-boot-starter-actuator') +
+        dependency('io.micrometer', 'micrometer-registry-prometheus') +
+        '$&',
+    ],
+  ],
+  'src/main/resources/application.yml': [
+    [
+      /^spring:/m,
+      `server: { address: 127.0.0.1, port: ${port} }
+management:
+  endpoints.web.exposure.include: prometheus
+  metrics.distribution.percentiles-histogram.spring.kafka.listener: true
+
+$&`,
+    ],
+  ],
+});
+
 export function writeProject(folder, addresses) {
   const example = path.join(root, 'example');
   cpSync(example, folder, { recursive: true, filter: (file) => file !== path.join(example, 'target') });
-  for (const [name, replacements] of Object.entries(changes(addresses))) {
+  const all = [changes(addresses), addresses.metricsPort ? withMetrics(addresses.metricsPort) : {}];
+  for (const [name, replacements] of all.flatMap(Object.entries)) {
     const file = path.join(folder, name);
     let text = readFileSync(file, 'utf8');
     for (const [from, to] of replacements) {

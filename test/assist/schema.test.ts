@@ -45,6 +45,8 @@ test.each([
   'rules:\nlatency:\n  groups:\nexclude:',
   'rules: { poll-budget: off, blockingCall: WARN, missing_idempotency: false, consume-loop: info }',
   'latency: { groups: { 计费: 2 min }, calls: { A.b: .5S, c: 20µs } }',
+  'latency: { groups: { a: { p99: 1s, measured: 2027-01-04, window: 7d }, b: { P99: 2s } } }',
+  'prometheus: { window: 7d, labels: { a: b }, exporter-labels: { job: 1 }, selectors: { a: { job: b } }, queries: { a: up } }',
   'environments: { prod: [k8s/prod.yaml], test: a.env }',
 ])('both accept %j', (text) => {
   expect(verdicts(text)).toEqual({ schema: true, reader: true });
@@ -66,6 +68,12 @@ test.each([
   'latency: { groups: { a: 1850 } }',
   'latency: { groups: { a: 0.0s } }',
   'latency: { calls: { a: { b: 1s } } }',
+  'latency: { groups: { a: { window: 7d } } }',
+  'latency: { groups: { a: { p99: 1s, p50: 1s } } }',
+  'prometheus: { url: https://prometheus.example.com }',
+  'prometheus: { window: a week }',
+  'prometheus: { labels: { a-b: c } }',
+  'prometheus: { queries: { a: [up] } }',
   'environments: [prod]',
 ])('both refuse %j', (text) => {
   expect(verdicts(text)).toEqual({ schema: false, reader: false });

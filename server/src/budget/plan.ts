@@ -1,4 +1,5 @@
 // What the planner is filled in from. Every string is plain text, times are milliseconds, and `null` is unknown.
+import type { Measured } from './metered';
 
 /** How a client's records meet its deadline. */
 export interface Model {
@@ -67,6 +68,8 @@ export interface Change {
   deadlineMs?: number;
   /** The time of a whole record, to be saved where it will win. */
   p99Ms?: number;
+  /** Where that time comes from Prometheus. */
+  measured?: Measured;
 }
 
 export interface Preview {

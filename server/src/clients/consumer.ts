@@ -11,6 +11,7 @@ import type { Site } from '../text/source';
 import type { CommitFacts } from './facts/commit-facts';
 import type { FailureFacts } from './facts/failure-facts';
 import type { FlowFacts } from './facts/flow-facts';
+import type { MeterFacts } from './facts/meter-facts';
 import type { SettingFacts } from './facts/setting-facts';
 import type { StopFacts } from './facts/stop-facts';
 
@@ -69,7 +70,7 @@ export interface Remedy {
   edits: Edit[];
 }
 
-export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, SettingFacts, StopFacts {
+export interface Consumer extends CommitFacts, FailureFacts, FlowFacts, MeterFacts, SettingFacts, StopFacts {
   client: string;
   /** The listener, poll call or run call. */
   site: Site;

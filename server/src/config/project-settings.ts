@@ -3,6 +3,7 @@ import type { Mistake, Site, Source } from '../text/source';
 import { badLatency, quote, unknownName } from './advice';
 import { Refusal } from './document';
 import { parseLatency } from '../text/duration';
+import { isLabelName, parseWindow, WINDOW_ADVICE } from '../text/promql';
 import { relaxed } from './keys';
 import { commaSeparated } from './spring-properties';
 import { YamlTree } from './yaml-tree';
@@ -14,6 +15,17 @@ export interface Latency {
 
 export type RuleLevel = 'off' | 'error' | 'warning' | 'information';
 
+type Labels = Record<string, string>;
+
+/** What to ask Prometheus. Its address is never here. Maps go by a handler's name or a group id. */
+export interface PrometheusQueries {
+  window: string;
+  labels: Labels;
+  exporterLabels: Labels;
+  selectors: Map<string, Labels>;
+  queries: Map<string, string>;
+}
+
 export interface ProjectSettings {
   safetyFactor: number;
   profiles?: string[];
@@ -21,6 +33,7 @@ export interface ProjectSettings {
   callLatency: Map<string, Latency>;
   rules: Map<string, RuleLevel>;
   exclude: string[];
+  prometheus: PrometheusQueries;
   mistakes: Mistake[];
 }
 
@@ -39,6 +52,7 @@ export function readProjectSettings(source: Source | undefined, rules: readonly 
     callLatency: new Map(),
     rules: new Map(),
     exclude: [],
+    prometheus: { window: '1d', labels: {}, exporterLabels: {}, selectors: new Map(), queries: new Map() },
     mistakes: [],
   };
   try {
@@ -82,6 +96,7 @@ class SettingsReader {
             groups: (groups) => this.#latencies(groups, 'billing: 1.85s', settings.groupLatency),
             calls: (calls) => this.#latencies(calls, 'LedgerClient.post: 1.8s', settings.callLatency),
           }),
+        prometheus: (field) => this.#prometheus(field),
         rules: (field) => this.#map(field, 'blocking-call: off').forEach((rule) => this.#rule(rule)),
         exclude: (field) => (settings.exclude = this.#list(field, '["legacy/**"]')),
         environments: (field) =>
@@ -97,13 +112,55 @@ class SettingsReader {
   }
 
   #latencies(parent: Field, example: string, latencies: Map<string, Latency>): void {
-    for (const field of this.#map(parent, example)) {
+    for (const entry of this.#map(parent, example)) {
+      const field = this.#p99Of(entry);
       const ms = parseLatency(textIn(field));
-      if (ms !== undefined) latencies.set(field.name, { ms, site: field.site });
+      if (ms !== undefined) latencies.set(entry.name, { ms, site: field.site });
       else if (field.node && !isScalar(field.node))
         this.#report(field.site, `Write one latency for each name, as in "${example}".`);
       else this.#report(field.site, badLatency(textIn(field)));
     }
+  }
+
+  /** A measured one has its date and window beside it, for people to read. */
+  #p99Of(entry: Field): Field {
+    let p99 = entry;
+    const isMeasured =
+      isMap(entry.node) && entry.node.items.some(({ key }) => relaxed(this.tree.keyOf(key).name) === 'p99');
+    const ignore = (): void => undefined;
+    if (isMeasured)
+      this.#section(entry, 'p99: 1.85s', { p99: (field) => (p99 = field), measured: ignore, window: ignore });
+    return p99;
+  }
+
+  #prometheus(parent: Field): void {
+    const { prometheus } = this.settings;
+    this.#section(parent, 'window: 7d', {
+      window: (field) => {
+        if (parseWindow(textIn(field))) prometheus.window = textIn(field);
+        else this.#report(field.site, WINDOW_ADVICE);
+      },
+      labels: (field) => (prometheus.labels = this.#labels(field)),
+      exporterLabels: (field) => (prometheus.exporterLabels = this.#labels(field)),
+      selectors: (field) =>
+        this.#map(field, 'billing: { job: billing }').forEach((each) =>
+          prometheus.selectors.set(each.name, this.#labels(each)),
+        ),
+      queries: (field) =>
+        this.#map(field, 'billing: QUERY').forEach((each) => {
+          if (textIn(each)) prometheus.queries.set(each.name, textIn(each));
+          else this.#report(each.site, `${quote(each.name)} needs a query, as text. Put it in quotes.`);
+        }),
+    });
+  }
+
+  #labels(parent: Field): Labels {
+    const fields = this.#map(parent, 'namespace: prod').filter((field) => {
+      const isLabel = isLabelName(field.name) && isScalar(field.node);
+      if (!isLabel) this.#report(field.keySite, 'Write a label and its value, such as "namespace: prod".');
+      return isLabel;
+    });
+    return Object.fromEntries(fields.map((field) => [field.name, textIn(field)]));
   }
 
   #rule(field: Field): void {

@@ -48,12 +48,12 @@ function acceptFittedSleeps(trial: Trial, before: Assessment): string[] {
 }
 
 /** Makes the change on trial, and gives remarks on it. */
-export function makeChange(trial: Trial, { records, deadlineMs, p99Ms }: Change): string[] {
+export function makeChange(trial: Trial, { records, deadlineMs, p99Ms, measured }: Change): string[] {
   const { assessment: before } = trial.now();
   return [
     ...(records === undefined ? [] : setLimit(trial, 'batch', records)),
     ...(deadlineMs === undefined ? [] : setLimit(trial, 'deadline', deadlineMs)),
-    ...(p99Ms === undefined ? [] : saveLatency(trial, p99Ms)),
+    ...(p99Ms === undefined ? [] : saveLatency(trial, p99Ms, measured)),
     ...acceptFittedSleeps(trial, before),
   ];
 }

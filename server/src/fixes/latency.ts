@@ -5,8 +5,9 @@ import { costOf, LIKELY } from '../analysis/timing';
 import { handlerLatencies, isOfHandler } from '../analysis/whole';
 import { exact } from '../budget/budget';
 import { formatExactMs, formatMs } from '../budget/format';
+import type { Measured } from '../budget/metered';
 import type { Consumer } from '../clients/consumer';
-import { nestedInsertion } from '../config/yaml-edits';
+import { type LatencyEntry, latencyEdits, type LatencyKey } from '../config/latency-entry';
 import { qualifiedName } from '../program/objects/types';
 import { functionsOf } from '../program/walk';
 import { type Edit, replace } from '../text/edit';
@@ -20,12 +21,24 @@ interface Saving {
   remark?: string;
 }
 
+export const entryOf = (ms: number, measured?: Measured): LatencyEntry => ({
+  p99: formatExactMs(ms).replace(' ', ''),
+  measured: measured?.date,
+  window: measured?.window,
+});
+
 /** A comment's site is all of its directive, and an entry's is the value. */
-const rewritten = (site: Site, text: string): Edit =>
-  replace(site, (/^pollwise[^=＝]*.\s*/i.exec(textOf(site))?.[0] ?? '') + text);
+function rewritten({ settings, settingsFile }: TrialState, site: Site, p99: string): Edit[] {
+  const sections = { groups: settings.groupLatency, calls: settings.callLatency };
+  for (const section of ['groups', 'calls'] as const) {
+    const [name] = [...sections[section]].find(([, each]) => siteKey(each.site) === siteKey(site)) ?? [];
+    if (name !== undefined) return latencyEdits(settingsFile, [section, name], { p99 }) ?? [];
+  }
+  return [replace(site, (/^pollwise[^=＝]*.\s*/i.exec(textOf(site))?.[0] ?? '') + p99)];
+}
 
 /** The handler's name in `latency.calls`, if it has one of its own. */
-function callNameOf({ assessment: { consumer }, others }: TrialState): string | undefined {
+function callNameOf(consumer: Consumer, others: readonly Consumer[]): string | undefined {
   const nameOf = ({ handler, run }: Consumer): string | undefined => {
     const unit = run.program.unitAt(handler);
     const fn = unit && functionsOf(unit).find((each) => each === handler);
@@ -38,26 +51,38 @@ function callNameOf({ assessment: { consumer }, others }: TrialState): string | 
   return hasNamesake ? undefined : name;
 }
 
-function declare(state: TrialState, text: string): Saving {
-  const { assessment, others, settings, settingsFile } = state;
-  const { consumer } = assessment;
-  const setEntry = (section: 'groups' | 'calls', name: string): Edit[] | undefined => {
-    const known = (section === 'groups' ? settings.groupLatency : settings.callLatency).get(name);
-    return known ? [rewritten(known.site, text)] : nestedInsertion(settingsFile, ['latency', section, name], text);
-  };
-  const group = consumer.group.value;
-  const isShared = others.some(
-    (each) => each.group.value === group && siteKey(each.handler) !== siteKey(consumer.handler),
+export const sharesGroup = (consumer: Consumer, others: readonly Consumer[]): boolean =>
+  others.some(
+    (each) => each.group.value === consumer.group.value && siteKey(each.handler) !== siteKey(consumer.handler),
   );
-  if (group !== undefined && !isShared) return { edits: setEntry('groups', group) };
+
+/** The entry of pollwise.yaml that would hold for this handler alone. */
+export function latencyKeyOf(consumer: Consumer, others: readonly Consumer[]): LatencyKey | undefined {
+  const group = consumer.group.value;
+  if (group !== undefined && !sharesGroup(consumer, others)) return ['groups', group];
+  const name = callNameOf(consumer, others);
+  return name === undefined ? undefined : ['calls', name];
+}
+
+function declare(state: TrialState, entry: LatencyEntry): Saving {
+  const { assessment, others, settingsFile } = state;
+  const { consumer } = assessment;
+  const key = latencyKeyOf(consumer, others);
+  if (key?.[0] === 'groups') return { edits: latencyEdits(settingsFile, key, entry) };
 
   const comments = handlerLatencies(consumer).filter(({ site }) => site.source.path !== settingsFile.path);
-  if (comments.length > 0) return { edits: comments.map(({ site }) => rewritten(site, text)), remark: COMMENT_WINS };
-  const why = group === undefined ? 'Its group is not known' : 'Other handlers share its group';
-  const name = callNameOf(state);
-  return name === undefined
-    ? { edits: latencyComment(consumer, text), remark: `${why} and it has no name of its own, so it gets a comment.` }
-    : { edits: setEntry('calls', name), remark: `${why}, so the P99 is saved under the handler's name.` };
+  if (comments.length > 0)
+    return { edits: comments.flatMap(({ site }) => rewritten(state, site, entry.p99)), remark: COMMENT_WINS };
+  const why = consumer.group.value === undefined ? 'Its group is not known' : 'Other handlers share its group';
+  return key
+    ? {
+        edits: latencyEdits(settingsFile, key, entry),
+        remark: `${why}, so the P99 is saved under the handler's name.`,
+      }
+    : {
+        edits: latencyComment(consumer, entry.p99),
+        remark: `${why} and it has no name of its own, so it gets a comment.`,
+      };
 }
 
 const COMMENT_WINS = 'A pollwise: comment would win over pollwise.yaml, so the comment is changed.';
@@ -78,24 +103,26 @@ function recordMsOf(consumer: Consumer): number {
   return exact(perRecordMs(cost) || fixedMs(cost));
 }
 
-export function saveLatency(trial: Trial, ms: number): string[] {
+export function saveLatency(trial: Trial, ms: number, measured?: Measured): string[] {
   const before = trial.now();
   if (before.assessment.heartbeatsByTimer)
     throw new CannotChange('A timer sends heartbeats, so a P99 would not count against the deadline.');
-  const text = formatExactMs(ms).replace(' ', '');
+  const entry = entryOf(ms, measured);
   const longer = longerThan(ms, before.assessment);
   const remarks = longer.some(({ source }) => source.path !== before.settingsFile.path) ? [COMMENT_WINS] : [];
-  trial.edit(longer.map((site) => rewritten(site, text)));
+  trial.edit(longer.flatMap((site) => rewritten(before, site, entry.p99)));
 
   const isDeclared = ({ assessment: { consumer } }: TrialState): boolean =>
     handlerLatencies(consumer).some((each) => each.ms === ms);
   const lowered = trial.now();
-  if (!isDeclared(lowered) && (longer.length === 0 || recordMsOf(lowered.assessment.consumer) !== ms)) {
-    const { edits = [], remark } = declare(lowered, text);
+  const isMissing = !isDeclared(lowered) && (longer.length === 0 || recordMsOf(lowered.assessment.consumer) !== ms);
+  // Only an entry can hold the date and the window.
+  if (isMissing || measured) {
+    const { edits = [], remark } = declare(lowered, entry);
     trial.edit(edits);
     if (!isDeclared(trial.now()) || trial.now().settings.mistakes.length > before.settings.mistakes.length)
       throw new CannotChange(
-        `Pollwise cannot save it here. Write "pollwise: p99=${text}" in a comment above the handler.`,
+        `Pollwise cannot save it here. Write "pollwise: p99=${entry.p99}" in a comment above the handler.`,
       );
     if (remark) remarks.push(remark);
   }

@@ -41,9 +41,9 @@ export function offerPlans(session: Session): void {
     isWanted = true;
     const found = consumerWithId(await workspace.report(), id);
     if (!found) return null;
-    const { plan, notice, sites } = found.consumer.plan(found.profile);
+    const { plan, notice, sites, metered } = found.consumer.plan(found.profile);
     const places = Array.from(sites, ([key, site]) => [key, documents.location(site)] as const);
-    return { plan: { id, ...plan }, notice, places: Object.fromEntries(places) };
+    return { plan: { id, ...plan }, notice, metered: metered(), places: Object.fromEntries(places) };
   });
 
   connection.onRequest(changeRequest, async ({ id, change }: ChangeRequest): Promise<ChangeAnswer | null> => {

@@ -1,5 +1,6 @@
 // What the server and its VS Code client must agree on.
 import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
+import type { Metered } from '../budget/metered';
 import type { Change, Plan, Preview } from '../budget/plan';
 import { wantedExtensions } from '../service/files';
 import { BUILD_FILE_NAMES, MANIFEST_NAMES } from '../workspace/stacks';
@@ -34,6 +35,8 @@ export const planRequest = 'pollwise/plan';
 export const plansChanged = 'pollwise/plansChanged';
 
 export interface PlanAnswer {
+  /** How its metrics are found. */
+  metered: Metered;
   plan: Plan;
   notice: string;
   /** By the id of a call, or of the handler. */

@@ -8,6 +8,7 @@ import { consumerRules } from '../rules';
 import type { Problem } from '../rules/rule';
 import { siteKey } from '../text/source';
 import { describe } from './describe';
+import { meteredOf } from './metered';
 import { planOf } from './plan';
 import { type ConsumerReport, type Finding, SEVERITY_RANK } from './report';
 import { respelled } from '../fixes/spelling';
@@ -108,7 +109,14 @@ export function check(
   if (!usual) return [];
   const under = (profile: string | undefined): Assessment =>
     assessments.find(({ consumer }) => consumer.profile === profile) ?? usual;
-  const report: ConsumerReport = { ...describe(usual), plan: (profile) => planOf(under(profile)) };
+  const report: ConsumerReport = {
+    ...describe(usual),
+    plan(profile) {
+      const { consumer } = under(profile);
+      const others = (): Consumer[] => othersOf(consumer, variants, everyConsumer());
+      return { ...planOf(under(profile)), metered: () => meteredOf(consumer, others(), project.settings) };
+    },
+  };
   const problems = assessments.flatMap((assessment) => problemsOf(assessment, project));
   const findings = findingsOf(problems, { variants, report }, project, everyConsumer);
   return [{ consumer: usual.consumer, variants, under, report, findings }];

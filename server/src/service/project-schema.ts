@@ -45,6 +45,23 @@ const latency: Schema = {
   patternErrorMessage: 'Write a number above zero and a unit, such as 1.85s or 250ms.',
 };
 
+const measured: Schema = {
+  ...section('A P99 that was measured.', {
+    p99: latency,
+    measured: { description: 'The day on which it was measured.' },
+    window: { description: 'How long a time it covers.' },
+  }),
+  type: 'object',
+  not: { propertyNames: { not: { pattern: spellingsOf('p99') } } },
+};
+
+const entry: Schema = { anyOf: [latency, measured] };
+
+const labels = (description: string): Schema => ({
+  ...byName(description, { type: ['string', 'number', 'boolean'] }),
+  propertyNames: { pattern: String.raw`^(?!__)[a-zA-Z_]\w*$` },
+});
+
 const level: Schema = {
   anyOf: [
     { enum: LEVELS },
@@ -69,8 +86,22 @@ export const projectSchema = (): Schema => ({
     },
     profiles: list('The Spring profiles to check under. With none, each is checked.'),
     latency: section('Measured P99 latencies, such as 1.85s.', {
-      groups: byName('The P99 of one record, by group id.', latency),
-      calls: byName("The P99 of one call, by Class.method or by a function's name.", latency),
+      groups: byName('The P99 of one record, by group id.', entry),
+      calls: byName("The P99 of one call, by Class.method or by a function's name.", entry),
+    }),
+    prometheus: section('What `pollwise latency` and `pollwise alerts` ask Prometheus. Its address is never here.', {
+      window: {
+        description: 'The time that a P99 covers.',
+        type: 'string',
+        pattern: String.raw`^\d+[smhdw]$`,
+        default: '1d',
+      },
+      labels: labels("Labels that every service's series must have, such as a namespace."),
+      exporterLabels: labels("Labels that the lag exporter's series must have."),
+      selectors: byName("By group id or handler's name, the labels of its service.", labels('Such as job: billing.')),
+      queries: byName("By group id or handler's name, PromQL for its P99 in seconds over [$window].", {
+        type: 'string',
+      }),
     }),
     rules: section(
       'The level of each rule, or off.',

@@ -1,3 +1,4 @@
+import type { Metered } from '../budget/metered';
 import type { Plan, Preview } from '../budget/plan';
 import type { Fix } from '../fixes/fix';
 import type { Related, Severity } from '../rules/rule';
@@ -31,7 +32,7 @@ export interface ConsumerReport {
   /** What an editor's lists show of it. */
   outline(): Outline;
   /** Under a profile where it differs, or else the chosen or default one. */
-  plan(profile?: string): Planned;
+  plan(profile?: string): Planned & { metered: () => Metered };
   /** The patterns that its code can be rewritten to. */
   refactorings(): Pick<Fix, 'title' | 'edits'>[];
 }

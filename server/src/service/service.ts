@@ -3,7 +3,7 @@ import { clustersIn } from '../clients/addresses';
 import type { Consumer } from '../clients/consumer';
 import { springIn } from '../clients/spring/files';
 import { CannotChange, type TrialState } from '../fixes/trial';
-import { Source } from '../text/source';
+import { type Mistake, Source } from '../text/source';
 import { Analysis, consumersIn, type ServiceOptions } from './analysis';
 import { Assistant } from './assist/assistant';
 import { othersOf } from './check';
@@ -55,6 +55,13 @@ export class Service {
     return this.#report();
   }
 
+  /** pollwise.yaml, which is empty where there is none, and what is wrong in it. */
+  settingsFile(): { source: Source; exists: boolean; mistakes: readonly Mistake[] } {
+    const found = this.#analysis.settingsFile();
+    const source = found ?? new Source(`${this.#analysis.workspace.root}/pollwise.yaml`, '');
+    return { source, exists: found !== undefined, mistakes: this.#analysis.settings().mistakes };
+  }
+
   /** The profiles that the consumers' config files name. */
   knownProfiles(): readonly string[] {
     const hosts = new Set(
@@ -98,7 +105,7 @@ export class Service {
         variants: found.variants.filter((each) => each !== assessment.consumer),
         others: othersOf(assessment.consumer, found.variants, this.#analysis.consumers()),
         settings: this.#analysis.settings(),
-        settingsFile: this.#analysis.settingsFile() ?? new Source(`${this.#analysis.workspace.root}/pollwise.yaml`, ''),
+        settingsFile: this.settingsFile().source,
       };
     };
     return index < 0 ? undefined : tryChange(this.#analysis.workspace, this.#unsaved, now, change);

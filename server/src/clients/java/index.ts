@@ -11,6 +11,7 @@ import { force, isNull, type Library, type LibraryCall, type MapValue, unknown }
 import { commitsIn, overrunAfter, REDELIVERED } from '../commits';
 import type { Client, Consumer, Project } from '../consumer';
 
+import { clientIdsOf } from '../facts/meter-facts';
 import { commitFacts } from './commit-facts';
 import { failureFacts } from './failure-facts';
 import { flowFacts } from './flow-facts';
@@ -54,10 +55,11 @@ function consumerOf(found: PollLoop, call: CallExpr): Consumer {
   const { batch, deadline } = javaLimits(run, properties);
   const joins = [...callsOn(client, 'subscribe'), ...callsOn(client, 'assign')];
   const loop: Loop = { ...found, call, properties };
+  const group = textSetting('group.id', entryOf(properties, 'group.id'));
   return {
     client: 'java',
     ...basicsOf(loop),
-    group: textSetting('group.id', entryOf(properties, 'group.id')),
+    group,
     topics: topicsOf(joins.flatMap(({ args }) => args.slice(0, 1))),
     addresses: entryOf(properties, BOOTSTRAP_SERVERS),
     batch,
@@ -66,6 +68,13 @@ function consumerOf(found: PollLoop, call: CallExpr): Consumer {
     overrun: overrunOf(cycle, properties),
 
     refactorings: () => refactoringsOf(loop, deadline?.value),
+    meters: () => ({
+      clientIds: clientIdsOf(
+        entryOf(properties, 'client.id'),
+        group.value,
+        properties.entries.has('group.instance.id'),
+      ),
+    }),
     ...commitFacts(loop),
     ...failureFacts(loop),
     ...flowFacts(loop),

@@ -75,6 +75,7 @@ function consumerFor(application: SpringApplication, declaration: Declaration, b
     handlers: handlersOf(run, bean, on),
     container: batch ? { ...container, batch: says(batch, 'true') } : container,
     group: element('groupId') ?? (idIsGroup && says(idIsGroup, 'false') ? undefined : element('id')),
+    names: element,
     topics: topicsOf(topics),
     assigned: listener.elements.has('topicPartitions'),
     hasRetryTopics: carries(run, on, 'RetryableTopic'),

@@ -25,6 +25,7 @@ import { springSince } from './factories';
 import { commitFacts } from './commit-facts';
 import { failureFacts } from './failure-facts';
 import { flowFacts } from './flow-facts';
+import { meterFacts } from './meter-facts';
 import { settingFacts } from './setting-facts';
 import type { Listener, Listening } from './listening';
 import { retryTiers } from './retry-tiers';
@@ -109,13 +110,14 @@ export function consumerOf(run: Run, environment: Environment, given: Listener):
   const limits = javaLimits(run, container.properties);
   const skips = container.errorHandler === 'default' && !listener.hasRetryTopics;
   const listening: Listening = { ...listener, run, environment, batch, cycle };
+  const group = textSetting('group.id', listener.group ?? container.group ?? entryOf(container.properties, 'group.id'));
   return {
     client: 'spring-kafka',
     site,
     handler: handlers.length === 1 && handlers[0] ? handlers[0].fn : site,
     language: scope.language,
     run,
-    group: textSetting('group.id', listener.group ?? container.group ?? entryOf(container.properties, 'group.id')),
+    group,
     topics: listener.topics,
     addresses: entryOf(container.properties, BOOTSTRAP_SERVERS),
     batch: limits.batch,
@@ -130,6 +132,7 @@ export function consumerOf(run: Run, environment: Environment, given: Listener):
     ...commitFacts(listening),
     ...failureFacts(listening),
     ...flowFacts(listening),
+    ...meterFacts(listening, group.value),
     ...settingFacts(listening),
     ...stopFacts(listening),
   };

@@ -10,6 +10,8 @@ export interface Listener {
   handlers: FunctionValue[];
   container: Container;
   group?: Value;
+  /** Reads the elements that name it, where an annotation declares it. */
+  names?: (element: 'id' | 'clientIdPrefix') => Value | undefined;
   topics: string[];
   /** It assigns itself partitions, so no group can evict it. */
   assigned: boolean;

@@ -47,3 +47,9 @@ export function addressMapper(map: Record<string, string> = {}): (address: Addre
     return { ...address, ...entry?.to };
   };
 }
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** Whether nobody on the way could read a secret that is sent there. */
+export const isConfidential = ({ protocol, hostname }: URL): boolean =>
+  protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname));

@@ -1,11 +1,10 @@
 // OAuth's client credentials grant (RFC 6749, section 4.4), asked for as Kafka's own client does.
-import { once } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
 import { rootCertificates } from 'node:tls';
 import { Failure, type Fault } from '../failure';
 import { formatSpan } from '../words';
+import { isConfidential } from './address';
 import { certificateFault } from './faults';
+import { post } from './http';
 import { quoted } from './quote';
 import type { Connection, SaslSettings } from './settings';
 import { readAuthorities } from './stores';
@@ -17,12 +16,11 @@ const LIMIT_MS = 10_000;
 const MAX_REPLY_LENGTH = 2 ** 20;
 /** For a token that does not say how long it lasts. */
 const ASSUMED_LIFETIME_MS = 60_000;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const CHECK_URL = 'Check the token URL.';
 
 function endpointOf(tokenUrl: string): URL {
   const url = URL.canParse(tokenUrl) ? new URL(tokenUrl) : undefined;
-  if (url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK.test(url.hostname))) return url;
+  if (url && isConfidential(url)) return url;
   throw new Failure({
     step: 'settings',
     message: 'The token URL is not an https address.',
@@ -36,19 +34,6 @@ function fieldsOf(json: string): Record<string, unknown> {
   } catch {
     return {};
   }
-}
-
-async function post(url: URL, options: https.RequestOptions, form: string): Promise<{ status: number; body: string }> {
-  const request = (url.protocol === 'https:' ? https : http).request(url, { ...options, method: 'POST', agent: false });
-  const [response] = (await once(request.end(form), 'response')) as [IncomingMessage];
-  // From here on, an error also ends the response.
-  request.on('error', () => undefined);
-  let body = '';
-  for await (const chunk of response.setEncoding('utf8')) {
-    body += chunk as string;
-    if (body.length > MAX_REPLY_LENGTH) break;
-  }
-  return { status: response.statusCode ?? 0, body };
 }
 
 function networkFault(error: NodeJS.ErrnoException, endpoint: string, isLate: boolean): Fault {
@@ -110,9 +95,11 @@ export async function oauthTokens(
   };
   return new Tokens(async (): Promise<Grant> => {
     const signal = AbortSignal.timeout(LIMIT_MS);
-    const { status, body } = await post(url, { ...options, signal }, form.toString()).catch((error: unknown) => {
-      throw new Failure(networkFault(error as NodeJS.ErrnoException, endpoint, signal.aborted));
-    });
+    const { status, body } = await post(url, { ...options, signal }, form.toString(), MAX_REPLY_LENGTH).catch(
+      (error: unknown) => {
+        throw new Failure(networkFault(error as NodeJS.ErrnoException, endpoint, signal.aborted));
+      },
+    );
     const { access_token: value, expires_in: expiresIn, error, error_description: description } = fieldsOf(body);
     if (status >= 200 && status < 300 && typeof value === 'string' && /^[!-~]+$/.test(value)) {
       return { value, lifetimeMs: lifetimeOf(value, expiresIn) };
