@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { kafkaClasspath } from '../../scripts/kafka/broker.mjs';
 import { BOOT_SETTINGS } from '../../server/src/catalog/settings/boot';
+import { FRAMEWORK_SETTINGS } from '../../server/src/catalog/settings/frameworks';
 import { JAVA_SETTINGS } from '../../server/src/catalog/settings/java';
 import { JAVA_MEANINGS } from '../../server/src/catalog/settings/java-meanings';
 import { KAFKAJS_SETTINGS } from '../../server/src/catalog/settings/kafkajs';
@@ -16,7 +17,12 @@ import { suggestsKafka } from '../../server/src/service/files';
 import { Source } from '../../server/src/text/source';
 
 test('every setting has a meaning, and every meaning a setting', () => {
-  const specs = [JAVA_SETTINGS, BOOT_SETTINGS, ...Object.values(KAFKAJS_SETTINGS)].flatMap((all) => [...all.values()]);
+  const specs = [
+    JAVA_SETTINGS,
+    BOOT_SETTINGS,
+    ...Object.values(FRAMEWORK_SETTINGS),
+    ...Object.values(KAFKAJS_SETTINGS),
+  ].flatMap((all) => [...all.values()]);
   expect(specs.filter((spec) => !meaningOf(spec)).map(({ name }) => name)).toEqual([]);
   expect(Object.keys(JAVA_MEANINGS).filter((name) => !JAVA_SETTINGS.has(name))).toEqual([]);
 });

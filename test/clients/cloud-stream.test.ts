@@ -259,3 +259,27 @@ test("a function's class that a @Bean method makes is followed", async () => {
   ]);
   await marked(files);
 });
+
+describe('settings that are easily misread', () => {
+  test('a placeholder that is escaped for Gradle', async () => {
+    const config = `spring:
+  cloud.function.definition: bill
+  cloud.stream.bindings.bill-in-0.group: '\\\${GROUP:billing}'
+  cloud.stream.kafka.binder.configuration.max.poll.records: "\\\${BATCH:\\\${ALL:20}}"`;
+    const escaped = streamProject(config, [bill()]);
+    expect((await checkAll(escaped)).findings).toEqual([]);
+    expect(await consumersOf(escaped)).toEqual(['spring-cloud-stream billing 20 300000']);
+  });
+
+  test.each([
+    ['spring.cloud.stream.kafka.binders.bill-in-0.consumer.configuration.max.poll.records=20', true],
+    ['spring.cloud.stream.binding.bill-in-0.consumer.max-attempts=1', true],
+    ['spring.cloud.stream.binder.configuration.max.poll.records=20', true],
+    ['spring.cloud.stream.binder.brokers=kafka:9092', true],
+    ['spring.cloud.stream.binder.brokers=localhost:9092', false],
+    ['spring.cloud.stream.binders.bill-in-0.type=kafka', false],
+  ])('%s is not read: %s', async (line, isReported) => {
+    const { findings } = await checkAll(stream(line));
+    expect(linesOf(findings.filter(({ rule }) => rule === 'ignored-config'))).toEqual(isReported ? [line] : []);
+  });
+});

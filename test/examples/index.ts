@@ -14,7 +14,7 @@ export interface Project {
   /** Of Spring Boot, or of kafka-clients in a plain Java project. */
   version?: string;
   /** What runs on top of those. */
-  framework?: 'cloud-stream' | 'smallrye';
+  framework?: 'cloud-stream' | 'smallrye' | 'kotlin';
   files: Files;
 }
 

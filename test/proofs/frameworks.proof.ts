@@ -88,6 +88,24 @@ public class Billing {
       return 'five delays of 1 s evicted it under an interval of 3 s; the record was dead-lettered, and came again';
     },
   );
+
+  const REACTIVE = CODE.replace('<String>', '<reactor.core.publisher.Flux<String>>').replace(
+    'proof.Collaborators::handle',
+    'orders -> orders.doOnNext(proof.Collaborators::handle).subscribe()',
+  );
+  scenario(
+    'spring-cloud-stream',
+    'a function of a Flux',
+    projectOf('cloud-stream', REACTIVE, [BOUND, `${BINDER}.brokers=${inject('broker')}`]),
+    async (stage) => {
+      await stage.produce(records(2));
+      stage.onCall = () => never;
+      const app = await stage.start({ settings: { 'max.poll.interval.ms': 3000 } });
+      await stage.until('it is evicted', () => app.wasEvicted);
+      expect(stage.calls.map(({ value }) => value)).toEqual(['r0']);
+      return 'an operator held the poll thread, and it was evicted';
+    },
+  );
 });
 
 describe.concurrent('SmallRye on Weld', () => {

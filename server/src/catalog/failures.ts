@@ -80,7 +80,7 @@ export const isReportName = (name: string): boolean =>
 
 const LOGGER = /\b(log|logger|logging|console|system (out|err)|std(out|err))\b/;
 const LOGS =
-  /^(log([A-Z]\w+)?|information|writeLine|error|warn(ing)?|info|debug|trace|fatal|severe|fine\w*|verbose|crit(ical)?|exception|print\w*|write|child|at[A-Z]\w*|set(Cause|Message)|add(KeyValue|Argument))$/;
+  /^(log([A-Z]\w+)?|information|writeLine|(error|warn|info|debug|trace|fatal)[fv]?|warning|severe|fine\w*|verbose|crit(ical)?|exception|print\w*|write|child|at[A-Z]\w*|set(Cause|Message)|add(KeyValue|Argument))$/;
 const GAUGE = /\b(sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc|string builder)\b/;
 const KEEPS = /^(save|insert|persist|store|create|push|offer|enqueue|send|publish|emit|add$)/;
 

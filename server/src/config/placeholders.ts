@@ -74,7 +74,8 @@ export class Expansion {
     let done = 0;
     this.#depth++;
     for (const { start, colon, end } of placeholdersIn(text)) {
-      literal(done, start);
+      // Gradle's `expand` takes the backslash away.
+      literal(done, text[start - 1] === '\\' ? start - 1 : start);
       const fallback = colon === undefined ? undefined : slice(whole, colon + 1, end - 1);
       pieces.push(this.#placeholder(slice(whole, start + 2, colon ?? end - 1), fallback) ?? unknown(whole));
       done = end;

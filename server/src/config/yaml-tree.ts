@@ -15,7 +15,7 @@ export class YamlTree {
     this.documents = [...composer.compose(this.#tokens(), true, source.text.length)];
     for (const document of this.documents) {
       // Later errors mostly follow from the first.
-      const error = document.errors.find((error) => !this.#isMavenToken(error));
+      const error = document.errors.find((error) => !this.#isForBuild(error));
       if (error) this.mistakes.push(this.#describe(error));
       this.#linkAliases(document);
     }
@@ -73,8 +73,9 @@ export class YamlTree {
     });
   }
 
-  /** Maven replaces `@token@` before any YAML parser sees it. */
-  #isMavenToken({ code, pos }: YAMLError): boolean {
+  /** Maven replaces `@token@`, and Gradle `\$`, before any YAML parser sees them. */
+  #isForBuild({ code, pos }: YAMLError): boolean {
+    if (code === 'BAD_DQ_ESCAPE') return this.source.text.startsWith('\\${', pos[0]);
     const token = /@[\w.-]+@/y;
     token.lastIndex = pos[0];
     return code === 'BAD_SCALAR_START' && token.test(this.source.text);

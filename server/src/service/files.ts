@@ -15,7 +15,7 @@ const CONSUMER_KEYS =
 /** Whether an open file is reason enough to start an analysis. A consumer's own .properties may never name Kafka. */
 export function suggestsKafka(path: string, text: string): boolean {
   const namesKafka = /kafka|\/sarama\b|twmb\/franz-go/i.test(text);
-  if (/\.ya?ml$/.test(path)) return namesKafka && /^["']?spring\b/m.test(text);
+  if (/\.ya?ml$/.test(path)) return namesKafka && /^["']?(spring|mp)\b/m.test(text);
   if (!path.endsWith('.properties')) return namesKafka;
   const isBegun = /(consumer|kafka)[^/]*$/i.test(path) && !/^[ \t]*[\w.-]+[ \t]*[=:][ \t]*\S/m.test(text);
   return namesKafka || isBegun || CONSUMER_KEYS.test(text);

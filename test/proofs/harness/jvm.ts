@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { installed, mavenClasspath } from '../../../scripts/cache.mjs';
 import { QUICK_START } from '../../../scripts/kafka/broker.mjs';
 import type { Project } from '../../examples';
@@ -45,6 +45,18 @@ export function runtimeOf(libraries: Libraries): { classpath: string; archive: s
   return { classpath, archive: join(trained, 'classes.jsa') };
 }
 
+const frameworkJars = (framework: string) => mavenClasspath(javaFile('frameworks/pom.xml'), { framework });
+
+/** The compiler is slow, so its classes are kept under .cache/. */
+function compileKotlin(sources: string[], classpath: string): string {
+  const folder = installed(sources, 'java', [
+    ...[...QUICK_START, '-cp', frameworkJars('kotlin-compiler'), 'org.jetbrains.kotlin.cli.jvm.K2JVMCompiler'],
+    ...['-no-stdlib', '-no-reflect', '-jvm-target', '17', '-cp', classpath, '-d', 'classes'],
+    ...sources.map((path) => basename(path)),
+  ]);
+  return join(folder, 'classes');
+}
+
 export async function buildJava(
   libraries: Libraries,
   { folder, files }: Written,
@@ -53,8 +65,9 @@ export async function buildJava(
   const { framework } = libraries;
   const { classpath: usual, archive } = runtimeOf(libraries);
   // An archive holds for any classpath that begins with its own.
-  const added = framework ? [mavenClasspath(javaFile('frameworks/pom.xml'), { framework })] : [];
-  const classpath = [usual, ...added].join(delimiter);
+  const jars = [usual, ...(framework ? [frameworkJars(framework)] : [])].join(delimiter);
+  const kotlin = Object.keys(files).flatMap((path) => (path.endsWith('.kt') ? join(folder, path) : []));
+  const classpath = kotlin.length > 0 ? [jars, compileKotlin(kotlin, jars)].join(delimiter) : jars;
   const sources = Object.keys(files).filter((path) => path.endsWith('.java'));
   const classes = join(folder, 'classes');
   await toolbox('compile', classpath, classes, ...sources.map((path) => join(folder, path)));

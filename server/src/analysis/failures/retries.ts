@@ -45,9 +45,8 @@ function redeliveries({ cycle }: Consumer): EndlessRetry[] {
     if (around.catches.some((other) => other !== handler && !isForControl(other))) return [];
     const { name, site } = place.step.call;
     const skips = name.startsWith('seekTo') || /\+\s*1/.test(textOf(writtenCall(site)?.argsSite ?? site));
-    return skips || failuresOf(around.body).length === 0
-      ? []
-      : { by: 'redelivery', call: name, site, trail: hopsTo(place) };
+    const mayFail = failuresOf(around.body).length > 0 || failureFlow.of(around.body).may.has('throw');
+    return skips || !mayFail ? [] : { by: 'redelivery', call: name, site, trail: hopsTo(place) };
   });
 }
 

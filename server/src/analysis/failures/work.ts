@@ -51,7 +51,9 @@ function workAt(step: Step): Work | undefined {
     library,
     lasting: kind === 'remote' ? !isRemoteRead(call.name) : !isCache(library),
     ofRecords: marksOf(call.args).record === true,
-    joinsTransaction: kind === 'database' && inTransaction && call.receiver.owner !== undefined,
+    // Quarkus rolls a doomed transaction back and throws nothing.
+    joinsTransaction:
+      kind === 'database' && inTransaction && call.receiver.owner !== undefined && library !== 'Panache',
   };
 }
 

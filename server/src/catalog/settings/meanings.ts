@@ -1,3 +1,4 @@
+import { FRAMEWORK_MEANINGS } from './frameworks';
 import { JAVA_FAMILY_MEANINGS, JAVA_MEANINGS } from './java-meanings';
 import type { SettingSpec } from './model';
 
@@ -101,6 +102,18 @@ const VALUE_MEANINGS: Readonly<Record<string, Readonly<Record<string, string>>>>
     manual: "Commit what the listener acknowledged, after the poll's records.",
     manual_immediate: "Commit as the listener acknowledges: at once on the consumer's thread, and otherwise queued.",
   },
+  'commit-strategy': {
+    throttled: 'Commit, every few seconds, up to the first record that is not acknowledged.',
+    latest: 'Commit each acknowledged offset, even past records that are not done.',
+    ignore: "Commit nothing, and leave that to the client's auto-commit.",
+    checkpoint: 'Keep offsets in a state store, with the state of the processing.',
+  },
+  'failure-strategy': {
+    fail: 'Stop the channel. A restart gets the same record.',
+    ignore: 'Log the failure and commit the record, which is lost.',
+    dead_letter_queue: 'Send the record to the dead-letter topic, and commit it.',
+    delayed_retry_topic: 'Send the record to a retry topic, and commit it.',
+  },
   'listener.type': {
     single: 'Call the listener with each record.',
     batch: 'Call the listener with all the records of a poll.',
@@ -108,7 +121,7 @@ const VALUE_MEANINGS: Readonly<Record<string, Readonly<Record<string, string>>>>
 };
 
 export function meaningOf({ name, clientKey = name }: SettingSpec): string | undefined {
-  const own = JAVA_MEANINGS[clientKey] ?? BOOT_MEANINGS[name] ?? KAFKAJS_MEANINGS[name];
+  const own = JAVA_MEANINGS[clientKey] ?? BOOT_MEANINGS[name] ?? KAFKAJS_MEANINGS[name] ?? FRAMEWORK_MEANINGS[name];
   return own ?? JAVA_FAMILY_MEANINGS.find(([prefix]) => clientKey.startsWith(prefix))?.[1];
 }
 

@@ -1,6 +1,8 @@
 import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
+import { FLUX } from '../../catalog/pipelines';
 import { commaSeparated } from '../../config/spring-properties';
 import { recordBatch } from '../../program/builtins/lists';
+import { stepsPerItem } from '../../program/libraries/pipelines';
 import { underLatency } from '../../program/interpreter/latencies';
 import { scopeAt } from '../../program/interpreter/modules';
 import type { Run } from '../../program/interpreter/run';
@@ -43,15 +45,21 @@ function call(run: Run, bean: Bean | undefined, given: Value, { site }: Pick<Bou
   const method = METHODS.find((name) => target.kind === 'instance' && findMethod(target, name, undefined, at));
   const isConsumer = bean && 'params' in bean && bean.returns?.name.endsWith('Consumer');
   const input = bean && given.kind === 'unknown' ? typed(given, inputTypeOf(bean), scopeAt(run, bean)) : given;
-  return callMethod(target, method ?? (isConsumer ? 'accept' : 'apply'), [input], at);
+  const result = callMethod(target, method ?? (isConsumer ? 'accept' : 'apply'), [input], at);
+  // A lambda's last expression is no result of a Consumer.
+  return isConsumer ? unknown() : result;
 }
 
 function cycleOf(bound: Omit<Bound, 'cycle'>): Step[] {
   const { run, bean, rest, binding, site, batch } = bound;
   const beans = [bean, ...rest.map((name) => functionNamed(run, binding.environment, name))];
-  const steps = run.trace(() =>
-    beans.reduce<Value>((given, each) => call(run, each, given, bound), batch ? recordBatch() : record()),
-  );
+  const through = (first: Value): Value => beans.reduce((given, each) => call(run, each, given, bound), first);
+  const at = { scope: scopeAt(run, site), site };
+  const item = batch ? recordBatch() : record();
+  const areOfFluxes = beans.every((each) => each && simpleName(inputTypeOf(each)?.name ?? '') === 'Flux');
+  const steps = bound.isReactive
+    ? stepsPerItem(at, FLUX, typed(item, inputTypeOf(bean)?.args[0], at.scope), areOfFluxes ? through : () => unknown())
+    : run.trace(() => through(item));
   // A comment above a bean speaks of the function that it makes.
   const unit = isListener(bean) ? undefined : run.program.unitAt(bean);
   const latency = unit && run.program.notes(unit).latencies.get(bean);
@@ -74,7 +82,9 @@ export function consumerOf(run: Run, input: Input, isBound: boolean): Consumer {
   const properties = binding.properties(run, site);
   const [batchMode, rebalances] = [binding.common('consumer.batch-mode'), binding.kafka('auto-rebalance-enabled')];
   const takes = inputTypeOf(bean);
-  const takesList = [takes, takes?.args[0]].some((type) => type?.name === 'List');
+  const takesList = [takes, takes?.args[0], takes?.args[0]?.args[0]]
+    .slice(0, takes?.name === 'Flux' ? 3 : 2)
+    .some((type) => type?.name === 'List');
   const setUp: Omit<Bound, 'cycle'> = {
     ...input,
     run,
@@ -88,7 +98,7 @@ export function consumerOf(run: Run, input: Input, isBound: boolean): Consumer {
       textsWith(run, name, JVM_EXTENSIONS),
     ),
   };
-  const bound: Bound = { ...setUp, cycle: isBound && !setUp.isReactive ? cycleOf(setUp) : [] };
+  const bound: Bound = { ...setUp, cycle: isBound ? cycleOf(setUp) : [] };
   const own = (limit: Limit | undefined): Limit | undefined =>
     limit && { ...limit, override: (value) => binding.addClientKey(limit.name, String(value)) };
   const limits = javaLimits(run, properties);

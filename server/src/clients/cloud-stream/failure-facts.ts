@@ -32,7 +32,7 @@ function policyOf(bound: SetUp): RetryPolicy | undefined {
     customizers.some((text) => text.includes('retryAndDlqInBinding')) ||
     binding.common('consumer.retry-template-name') !== undefined ||
     textsWith(run, 'StreamRetryTemplate', JVM_EXTENSIONS).length > 0;
-  if (batch || isReplaced || isTransactional(bound)) return undefined;
+  if (batch || bound.isReactive || isReplaced || isTransactional(bound)) return undefined;
   return retryPolicy(BINDING_RETRY, ([name]) => {
     const value = name === undefined ? undefined : binding.common(`consumer.${name}`);
     return value && [value];
@@ -75,12 +75,14 @@ const isHandledElsewhere = (bound: Bound): boolean =>
   textsWith(bound.run, '@ServiceActivator', JVM_EXTENSIONS).some((text) => /error/i.test(text));
 
 function thrown(bound: Bound): Fate | undefined {
+  if (bound.isReactive) return undefined;
   if (hasDeadLetters(bound) || isHandledElsewhere(bound) || policyOf(bound) === 'endless') return { kind: 'handled' };
   if (bound.binding.environment.remote) return undefined;
   return { kind: 'skipped', advice: 'Set enable-dlq for its binding.' };
 }
 
 function failureOf(bound: Bound): string {
+  if (bound.isReactive) return 'the stream ends, unless it recovers';
   const unit = bound.batch ? 'batch' : 'record';
   const policy = policyOf(bound);
   if (policy === 'endless') return 'the record is tried again with no limit';

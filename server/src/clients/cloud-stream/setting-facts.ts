@@ -1,3 +1,4 @@
+import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
 import {
   BINDING_KEYS,
   BINDINGS_OWN,
@@ -65,15 +66,19 @@ const unread = (entry: Entry, home: Home): Misplaced => ({
   cause: `Spring Cloud Stream does not read ${entry.key}`,
 });
 
+/** Near misses of the level `bindings`, below which nothing is read. */
+const NOT_BINDINGS = ['binders', 'binding', 'binder'];
+
 function inBindings(bound: Bound, settings: Settings): Misplaced[] {
   const { environment, name } = bound.binding;
   return [STREAM, STREAM_KAFKA].flatMap((family) =>
-    [['bindings', name], ['default']].flatMap((level) =>
+    [['bindings', name], ['default'], ...NOT_BINDINGS.map((word) => [word, name])].flatMap((level) =>
       [...environment.config.under([family, ...level].join('.'))].flatMap(([rest, { entry }]) => {
+        const isStray = NOT_BINDINGS.includes(level[0] ?? '');
         // The client is given these, and its own keys are judged with it.
-        const isPassedOn = family === STREAM_KAFKA && /^consumer\.configuration\./.test(rest);
+        const isPassedOn = family === STREAM_KAFKA && !isStray && /^consumer\.configuration\./.test(rest);
         if (isPassedOn && !ownKeys.exact(rest.replace(LEVELS, ''))) return [];
-        const found = homeOf(bound, settings, level, rest);
+        const found = homeOf(bound, settings, isStray ? ['bindings', name] : level, rest);
         return found && relaxed(found.home.join('.')) !== relaxed(entry.key) ? unread(entry, found) : [];
       }),
     ),
@@ -97,6 +102,25 @@ function inBinder({ binding, group }: Bound, settings: Settings): Misplaced[] {
   });
 }
 
+/** The binder's keys, written without the level `kafka`. */
+function belowNoBinder({ binding }: Bound, settings: Settings): Misplaced[] {
+  const home = [...STREAM_KAFKA.split('.'), 'binder'];
+  return [...binding.environment.config.under(`${STREAM}.binder`)].flatMap(([rest, { entry }]) => {
+    if (rest === 'brokers')
+      return binding.binder(rest)
+        ? []
+        : unread(entry, {
+            home: [...home, rest],
+            usual: settings.get(BOOTSTRAP_SERVERS).value ?? 'localhost:9092',
+            stays: true,
+          });
+    const key = clientKeyIn(rest.replace(LEVELS, ''));
+    return key === undefined || key in BINDINGS_OWN
+      ? []
+      : unread(entry, { home: [...home, 'consumer-properties', key], usual: settings.get(key).value });
+  });
+}
+
 /** A group that is given to the function's own name, or to a near miss of its binding's. */
 function underOtherName({ binding, group }: Bound): Misplaced[] {
   const stem = /^(.+)-in-0$/.exec(binding.name)?.[1];
@@ -116,7 +140,12 @@ function configurationOf(bound: Bound, settings: Settings): Configuration {
     group: textSetting('group', group),
     namesDeserializers: true,
   });
-  const misplaced = [...inBindings(bound, settings), ...inBinder(bound, settings), ...underOtherName(bound)];
+  const misplaced = [
+    ...inBindings(bound, settings),
+    ...inBinder(bound, settings),
+    ...belowNoBinder(bound, settings),
+    ...underOtherName(bound),
+  ];
   return {
     ...found,
     ignored: [...found.ignored, ...misplaced.flatMap((each) => misplacedFault(run, binding.environment, each))],

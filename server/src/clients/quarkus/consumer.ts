@@ -1,13 +1,15 @@
 import { BOOTSTRAP_SERVERS } from '../../catalog/kafka';
+import { MULTI } from '../../catalog/pipelines';
 import { RECORD_AGE } from '../../catalog/settings/smallrye';
 import { commaSeparated } from '../../config/spring-properties';
 import { recordBatch } from '../../program/builtins/lists';
-import { waitFor } from '../../program/builtins/pending';
 import type { FunctionDecl } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
+import { awaitResult, stepsPerItem } from '../../program/libraries/pipelines';
 import { sharedInstance } from '../../program/objects/instances';
 import { methodValue } from '../../program/objects/members';
 import { throughProxy } from '../../program/objects/proxies';
+import { typed } from '../../program/objects/typed';
 import type { Step } from '../../program/steps';
 import { constant, numberOf, record, stringOf, unknown, type Value } from '../../program/values';
 import { readPom } from '../../workspace/pom';
@@ -21,17 +23,19 @@ import { type ChannelSettings, settingsOf } from './channel';
 import { acknowledgmentOf, commitFacts, commitStrategyOf } from './commit-facts';
 import { failureFacts } from './failure-facts';
 import { settingFacts } from './setting-facts';
-import { attributeOf, type Subscriber, takesStream } from './subscriber';
+import { attributeOf, type Subscriber, takesPayloads, takesStream } from './subscriber';
 import { threadFacts } from './threads';
 
 /** What SmallRye does with an `@Incoming` method. */
 
 type Declared = Pick<Subscriber, 'run' | 'environment' | 'name' | 'fn' | 'site'>;
 
+const BATCHES = /^(List|ConsumerRecords|(Incoming)?KafkaRecordBatch)$/;
+
 /** Quarkus turns batches on for a method that takes one, unless a list is what its deserializer makes of one record. */
 function takesBatch({ params: [first] }: FunctionDecl, settings: ChannelSettings, isQuarkus: boolean): boolean {
   const { name = '' } = (first?.type?.name === 'Message' ? first.type.args[0] : first?.type) ?? {};
-  if (!/^(List|ConsumerRecords|(Incoming)?KafkaRecordBatch)$/.test(name)) return false;
+  if (!BATCHES.test(name)) return false;
   const { value, defaultOf } = attributeOf(settings, 'batch');
   if (!defaultOf) return value !== 'false';
   return isQuarkus && (name !== 'List' || !settings.properties.entries.has('value.deserializer'));
@@ -39,11 +43,22 @@ function takesBatch({ params: [first] }: FunctionDecl, settings: ChannelSettings
 
 function cycleOf({ run, fn, site }: Declared, batch: boolean): Step[] {
   const { owner } = fn;
-  if (!owner || takesStream(fn)) return [];
-  const args = fn.params.map((_, i) => (i > 0 ? unknown() : batch ? recordBatch() : record()));
+  if (!owner) return [];
   const at = { scope: scopeAt(run, site), site };
+  const handle = (given: Value): Value =>
+    throughProxy(
+      methodValue(sharedInstance(run, owner), fn),
+      fn.params.map((_, i) => (i > 0 ? unknown() : given)),
+      at,
+    );
+  if (takesStream(fn)) {
+    const { name, args: [item] = [] } = fn.params[0]?.type ?? {};
+    const isOfRecords = name === 'Multi' && !BATCHES.test(item?.name ?? '') && !BATCHES.test(item?.args[0]?.name ?? '');
+    const first = typed(record(), item, at.scope);
+    return forEachRecord(stepsPerItem(at, MULTI, first, (stream) => (isOfRecords ? handle(stream) : unknown())));
+  }
   // The next record waits for the future that it returns.
-  const steps = run.trace(() => waitFor(run, throughProxy(methodValue(sharedInstance(run, owner), fn), args, at)));
+  const steps = run.trace(() => awaitResult(at, () => handle(batch ? recordBatch() : record())));
   return batch ? steps : forEachRecord(steps);
 }
 
@@ -52,7 +67,9 @@ function recordAgeOf(subscriber: Subscriber): Limit | undefined {
   const { attributes } = subscriber;
   const strategy = commitStrategyOf(subscriber);
   const isOff = (numberOf(entryOf(attributes, RECORD_AGE.key)) ?? 1) <= 0;
-  const isAcknowledgedFirst = acknowledgmentOf(subscriber.fn) === 'PRE_PROCESSING';
+  const acknowledgment = acknowledgmentOf(subscriber.fn);
+  // A stream of payloads is acknowledged as it is read.
+  const isAcknowledgedFirst = acknowledgment ? acknowledgment === 'PRE_PROCESSING' : takesPayloads(subscriber.fn);
   if (isOff || isAcknowledgedFirst || (strategy.value ?? 'throttled') !== 'throttled') return undefined;
   const limit = limitIn(attributes, {
     name: RECORD_AGE.key,

@@ -29,8 +29,13 @@ const STREAMS =
 
 const named = (type: TypeRef | undefined, pattern: RegExp): boolean => pattern.test(simpleName(type?.name ?? ''));
 
-/** It is given the whole stream, and what it does with a record is not followed. */
+const MESSAGES = /^(Message|(Incoming)?KafkaRecord(Batch)?)$/;
+
+/** It is given the whole stream. */
 export const takesStream = ({ params: [first] }: FunctionDecl): boolean => !first || named(first.type, STREAMS);
+
+export const takesPayloads = ({ params: [first] }: FunctionDecl): boolean =>
+  named(first?.type, STREAMS) && !named(first?.type?.args[0], MESSAGES);
 
 export const givesStream = ({ returns }: FunctionDecl): boolean => named(returns, STREAMS);
 
@@ -38,8 +43,7 @@ export const givesFuture = ({ returns }: FunctionDecl): boolean =>
   named(returns, /^(Uni|CompletionStage|CompletableFuture)$/);
 
 /** Such a method acknowledges by itself, unless it is told otherwise. */
-export const takesMessage = ({ params: [first] }: FunctionDecl): boolean =>
-  named(first?.type, /^(Message|(Incoming)?KafkaRecord(Batch)?)$/);
+export const takesMessage = ({ params: [first] }: FunctionDecl): boolean => named(first?.type, MESSAGES);
 
 export const isBlocking = (fn: FunctionDecl): boolean =>
   [fn, fn.owner].some((on) => on && annotated(on, 'Blocking', 'Transactional', 'RunOnVirtualThread'));

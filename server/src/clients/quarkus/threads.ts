@@ -35,6 +35,10 @@ function addBlocking({ run, fn, site }: Subscriber): Remedy[] {
 
 export function threadFacts(subscriber: Subscriber, isQuarkus: boolean): Pick<Consumer, 'eventLoop' | 'toWorker'> {
   if (!isOnEventLoop(subscriber, isQuarkus)) return { eventLoop: false };
-  const advice = givesStream(subscriber.fn) ? 'Delay the stream instead.' : 'Mark the method @Blocking.';
+  const advice = givesStream(subscriber.fn)
+    ? 'Delay the stream instead.'
+    : subscriber.fn.returns?.name === 'Uni'
+      ? 'Delay the Uni instead, or do this in the body of a @Blocking method.'
+      : 'Mark the method @Blocking.';
   return { eventLoop: true, toWorker: { advice, remedies: () => addBlocking(subscriber) } };
 }

@@ -133,6 +133,7 @@ export const JAVA_INTRINSICS = new Map<string, Intrinsic>([
     fresh,
   ),
   ['java.util.Date.new', newDate],
+  ...named('org.bson.types.ObjectId', ['new', 'get'], newDate),
   ...named(
     'java.util',
     COLLECTIONS.map((name) => `${name}.new`),

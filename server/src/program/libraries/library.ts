@@ -19,6 +19,7 @@ import { writeOf } from '../writes/writes';
 import { runCallback } from './callbacks';
 import { durationOf } from './construction';
 import { fillIn, handOver } from './escapes';
+import { carry, pipelineAfter } from './pipelines';
 import { timeoutOf } from './timeouts';
 
 /** Calls that leave the project's code. */
@@ -72,6 +73,7 @@ export function callLibrary(
   const call: LibraryCall = { scope: at.scope, site: at.site, receiver, name, args, declaration };
   const signal = at.scope.run.steps && findSignal(receiver.routes, name)?.signal;
   if (signal) at.scope.run.emit({ kind: 'signal', signal, call });
+  const pipeline = pipelineAfter(call);
   const modelled =
     intrinsicFor(receiver, name, at)?.(args, at, receiver) ?? at.scope.run.application.framework?.call(call);
   if (modelled) return modelled;
@@ -92,6 +94,7 @@ export function callLibrary(
   handOver(call);
   const result: Library = { ...descend(receiver, name), madeBy: call, marks: marksOf([receiver, ...args]) };
   call.result = result;
+  if (pipeline) carry(result, pipeline);
   if (receiver.uses.length < MAX_USES) receiver.uses.push(call);
   return result;
 }

@@ -50,7 +50,8 @@ export const entityOf = perRun((run, type: TypeDecl): Entity => {
     tables: [...namesBy(type, /(Table|TableName|Document)$/), ...namesBy(type, /Entity$/), type.name],
     fields: fields.map((field) => ({ field, names: [field.name, ...namesBy(field, /(Column|Field)$/)] })),
     ids: ids.length > 0 ? ids : ['id', '_id'],
-    hidesId: ids.length === 0 && libraries.some(({ use }) => !use.ref.name.endsWith('Serializable')),
+    hidesId:
+      ids.length === 0 && libraries.some(({ use }) => !/(Serializable|Panache(Mongo)?Entity)$/.test(use.ref.name)),
     keys: [
       ...annotated((annotation) => UNIQUE.test(textOf(annotation))).map((name) => [name]),
       ...types.flatMap((each) => each.annotations).flatMap(keysIn),

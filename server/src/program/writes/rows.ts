@@ -4,6 +4,7 @@ import { sameName } from '../../schema/keys';
 import { sampleOf } from '../builtins/lists';
 import { entriesOf } from '../builtins/maps';
 import type { TypeDecl } from '../form';
+import { evaluate } from '../interpreter/expressions';
 import { membersAround } from '../interpreter/scope';
 import { Construction } from '../libraries/construction';
 import { definite } from '../marks';
@@ -58,7 +59,8 @@ export const steppedIn = (fields: Iterable<[string, Value | undefined]>): string
 export function instanceRow(instance: Instance, { scope: { run } }: LibraryCall): Row {
   const entity = entityOf(run, instance.type);
   const stepped = steppedIn([...instance.fields].map(([name, { value }]) => [name, value]));
-  if (instance.origin !== 'made' || entity.hidesId) return { tables: entity.tables, stepped };
+  const setsInheritedId = entity.ids.some((id) => instance.fields.has(id) && !fieldOwner(run, instance.type, id));
+  if (instance.origin !== 'made' || entity.hidesId || setsInheritedId) return { tables: entity.tables, stepped };
   // Reading a field hides that it was set to null, which for an id means that one will be generated.
   const valueOf = (name: string): Value | undefined => instance.fields.get(name)?.value;
   const columns = entity.fields
@@ -182,12 +184,21 @@ function isAltered({ scope, site }: LibraryCall): boolean {
   });
 }
 
+/** The entity in `entity.persist()`, whose method is a library's. */
+function activeRecord({ scope, site, receiver, args }: LibraryCall): Value | undefined {
+  const callee = writtenCall(site)?.callee;
+  const isOwn = scope.language.classScoped && args.length === 0 && receiver.owner !== undefined;
+  return isOwn && callee?.kind === 'member' && callee.object.kind === 'name'
+    ? evaluate(scope, callee.object)
+    : undefined;
+}
+
 export function rowOf(model: RowModel, call: LibraryCall): Row | undefined {
   if (model.builtUp && isAltered(call)) return undefined;
   const before = model.builtUp ? callsBefore(call) : [];
   if (before.some(({ name }) => name === 'insertInto')) return spelledOutRow(call, before);
   const holder = model.builtUp ? before.find(({ name }) => /^(|new|build|values)$/.test(name)) : call;
-  const given = holder?.args.find(({ kind }) => kind !== 'type' && kind !== 'constant');
+  const given = holder?.args.find(({ kind }) => kind !== 'type' && kind !== 'constant') ?? activeRecord(call);
   const options = given && definite(given);
   const data = model.under ? options?.kind === 'map' && options.entries.get(model.under)?.value : given;
   return data ? rowFrom(data, call) : undefined;

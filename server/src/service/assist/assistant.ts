@@ -9,6 +9,7 @@ import { literalIn } from './code-text';
 import { configDialect } from './config-dialects';
 import { contestsFor } from './contests';
 import { type Dialect, touches, type Written } from './dialect';
+import { withFrameworks } from './framework-dialects';
 import type { Explanation, Hint, Suggestions } from './help';
 import { hintFor } from './hints';
 import { javaDialect, mayHoldJavaSettings } from './java-dialect';
@@ -106,7 +107,10 @@ export class Assistant {
     const libraries = (ecosystem: 'jvm' | 'npm'): readonly string[] =>
       modules.libraries(modules.of(source.path, ecosystem));
     if (formatOf(source.path))
-      return configDialect(source, () => libraries('jvm').some((name) => name.includes('kafka')));
+      return withFrameworks(
+        source,
+        configDialect(source, () => libraries('jvm').some((name) => name.includes('kafka'))),
+      );
     if (mayHoldJavaSettings(source)) return javaDialect;
     return mayHoldKafkaJsSettings(source, () => libraries('npm').includes('kafkajs')) ? kafkaJsDialect : undefined;
   }

@@ -3,26 +3,18 @@ import { JAVA_SETTINGS } from '../../catalog/settings/java';
 import { type SettingEntry, settingsFileOf } from '../../clients/config/files';
 import { type KeyMeaning, plainMeaning, springMeaning } from '../../clients/config/keys';
 import { formatOf, readConfig } from '../../config/entries';
-import { relaxed, relaxedWords, segmentsOf, sharedLength } from '../../config/keys';
-import { type Site, type Source, textOf } from '../../text/source';
+import { relaxed, segmentsOf } from '../../config/keys';
+import type { Source } from '../../text/source';
 import { baseName } from '../../workspace/paths';
-import {
-  type Candidate,
-  type Dialect,
-  type Key,
-  lineAfter,
-  lineBefore,
-  touches,
-  wordAt,
-  type Written,
-} from './dialect';
+import { openingIn } from './config-lines';
+import type { Candidate, Dialect, Key, Written } from './dialect';
 
 /** Settings in a consumer's own .properties file, and in Spring's properties and YAML. */
 
 interface Spelling {
   meaningOf(key: string): KeyMeaning | undefined;
   /** Every key in full, given what has been typed of one. */
-  keys(begun: string): Candidate[];
+  keys: (begun: string) => Candidate[];
   inSpring: boolean;
 }
 
@@ -51,37 +43,7 @@ export function keyMeant(meaning: KeyMeaning | undefined, inSpring: boolean): Ke
   return meaning && spec && { reader: meaning.reader, spec, inSpring };
 }
 
-/** The indented `key:` lines around a line. The parser cannot tell, while the line is half typed. */
-function yamlParent(source: Source, offset: number, indent: number): string {
-  const path: string[] = [];
-  for (let line = source.lineAt(offset); indent > 0 && line.start > 0;) {
-    line = source.lineAt(line.start - (source.text.endsWith('\r\n', line.start) ? 2 : 1));
-    const [, margin = '', content] = /^(\s*)([^\s#].*)?/.exec(textOf(line)) ?? [];
-    if (content === undefined || margin.length >= indent) continue;
-    indent = margin.length;
-    // A list item or a block of text is no place for a setting.
-    path.unshift(/^["']?([\w.[\]-]+)["']?\s*:\s*(&\S+\s*)?(#.*)?$/.exec(content)?.[1] ?? '?');
-  }
-  return path.join('.');
-}
-
-const isContinued = (source: Source, offset: number): boolean =>
-  /(?<!\\)(\\\\)*\\(\r\n|\r|\n)$/.test(source.text.slice(Math.max(0, offset - 64), offset));
-
-const PROPERTY = /^(\s*)()([\w.[\]-]*)(?:(?:\s*[=:]\s*|(?<=\S)\s+)(?:[\w.,\s]*,\s*)?([\w.:-]*))?$/;
-const YAML_ENTRY = /^( *)(["']?)([\w.[\]-]*)(?:["']?\s*:\s+["']?(?:[\w.,\s]*,\s*)?([\w.:-]*))?$/;
-
-/** What is typed already and left out of the labels, whose ends an editor would otherwise cut off. */
 const SECTION = /^.*\[|^spring\.kafka\.((consumer|listener)\.)?(properties\.)?/;
-
-/** The keys below `parent`, each by the rest of its name. */
-function keysBelow(keys: Candidate[], parent: string, suffix: string): Candidate[] {
-  const words = parent === '' ? [] : relaxedWords(parent);
-  return keys
-    .filter(({ label }) => sharedLength(words, relaxedWords(label)) === words.length)
-    .map((key) => ({ ...key, label: key.label.split('.').slice(words.length).join('.'), suffix }))
-    .filter(({ label }) => label !== '');
-}
 
 function dialectOf(spelling: Spelling): Dialect {
   const entriesOf = (source: Source): SettingEntry[] =>
@@ -93,14 +55,6 @@ function dialectOf(spelling: Spelling): Dialect {
       }),
     );
 
-  const isSetBeside = (word: Site): ((key: Candidate) => boolean) => {
-    const others = entriesOf(word.source).filter(
-      ({ document, keySite }) => touches(document, word.start) && !touches(keySite, word.start),
-    );
-    const keys = new Set(others.map(({ key }) => relaxed(key)));
-    return ({ label }) => keys.has(relaxed(label));
-  };
-
   return {
     written: (source) =>
       entriesOf(source).flatMap((entry): Written[] => {
@@ -108,28 +62,13 @@ function dialectOf(spelling: Spelling): Dialect {
         return key ? [{ ...key, keySite: entry.keySite, value: entry.site, entry }] : [];
       }),
 
-    openingAt(source, offset) {
-      const isYaml = formatOf(source.path) === 'yaml';
-      const [line, margin = '', quote = '', key = '', value] =
-        (isYaml ? YAML_ENTRY : PROPERTY).exec(lineBefore(source, offset)) ?? [];
-      if (line === undefined || (!isYaml && isContinued(source, offset - line.length))) return undefined;
-      const around = isYaml ? yamlParent(source, offset, margin.length) : '';
-      const below = (rest: string): string => [around, rest].filter(Boolean).join('.');
-      if (value !== undefined) {
-        const setting = keyMeant(spelling.meaningOf(below(key)), spelling.inSpring);
-        return setting && { word: wordAt(source, offset, value, /^[\w.:-]*/), setting };
-      }
-      const begun = below(key).toLowerCase();
-      // Most of a Spring file is not about Kafka.
-      if (isYaml && !begun.startsWith(BOOT_PREFIX)) return undefined;
-      const section = SECTION.exec(key)?.[0] ?? '';
-      const word = wordAt(source, offset, key.slice(section.length));
-      const ending = `${section.endsWith('[') ? ']' : ''}${quote}${isYaml ? ': ' : '='}`;
-      const isSet = isSetBeside(word);
-      const unset = spelling.keys(begun).filter((each) => !isSet(each));
-      const parent = below(section.slice(0, -1));
-      return { word, keys: keysBelow(unset, parent, lineAfter(word).trim() === '' ? ending : '') };
-    },
+    openingAt: (source, offset) =>
+      openingIn(source, offset, {
+        keyOf: (key) => keyMeant(spelling.meaningOf(key), spelling.inSpring),
+        keys: (begun) => spelling.keys(begun.toLowerCase()),
+        section: SECTION,
+        root: /^spring\.kafka/i,
+      }),
   };
 }
 

@@ -4,10 +4,12 @@ import type { Site, Source } from '../../text/source';
 
 /** A setting, as the newest version of the library that reads it defines it. */
 export interface Key {
-  reader: 'client' | 'boot' | 'kafkajs';
+  reader: 'client' | 'boot' | 'kafkajs' | 'framework';
   spec: SettingSpec;
   /** It is for one of Spring's containers. */
   inSpring?: boolean;
+  /** What reads it or hands it on, with the client's keys to which that gives defaults of its own. */
+  framework?: { name: string; defaults: Readonly<Record<string, string>> };
 }
 
 /** A setting as a file spells it. */

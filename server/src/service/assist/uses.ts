@@ -16,7 +16,13 @@ export interface Use {
 }
 
 /** The clients whose settings have meanings. Others spell some keys alike, with other defaults. */
-const READERS: Record<string, Written['reader']> = { java: 'client', 'spring-kafka': 'client', kafkajs: 'kafkajs' };
+const READERS: Record<string, Written['reader']> = {
+  java: 'client',
+  'spring-kafka': 'client',
+  'spring-cloud-stream': 'client',
+  quarkus: 'client',
+  kafkajs: 'kafkajs',
+};
 
 export const overlaps = (a: Site | undefined, b: Site | undefined): boolean =>
   a !== undefined && b !== undefined && (contains(a, b) || contains(b, a));

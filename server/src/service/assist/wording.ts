@@ -21,7 +21,8 @@ const SPRINGS_DESERIALIZER = {
 const versionFor = ({ reader }: Key, { boot, clients }: Versions): string | undefined =>
   reader === 'boot' ? boot : reader === 'client' ? clients : undefined;
 
-function libraryOf({ reader }: Key, { boot, library }: Versions): string {
+function libraryOf({ reader, framework }: Key, { boot, library }: Versions): string {
+  if (reader === 'framework' && framework) return framework.name;
   return reader === 'boot'
     ? boot
       ? `Spring Boot ${boot}`
@@ -56,6 +57,8 @@ const briefly = (spec: SettingSpec, value: string): string =>
   inLargerUnits(value, spec.unit) ?? (spec.unit ? `${value} ${spec.unit === 'ms' ? 'ms' : 'B'}` : shown(spec, value));
 
 export function defaultOf(key: Key, versions: Versions): { value: string | undefined; library: string } {
+  const own = key.framework?.defaults[nameOf(key)];
+  if (key.framework && own !== undefined) return { value: own, library: key.framework.name };
   const containers = key.inSpring ? CONTAINER_DEFAULTS[nameOf(key)] : undefined;
   if (containers && atLeast(versions.clients, containers.since ?? '0'))
     return { value: containers.value, library: "Spring Kafka's listener containers" };

@@ -28,5 +28,22 @@
         <dependency><groupId>org.jboss.weld.se</groupId><artifactId>weld-se-core</artifactId><version>5.1.6.Final</version></dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>kotlin</id>
+      <activation><property><name>framework</name><value>kotlin</value></property></activation>
+      <dependencies>
+        <dependency><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-reflect</artifactId><version>1.9.25</version></dependency>
+        <dependency><groupId>org.jetbrains.kotlinx</groupId><artifactId>kotlinx-coroutines-reactor</artifactId><version>1.8.1</version></dependency>
+        <dependency><groupId>io.projectreactor</groupId><artifactId>reactor-core</artifactId><version>3.7.6</version></dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>kotlin-compiler</id>
+      <activation><property><name>framework</name><value>kotlin-compiler</value></property></activation>
+      <dependencies>
+        <dependency><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-compiler-embeddable</artifactId><version>1.9.25</version></dependency>
+        <dependency><groupId>org.jetbrains</groupId><artifactId>annotations</artifactId><version>13.0</version></dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>
