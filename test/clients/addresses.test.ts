@@ -113,7 +113,8 @@ test.each([
   ['props.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, List.of("a:1", "b:2"))', ['a:1,b:2']],
   ['props.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, "a:" + 1)', ['a:1']],
   ['props.put("bootstrap.servers", System.getenv().getOrDefault("KAFKA", "a:1"))', ['a:1']],
-  ['props.put("bootstrap.servers", args.length > 0 ? args[0] : "a:1")', []],
+  ['props.put("bootstrap.servers", args.length > 0 ? args[0] : "a:1")', ['a:1']],
+  ['props.put("bootstrap.servers", args[0])', []],
   ['props.put("bootstrap.servers", System.getenv("KAFKA"))', []],
   ['props.put("client.id", "a:1")', []],
 ])('kafka-clients: %s', async (statement, expected) => {

@@ -151,7 +151,11 @@ export const ANNOTATIONS: readonly AnnotationEntry[] = [
     },
   },
   { types: [`${R4J}.retry.annotation.Retry`], retry: RESILIENCE4J_RETRY },
-  { types: [`${SPRING}.scheduling.annotation.Async`], runs: 'elsewhere' },
+  {
+    types: [`${SPRING}.scheduling.annotation.Async`],
+    runs: 'elsewhere',
+    enabled: { in: '@SpringBootApplication', by: ['EnableAsync', 'task:annotation-driven'] },
+  },
 ];
 
 export const REACTIVE_TYPES = [

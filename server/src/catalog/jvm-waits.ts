@@ -27,6 +27,7 @@ const FUTURE: TimeoutModel = {
   argument: 0,
   perCall: true,
   probes: ['isDone', 'complete'],
+  boundedResults: ['RecordMetadata', 'SendResult'],
   unseenHints: ['orTimeout', 'completeOnTimeout', 'TimeLimiter', 'invokeAll', 'CompletionService'],
 };
 

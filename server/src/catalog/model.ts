@@ -73,6 +73,8 @@ export interface TimeoutModel {
   localAddresses?: RegExp;
   /** Methods that ask whether the wait is over, so that code which calls one is taken not to wait. */
   probes?: readonly string[];
+  /** A future that is declared to give one of these types fails by itself in time, whoever made it. */
+  boundedResults?: readonly string[];
   /** Several calls on one object wait for the same answer, so only the first is judged. */
   firstCallOnly?: true;
   /** A timeout belongs to the call alone, so it does not matter that the client's construction is unseen. */
@@ -167,6 +169,8 @@ export interface RetryModel {
 
 /** What an annotation on a method, or its class, does to calls that come through the framework's proxy. */
 export interface AnnotationEntry {
+  /** It does nothing in an application whose start, the word `in`, can be seen, and that has none of the words `by`. */
+  enabled?: { in: string; by: readonly string[] };
   types: readonly string[];
   runs?: 'elsewhere';
   transaction?: true;

@@ -32,9 +32,15 @@ function workIn(cycle: Step[]): Set<string> {
 
 /** Drops the ways to a consumer that give nothing new: the same settings, and no work that another lacks. */
 export function distinct(consumers: Consumer[]): Consumer[] {
-  const alike = groupBy(consumers, ({ site, handler, group, topics, batch, deadline }) =>
-    JSON.stringify([siteKey(site), siteKey(handler), group.value, topics, batch?.value, deadline?.value]),
-  );
+  const keyOf = ({ site, handler, group, batch, deadline }: Consumer): string =>
+    JSON.stringify([siteKey(site), siteKey(handler), group.value, batch?.value, deadline?.value]);
+  // A way that shows no topics is taken for one of the same group that does.
+  const named = consumers.filter(({ group, topics }) => group.value !== undefined && topics.length > 0);
+  const topicsBy = new Map(named.map((each) => [keyOf(each), each.topics]));
+  const alike = groupBy([...new Set([...named, ...consumers])], (each) => {
+    const key = keyOf(each);
+    return key + JSON.stringify(each.topics.length > 0 ? each.topics : (topicsBy.get(key) ?? []));
+  });
   return [...alike.values()].flatMap((ways) => {
     if (ways.length === 1) return ways;
     const busiestFirst = ways

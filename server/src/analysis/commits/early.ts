@@ -2,8 +2,8 @@ import { decodes, isAside } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
 import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
-import { handlesFailure } from '../../program/threads/placed';
-import { functionAround, nodesAround, nodesIn } from '../../program/walk';
+import { actsIn, handlesFailure } from '../../program/threads/placed';
+import { assignmentsIn, functionAround, nameOf, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import { failureFlow } from '../flow';
@@ -126,7 +126,22 @@ export const escapes = (moment: Moment, outer?: Moment): boolean =>
     .filter(isKind('try'))
     .some((attempt) => (!outer || encloses(outer, attempt)) && swallows(attempt.step));
 
-function inFinally({ cycle }: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
+/** Whether the `finally` around a site reads a variable that its `try` sets, and so may know how that ended. */
+function knowsOutcome(run: Run, site: Site): boolean {
+  const attempt = nodesAround(unitOf(run, site), site).findLast(
+    (node) => node.kind === 'try' && node.finally.some((stmt) => contains(stmt, site)),
+  );
+  if (attempt?.kind !== 'try') return false;
+  const set = assignmentsIn([...attempt.body, ...attempt.catches.flatMap(({ body }) => body)]).map(({ target }) =>
+    nameOf(target),
+  );
+  const asked = nodesIn(attempt.finally).flatMap((node) =>
+    node.kind === 'if' ? [node.test] : node === site && node.kind === 'call' ? node.args : [],
+  );
+  return nodesIn(asked).some((node) => (node.kind === 'name' || node.kind === 'member') && set.includes(node.name));
+}
+
+function inFinally({ run, cycle }: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
   const { moment } = commit;
   const level = [moment, ...around(moment)].find(
     ({ body, parent }) => parent?.step.kind === 'try' && parent.step.finally === body,
@@ -140,7 +155,31 @@ function inFinally({ cycle }: Consumer, commit: PlacedCommit): EarlyCommit | und
       work.moment.order < level.order &&
       escapes(work.moment, attempt),
   );
-  return fails ? { commit, why: 'in-finally', attempt } : undefined;
+  const isBlind = (): boolean => ![commit.call.site, ...callsTo(moment)].some((site) => knowsOutcome(run, site));
+  return fails && isBlind() ? { commit, why: 'in-finally', attempt } : undefined;
+}
+
+/** Whether an offset is read inside a `try` with a `finally`, where only success may lead. */
+const isReadOnTheWay = (run: Run, site: Site): boolean =>
+  nodesAround(unitOf(run, site), site)
+    .findLast((node) => node.kind === 'try')
+    ?.body.some((stmt) => contains(stmt, site)) === true;
+
+/** One record's own commit in a `finally`, where nothing else keeps a record that fails. */
+function ownInFinally(consumer: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
+  const { run, cycle, failures } = consumer;
+  const early = inFinally(consumer, commit);
+  if (early?.why !== 'in-finally' || early.attempt.step.kind !== 'try') return undefined;
+  const isKept =
+    rewinds(consumer) ||
+    actsIn(cycle).has('nack') ||
+    early.attempt.step.catches.some(({ steps }) => workOf(steps).length > 0) ||
+    (commit.covers === 'record' && failures.thrown()?.kind === 'handled');
+  const followsSuccess =
+    commit.keptAt.length > 0 ||
+    commit.offsets.some(({ picked }) => picked) ||
+    commit.parts.some((part) => part && isReadOnTheWay(run, part.site));
+  return isKept || followsSuccess ? undefined : early;
 }
 
 function afterHandOff(consumer: Consumer, commit: PlacedCommit): EarlyCommit | undefined {
@@ -176,7 +215,8 @@ export function earlyCommits(consumer: Consumer): EarlyCommit[] {
       const early =
         aheadOfWork(consumer, commit) ??
         (isOwn ? afterHandOff(consumer, commit) : undefined) ??
-        (ofPoll ? (inFinally(consumer, commit) ?? inRecordLoop(consumer, commit)) : undefined);
+        (ofPoll ? (inFinally(consumer, commit) ?? inRecordLoop(consumer, commit)) : undefined) ??
+        (advance?.on === 'call' ? ownInFinally(consumer, commit) : undefined);
       return early ?? [];
     });
   // An offset that is stored beside its commit is no second fault.

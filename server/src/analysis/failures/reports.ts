@@ -14,7 +14,7 @@ function chainOf(expr: Expr): string {
     : (nameOf(expr) ?? '');
 }
 
-const isReport = (callee: Expr): boolean =>
+export const isReport = (callee: Expr): boolean =>
   (callee.kind === 'member' || callee.kind === 'reference') && isReportCall(chainOf(callee.object), callee.name);
 
 export const isRollback = (call: { args: readonly Expr[] }): boolean =>

@@ -5,7 +5,7 @@ import type { Run } from '../../program/interpreter/run';
 import { functionAround, nodesAround, nodesIn } from '../../program/walk';
 import { type Site, textOf } from '../../text/source';
 import { outwards, type Place } from './places';
-import { callbackOnlyReports } from './reports';
+import { callbackOnlyReports, isReport } from './reports';
 
 type Use = 'dropped' | 'returned' | 'used';
 
@@ -31,6 +31,8 @@ function useOf(run: Run, site: Site, settled: boolean): Use {
       const listens = next?.kind === 'call' && next.callee === parent && LISTENS.test(parent.name);
       return listens && next.args.every((arg) => callbackOnlyReports(run, arg)) ? useOf(run, next, settled) : 'used';
     }
+    case 'call':
+      return parent.callee !== site && isReport(parent.callee) ? 'dropped' : 'used';
     case 'declare': {
       const uses = nodesIn(functionAround(unit, parent).body ?? [])
         .filter((node) => node.kind === 'name' && node.name === parent.variable.name && node.start >= parent.end)

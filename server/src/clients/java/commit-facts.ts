@@ -1,5 +1,5 @@
 import type { CallExpr, Unit } from '../../program/form';
-import { functionAround, isStatement, mentionsIn, nodesAround, nodesIn } from '../../program/walk';
+import { functionAround, isStatement, mentionsIn, type Node, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, holderOf, isCall, receiverOf, unitOf, variableAt } from '../../program/written';
 import { scopeAt } from '../../program/interpreter/modules';
 import { contains, textOf } from '../../text/source';
@@ -72,6 +72,14 @@ function closingCommit(unit: Unit, poll: CallExpr): CallExpr | undefined {
     .find((call) => calledName(call) === 'commitSync' && call.args.length === 0);
 }
 
+/** Whether each commit of its file is under an `if` about auto-commit, and so says nothing of that setting. */
+function commitsOnlyIfAsked({ run, call }: Loop): boolean {
+  const unit = unitOf(run, call);
+  const commits = [...IN_SYNC, 'commitAsync'].flatMap((name) => mentionsIn(unit, name));
+  const asks = (node: Node): boolean => node.kind === 'if' && /auto_?commit/i.test(textOf(node.test));
+  return commits.length > 0 && commits.every((commit) => nodesAround(unit, commit).some(asks));
+}
+
 export function commitFacts(loop: Loop): CommitFacts {
   const { run, call, properties, client } = loop;
   const group = entryOf(properties, 'group.id');
@@ -88,7 +96,7 @@ export function commitFacts(loop: Loop): CommitFacts {
       standsAlone,
       keepsOwnPlace: () =>
         standsAlone || isThrowaway(group) || mayCall(loop, [...SEEKS, 'assign'], /onPartitionsAssigned/),
-      mentionsCommit: () => mayCall(loop, [...IN_SYNC, 'commitAsync']),
+      mentionsCommit: () => !commitsOnlyIfAsked(loop) && mayCall(loop, [...IN_SYNC, 'commitAsync']),
       mayCommitInSync: () => mayCall(loop, IN_SYNC),
       closingCommit: () => closingCommit(unitOf(run, call), call),
     },

@@ -7,6 +7,7 @@ import { javaConfiguration } from '../config/java-configuration';
 import { javaSettings } from '../config/java-settings';
 import type { SettingFacts } from '../facts/setting-facts';
 import { originOf } from '../spring/factories';
+import { joiningFaults } from './joining';
 import type { Loop } from './loop';
 
 function useOf({ client, call: { source } }: Loop): Use {
@@ -27,5 +28,9 @@ function useOf({ client, call: { source } }: Loop): Use {
 export function settingFacts(loop: Loop): SettingFacts {
   const { run, properties } = loop;
   const settings = lazily(() => javaSettings(run, properties));
-  return { settings, configuration: lazily(() => javaConfiguration(run, properties, settings(), useOf(loop))) };
+  const configuration = lazily(() => {
+    const found = javaConfiguration(run, properties, settings(), useOf(loop));
+    return { ...found, refused: [...found.refused, ...joiningFaults(loop)] };
+  });
+  return { settings, configuration };
 }

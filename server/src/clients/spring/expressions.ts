@@ -1,3 +1,4 @@
+import { environment as variables } from '../../program/builtins/intrinsics';
 import type { Literal, TypeDecl } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
 import { calculate, concatenate, orElse } from '../../program/interpreter/operators';
@@ -106,6 +107,7 @@ class Expression {
   #bean(name: string): Value {
     const { run, unit } = this.at.scope;
     if (name === 'environment') return this.environment.asMap(run, this.at.site);
+    if (name === 'systemEnvironment' || name === 'systemProperties') return variables(this.at);
     const around = name === '__listener' ? typeAround(unit, this.at.site) : undefined;
     const type = around ? (listenerBeans(run).get(around) ?? around) : componentNamed(run, name);
     if (type) return sharedInstance(run, type);

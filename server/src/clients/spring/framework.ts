@@ -29,6 +29,7 @@ import type { Environment } from './environment';
 import { executorFor } from './executors';
 import { evaluateSpel } from './expressions';
 import { bootConsumerFactory, callOnFactory } from './factories';
+import { callOnService } from './services';
 
 const INJECTS = ['Autowired', 'Inject', 'Resource', 'Qualifier'];
 /** Interfaces by which a bean may be asked for, with the class that it is declared as. */
@@ -138,7 +139,7 @@ export class SpringFramework implements Framework {
   }
 
   call(call: LibraryCall): Value | undefined {
-    return callOnFactory(call, this.environment) ?? callOnContainer(call);
+    return callOnFactory(call, this.environment) ?? callOnContainer(call) ?? callOnService(call, this.environment);
   }
 
   executor(wanted: Variable | Annotation, at: CallSite): Value | undefined {

@@ -1,5 +1,6 @@
 import type { Client } from '../consumer';
 import { annotatedListeners } from './annotated';
+import { ENDPOINT_REGISTERS, endpointListeners } from './endpoints';
 import { inEachApplication } from './profiles';
 import { registeredListeners, REGISTERS } from './registered';
 import { JVM_EXTENSIONS } from '../../workspace/stacks';
@@ -8,10 +9,12 @@ export const springClient: Client = {
   extensions: JVM_EXTENSIONS,
   mayHold: (text) =>
     text.includes('org.springframework.kafka') &&
-    (/@[\w.]*KafkaListeners?\b/.test(text) || REGISTERS.some((name) => text.includes(name))),
+    (/@[\w.]*KafkaListeners?\b/.test(text) ||
+      [...REGISTERS, ...ENDPOINT_REGISTERS].some((name) => text.includes(name))),
   find: (unit, project) =>
     inEachApplication(unit, project, (application) => [
       ...annotatedListeners(unit, application),
       ...registeredListeners(unit, application),
+      ...endpointListeners(unit, application),
     ]),
 };

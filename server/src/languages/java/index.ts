@@ -3,9 +3,12 @@ import { SOURCES } from '../../workspace/stacks';
 import { supertypesIn } from '../supertypes';
 import type { Grammars } from '../syntax';
 import { lowerJava } from './lower';
+import { argumentCount, callOnText, FALLBACKS } from './members';
 import { resolveJavaName } from './names';
 import { JAVA_INTRINSICS } from './standard-library';
 import { javaWriter } from './writer';
+
+const INTRINSICS = new Map([...JAVA_INTRINSICS, ...FALLBACKS]);
 
 export const java = (grammars: () => Grammars): Language => ({
   ...SOURCES.java,
@@ -15,6 +18,8 @@ export const java = (grammars: () => Grammars): Language => ({
   resolveName: resolveJavaName,
   resolveModule: () => ({ kind: 'unknown' }),
   supertypesIn,
-  intrinsics: JAVA_INTRINSICS,
+  intrinsics: INTRINSICS,
+  callBuiltin: callOnText,
+  readMember: argumentCount,
   writer: javaWriter,
 });

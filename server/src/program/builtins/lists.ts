@@ -10,6 +10,7 @@ import { mayExit } from '../steps';
 import {
   type CallSite,
   constant,
+  constantOf,
   force,
   isCallable,
   isNull,
@@ -77,6 +78,10 @@ function iterate(self: ListValue, name: string, fn: Value, at: CallSite): Value 
     (item) => void results.push(callValue(fn, name === 'reduce' ? [unknown(), item] : [item, unknown()], at)),
   );
   if (name === 'find') return sampleOf(self);
+  const verdicts =
+    name === 'filter' && self.extent === 'exact' ? results.flatMap((each) => constantOf(each) ?? []) : [];
+  if (verdicts.length > 0 && verdicts.length === self.items.length && verdicts.every(({ assumed }) => !assumed))
+    return list(self.items.filter((_, i) => verdicts[i]?.value));
   if (name === 'filter') return list([...self.items], thinned(self.extent));
   if (name === 'flatMap') return list(concatenated(results).items, 'unknown');
   if (name === 'peek') return self;

@@ -10,6 +10,7 @@ import { declaredLibrary } from '../interpreter/run';
 import { annotationValues } from '../objects/proxies';
 import type { Timeout } from '../steps';
 import { constantOf, force, isCallable, isNull, type Library, type LibraryCall, stringOf, type Value } from '../values';
+import { receiverOf, variableAt } from '../written';
 import { Construction, durationOf, positionIn } from './construction';
 import { extensionsIn } from '../../workspace/stacks';
 
@@ -86,6 +87,8 @@ function isJudged(model: TimeoutModel, call: LibraryCall, built: Construction): 
   if (model.origin !== undefined && !built.has(model.origin)) return false;
   if (built.calls.some(({ args }) => model.localAddresses?.test(beginningOf(args[0])))) return false;
   if (receiver.uses.some(({ name }) => model.probes?.includes(name))) return false;
+  const result = model.boundedResults && variableAt(scope.run, receiverOf(site))?.type?.args[0];
+  if (result && model.boundedResults?.includes(simpleName(result.name))) return false;
   if (!model.firstCallOnly) return true;
   const firstCalls = scope.run.table<Library, Site>(isJudged);
   if (!firstCalls.has(receiver)) firstCalls.set(receiver, site);

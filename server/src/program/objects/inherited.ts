@@ -18,6 +18,7 @@ import {
   type Value,
 } from '../values';
 import { mapperOf } from '../writes/sql';
+import { mappedBy } from './mappers';
 import { wrapInAnnotations } from './proxies';
 import { typed } from './typed';
 import { ancestryOf, annotationNames, isConcrete, qualifiedName, typeScope } from './types';
@@ -73,6 +74,8 @@ export function callInherited(
   if (name === 'GetType' && !fn && object.kind === 'instance' && object.origin !== 'data' && isConcrete(type))
     return { kind: 'type', type };
   if (!fn) return callBase(object, name, fn, args, at);
+  const mapped = mappedBy(fn, args, at);
+  if (mapped) return mapped;
   let result: Value = unknown();
   const body = run.collect(() => (result = wrapInAnnotations(fn, at, () => callBase(object, name, fn, args, at))));
   run.emit(...underLatency(body, run.steps && latencyOf(run, fn), `${type.name}.${name}`, at.site, args));

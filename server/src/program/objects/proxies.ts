@@ -1,5 +1,6 @@
 import { PROXY_ANNOTATIONS } from '../../catalog';
-import type { RetryModel } from '../../catalog/model';
+import type { AnnotationEntry, RetryModel } from '../../catalog/model';
+import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { entriesOf } from '../builtins/maps';
 import { spawnCall } from '../builtins/pending';
 import type { Annotation, FunctionDecl } from '../form';
@@ -50,13 +51,20 @@ function policyOf(run: Run, model: RetryModel, annotation: Annotation): RetryPol
   });
 }
 
+function isEnabled({ program, application: { modules } }: Run, { enabled }: AnnotationEntry): boolean {
+  if (!enabled) return true;
+  const has = (word: string, extensions: readonly string[] = JVM_EXTENSIONS): boolean =>
+    program.workspace.mentioning(word, { extensions, modules }).length > 0;
+  return !has(enabled.in) || enabled.by.some((word) => has(word) || has(word, ['.xml']));
+}
+
 const proxyAnnotationsOf = perRun((run, fn: FunctionDecl) =>
   fn.private || fn.static
     ? []
     : PROXY_ANNOTATIONS.flatMap((entry) => {
         const annotation =
           findAnnotation(run, fn, ...entry.types) ?? (fn.owner && findAnnotation(run, fn.owner, ...entry.types));
-        return annotation ? [{ entry, annotation }] : [];
+        return annotation && isEnabled(run, entry) ? [{ entry, annotation }] : [];
       }),
 );
 

@@ -13,10 +13,11 @@ A record whose offset is committed is not delivered again. This rule reports a c
 - it comes ahead of the work;
 - it covers the whole poll, as \`commitSync()\` and a batch's \`acknowledge()\` do, but stands inside the loop over the records;
 - it covers the whole poll, and stands in a \`finally\`. Around the poll loop itself, that is reported only if a database or remote call can end the loop;
+- it covers one record, and stands in a \`finally\` that a failure comes to with nothing to keep the record;
 - it follows a hand-off to a thread, a promise, a queue or a buffer that nothing has waited for.
 
 It is silent where the record is stored before the commit, where code picks the offsets or asks first whether the work is
-done, and for a whole-poll commit under \`max.poll.records=1\`. If at most once is what you want, say so in an ignore comment.
+done, and for a whole-poll commit inside the loop under \`max.poll.records=1\`. If at most once is what you want, say so in an ignore comment.
 
 ## A whole poll's commit inside the loop
 
@@ -142,6 +143,8 @@ function messageOf(early: EarlyCommit): string {
     case 'in-loop':
       return `${name} covers the whole poll, not just this record: a crash or a failure later in the loop loses the rest. Call it after the loop.`;
     case 'in-finally':
+      if (covers !== 'poll')
+        return `${name} in a finally covers the record even when its work fails, so a restart does not bring it back. Call it only on success.`;
       return `${name} in a finally covers the whole poll even when the work fails, which loses the records not yet handled. Call it only on success.`;
     case 'handed-off':
       return `${name} covers work that is not done: ${whereabouts(early.handOff)}, so a crash loses the record. Finish the work first, or commit only what is done.`;

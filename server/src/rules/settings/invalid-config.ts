@@ -11,6 +11,7 @@ The client, or Spring, refuses a value or a combination of settings, so the cons
 | A type      | A \`long\` or a \`Duration\` where the client takes an \`int\`                                                   |
 | A comment   | \`100 # was 500\` in a .properties file, where the comment is part of the value                              |
 | Two settings | A heartbeat that is not below the session timeout; a session timeout, heartbeat or assignor under \`group.protocol=consumer\` (from 4.0); auto-commit under a manual ack mode; \`@RetryableTopic\` on a batch listener |
+| Two calls | \`assign\` after \`subscribe\` on one Java consumer, or the reverse, with no \`unsubscribe\` |
 | An omission | No deserializer or no group, where all the consumer's settings are in sight                                |
 
 It is an error, unless it rests on a placeholder's fallback or on settings that could not be read. A session timeout
