@@ -12,6 +12,11 @@ const loading = (factory: string, root = 'load: [settings]'): NestParts => ({
   module: `imports: [ConfigModule.forRoot({ ${root} })], controllers: [Orders]`,
 });
 const RMQ = '{ transport: Transport.RMQ }';
+const TCP = '{ transport: Transport.TCP }';
+const wrapped = (decorator: string): Files => ({
+  ...nestService('', { top: "import { On } from './on';", head: "@On('orders')" }),
+  'src/on.ts': nestFile(`export const On = (topic: string) => ${decorator};`),
+});
 const marked = async (files: Files) => expectMarks(files, await checkAll(files));
 
 describe('settings', () => {
@@ -60,6 +65,51 @@ describe('settings', () => {
       'g-server null null',
     ],
     [
+      'a schema’s default',
+      configured(
+        session("config.get('SESSION', 7000)"),
+        loading(
+          "require('joi').object({ SESSION: require('joi').number().default(9000) })",
+          'validationSchema: settings',
+        ),
+      ),
+      'g-server null 9000',
+    ],
+    [
+      'a class’s default',
+      configured(
+        session("config.get('SESSION')"),
+        loading(
+          "(given) => require('class-transformer').plainToInstance(Env, given);\nclass Env { SESSION = 9000 }",
+          'validate: settings',
+        ),
+      ),
+      'g-server null 9000',
+    ],
+    [
+      'envFilePath',
+      {
+        ...configured(session("config.get('SESSION')"), loading("['a.env', 'b.env']", 'envFilePath: settings')),
+        'a.env': 'SESSION=8000',
+        'b.env': 'SESSION=9000',
+      },
+      'g-server null 8000',
+    ],
+    [
+      'a namespace that is called',
+      started(
+        `const kafka = registerAs('kafka', () => ({ ms: 8000 }));\n${hybrid(kafkaTransport(session('kafka().ms')))}`,
+      ),
+      'g-server null 8000',
+    ],
+    [
+      'a subclass of the server',
+      started(
+        `class Own extends ServerKafka { constructor(options) { super(options); } }\n${hybrid(`{ strategy: new Own({ ${session('8000')} }) }`)}`,
+      ),
+      'g-server null 8000',
+    ],
+    [
       'options from a factory',
       started(
         `await NestFactory.createMicroservice(AppModule, { inject: [ConfigService], useFactory: (config) => (${kafkaTransport(session("config.get('S') ?? 7000"))}) });`,
@@ -87,6 +137,13 @@ describe('which handlers are Kafka’s', () => {
       started(hybrid(kafkaTransport(), RMQ), { head: "@EventPattern('a', Transport.KAFKA)" }),
       1,
     ],
+    ['an event beside TCP', started(hybrid(kafkaTransport(), TCP)), 1],
+    ['a request beside TCP', started(hybrid(kafkaTransport(), TCP), { head: "@MessagePattern('a')" }), 0],
+    ['behind a decorator', wrapped('EventPattern(topic)'), 1],
+    ['behind composed decorators', wrapped("require('@nestjs/common').applyDecorators(MessagePattern(topic))"), 1],
+    ['behind a decorator that applies it', wrapped('(a, b, c) => { EventPattern(topic)(a, b, c); }'), 1],
+    ['behind a decorator for another', wrapped('EventPattern(topic, Transport.RMQ)'), 0],
+    ['behind an unrelated decorator', wrapped('() => {};\nexport const other = EventPattern("a")'), 0],
     ['named for another', nestService('', { head: "@EventPattern('a', Transport.RMQ)" }), 0],
     ['in no module', nestService('', { module: '' }), 0],
     ['in an imported module', nestService('', feature('Feature')), 1],
@@ -214,4 +271,30 @@ describe('rules', () => {
     const saved = (text: string) => `\uFEFF${text.replaceAll('  ', '\t').replaceAll('\n', '\r\n')}`;
     await marked(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, saved(text)])));
   });
+});
+
+test('a command runs its own handler', async () => {
+  const handler = (command: string, mark = '') => `class ${command} {}
+    @CommandHandler(${command}) class On${command} { async execute() {
+      await axios.get('u'); ${mark}
+    } }`;
+  const top = `import axios from 'axios';\nimport { CommandBus, CommandHandler } from '@nestjs/cqrs';
+    ${handler('Ship', '//! blocking-call')}\n${handler('Cancel')}`;
+  await marked(nestService('await this.bus.execute(new Ship());', { top, inject: 'private bus: CommandBus' }));
+});
+
+test('each application of one package has its own configuration', async () => {
+  const app = (name: string) =>
+    nestService(
+      '',
+      {
+        start: hybrid(kafkaTransport("consumer: app.get(ConfigService).get('kafka')")),
+        ...loading(`() => ({ kafka: { groupId: '${name}' } })`),
+      },
+      name,
+    );
+  expect(await consumersOf({ ...app('a'), ...app('b') })).toEqual([
+    'nestjs a-server null 30000',
+    'nestjs b-server null 30000',
+  ]);
 });

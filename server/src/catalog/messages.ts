@@ -87,6 +87,14 @@ const NODE = [
   ),
   message({ library: 'SES', types: [/^@aws-sdk\/client-ses(v2)?$/, 'aws-sdk'], methods: /^send\w*Email$/ }),
   message({ library: 'Twilio', types: ['twilio'], via: ['messages', 'calls'], methods: ['create'] }),
+  message({ library: 'Mailgun', types: ['mailgun.js'], via: ['messages'], methods: ['create'] }),
+  message({ library: 'Postmark', types: ['postmark'], methods: /^sendEmail/ }),
+  message({ library: 'web-push', types: ['web-push'], methods: ['sendNotification'] }),
+  message({ library: 'Telegram', types: ['node-telegram-bot-api', 'telegraf', 'grammy'], methods: ['sendMessage'] }),
+  message(
+    { library: 'Novu', types: ['@novu/node', '@novu/api'], methods: ['trigger'] },
+    { keys: ['transactionId'], keyCarrier: 0 },
+  ),
   message({ library: 'Slack', types: ['@slack/web-api', '@slack/bolt'], via: ['chat'], methods: ['postMessage'] }),
   message({ library: 'Slack', types: ['@slack/webhook'], methods: ['send'] }),
   message({

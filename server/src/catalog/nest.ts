@@ -3,6 +3,7 @@
 export const NEST_CORE = '@nestjs/core';
 export const NEST_COMMON = '@nestjs/common';
 export const NEST_CONFIG = '@nestjs/config';
+export const NEST_CQRS = '@nestjs/cqrs';
 export const NEST_MICROSERVICES = '@nestjs/microservices';
 
 export const NEST_DEFAULTS = { groupId: 'nestjs-group', postfixId: '-server' };

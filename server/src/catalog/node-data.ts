@@ -113,6 +113,17 @@ const MONGO = [
   ),
 ];
 
+/** Whether a repeat of these writes does harm is not worked out. */
+const OTHER_STORES = [
+  ...database(
+    { library: 'Kysely', types: ['kysely'], async: true },
+    [/^execute/, CLAIM, { via: ['insertInto', 'updateTable', 'deleteFrom'] }],
+    [/^execute/, READ, { via: ['selectFrom'] }],
+  ),
+  ...database({ library: 'Cassandra', types: ['cassandra-driver'], async: true }, [['execute', 'batch'], CLAIM]),
+  ...database({ library: 'BullMQ', types: ['bullmq', 'bull'], async: true }, [['add', 'addBulk'], CLAIM]),
+];
+
 const REDIS = database(
   { library: 'Redis', types: ['ioredis', 'iovalkey', 'redis', '@redis/client', '@upstash/redis'], async: true },
   ...REDIS_COMMANDS,
@@ -123,5 +134,6 @@ export const NODE_DATA: readonly EffectEntry[] = [
   ...QUERY_BUILDERS,
   ...OBJECT_MAPPERS,
   ...MONGO,
+  ...OTHER_STORES,
   ...REDIS,
 ];

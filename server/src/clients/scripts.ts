@@ -14,6 +14,7 @@ import { nestFramework } from './nestjs/framework';
 /** Whether a file's module declares a package, or the file imports it. */
 export const mayUse = (unit: Unit, { program }: Pick<Project, 'program'>, name: string): boolean =>
   unit.imports.some(({ from }) => from === name) ||
+  unit.source.text.replaceAll('"', "'").includes(`require('${name}')`) ||
   program.workspace.modules.library(program.moduleOf(unit.source.path), name) !== undefined;
 
 /** Any of them may be used inside a NestJS application. */

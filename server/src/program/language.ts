@@ -36,6 +36,8 @@ export interface Language {
   decorate?(target: FunctionValue, at: CallSite): Value | undefined;
   /** The calls that give a function of this name to a thread, along with its arguments. */
   handOvers?(unit: Unit, name: string): CallExpr[];
+  /** The calls that may be of a function by another name, as which it is exported or imported. */
+  aliasedCalls?(home: Unit, fn: FunctionDecl, unitsSaying: (word: string) => Unit[]): CallExpr[];
   lower(source: Source): Unit;
   /** What a name means that the file's own code does not declare. */
   resolveName(program: Program, unit: Unit, name: string): Binding;

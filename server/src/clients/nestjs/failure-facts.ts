@@ -12,7 +12,8 @@ const PLAIN_DECORATORS = /^(Controller|Injectable|(Event|Message)Pattern|Use(Pip
 const GLOBAL_WRAPPERS = ['useGlobalFilters', 'useGlobalInterceptors', 'APP_FILTER', 'APP_INTERCEPTOR'];
 
 /** A filter, an interceptor or a decorator may absorb what a handler throws. */
-const mayAbsorb = ({ scope: { run, language } }: Running, { fn, controller }: Handler): boolean =>
+const mayAbsorb = ({ scope: { run, language } }: Running, { fn, controller, isWrapped }: Handler): boolean =>
+  isWrapped ||
   [...fn.annotations, ...controller.annotations].some(({ name }) => !PLAIN_DECORATORS.test(name)) ||
   GLOBAL_WRAPPERS.some((word) => textsWith(run, word, language.extensions).length > 0);
 

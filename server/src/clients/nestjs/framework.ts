@@ -2,7 +2,9 @@ import { isOfType } from '../../catalog';
 import { NEST_COMMON, NEST_CORE } from '../../catalog/nest';
 import type { Framework } from '../../program/interpreter/run';
 import type { LibraryCall, Value } from '../../program/values';
-import { readConfigService } from './config';
+import { executeOnBus } from './buses';
+import { callRegistered, readConfigService } from './config';
+import { notePattern } from './patterns';
 import { injectInto, instanceFor } from './providers';
 
 /** `app.get(Service)`, and the promise for what `ClientKafka` has emitted. */
@@ -17,7 +19,10 @@ export const nestFramework: Framework = {
   // Factories often make injectable classes by hand, with arguments that matter.
   manages: () => false,
   inject: injectInto,
-  call: (call) => readConfigService(call) ?? resultOf(call),
+  call(call) {
+    notePattern(call);
+    return readConfigService(call) ?? callRegistered(call) ?? executeOnBus(call) ?? resultOf(call);
+  },
   choose: (_, types) => types,
   prepare: () => undefined,
   finish: () => undefined,

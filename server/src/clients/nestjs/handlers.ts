@@ -11,7 +11,6 @@ import { callLibrary } from '../../program/libraries/library';
 import { definite } from '../../program/marks';
 import { sharedInstance } from '../../program/objects/instances';
 import { methodValue } from '../../program/objects/members';
-import { annotationValues } from '../../program/objects/proxies';
 import { recordPart } from '../../program/records/parts';
 import type { Step } from '../../program/steps';
 import { type CallSite, force, library, native, record, unknown, type Value } from '../../program/values';
@@ -23,12 +22,15 @@ import { described } from '../kafkajs/payload';
 import { textsWith } from '../mentions';
 import { stringsOf } from '../settings';
 import { microserviceName, transportOf } from './decorators';
+import { patternIn } from './patterns';
 
 /** A method with `@EventPattern` or `@MessagePattern`. */
 export interface Handler {
   fn: FunctionDecl;
   controller: TypeDecl;
   pattern: Annotation;
+  /** That decorator is the project's own. */
+  isWrapped: boolean;
   topics: string[];
   /** The transport that it names, or whose context it takes. */
   transport?: string;
@@ -40,21 +42,21 @@ export const isKafkaContext = ({ type }: Variable): boolean => simpleName(type?.
 
 export const handlersOf = (run: Run, controller: TypeDecl): Handler[] =>
   controller.methods.flatMap((fn) => {
-    const pattern = fn.annotations.find((each) => /^(Event|Message)Pattern$/.test(microserviceName(run, each) ?? ''));
+    const [pattern] = fn.annotations.flatMap((each) => patternIn(run, each) ?? []);
     if (!pattern || !fn.body) return [];
-    const values = annotationValues(run, pattern);
     const [named, context] = [
-      values.get('1'),
+      pattern.transport,
       fn.params.find(({ type }) => /(Kafka|Rmq|Nats|Redis|Mqtt|Tcp)Context$/.test(type?.name ?? '')),
     ];
     const returns = nodesIn(fn.body, false).some((node) => node.kind === 'exit' && node.how === 'return' && node.value);
     return {
       fn,
       controller,
-      pattern,
-      topics: stringsOf(values.get('value')),
+      pattern: pattern.annotation,
+      isWrapped: pattern.isWrapped,
+      topics: stringsOf(pattern.topics),
       transport: transportOf(named && force(named)) ?? (context && (isKafkaContext(context) ? 'KAFKA' : 'another')),
-      replies: returns && microserviceName(run, pattern) === 'MessagePattern',
+      replies: returns && pattern.name === 'MessagePattern',
     };
   });
 

@@ -90,18 +90,24 @@ function consumerOf(server: Server, handler: Handler, cycle: Consumer['cycle']):
 }
 
 /** Nest binds a handler to every transport, but beside another one its messages may all come by that. */
-function kafkaServersFor(run: Run, { transport, pattern }: Handler, servers: Server[]): Server[] {
+function kafkaServersFor(run: Run, { transport, pattern, replies, controller }: Handler, servers: Server[]): Server[] {
   const kafka = servers.filter((server) => server.transport === 'KAFKA');
   if (transport === 'KAFKA') {
     const mayBeUnseen = servers.length === 0 || servers.some((server) => !server.transport);
     return kafka.length === 0 && mayBeUnseen ? [unseenServer(run, pattern)] : kafka;
   }
-  return !transport && servers.every((server) => /^(KAFKA|GRPC)$/.test(server.transport ?? '')) ? kafka : [];
+  const others = servers.map((server) => server.transport ?? '').filter((each) => !/^(KAFKA|GRPC)$/.test(each));
+  // TCP is for requests between services, so events come by the broker.
+  const isEvent = !replies && /Event/.test(pattern.name) && others.every((each) => each === 'TCP');
+  return !transport && (others.length === 0 || isEvent || /kafka/i.test(controller.name)) ? kafka : [];
 }
 
 export const nestClient: Client = {
   extensions: SOURCES.script.extensions,
-  mayHold: (text) => /@[\w.]*(Event|Message)Pattern\b/.test(text),
+  mayHold: (text) =>
+    /@[\w.]*(Event|Message)Pattern\b/.test(text) ||
+    // A decorator of the project's may stand for either.
+    (text.includes('@Controller(') && /kafka|topic|@Payload|@\w*(Pattern|Event|Consume|Subscribe)/i.test(text)),
   find(unit, project): Consumer[][] {
     const run = new Run({ ...applicationAround(unit, project), framework: nestFramework });
     const all = lazily(() => serversAround(run, unit.main));

@@ -1,5 +1,5 @@
 import { NEST_COMMON } from '../../catalog/nest';
-import type { Expr, TypeDecl } from '../../program/form';
+import type { Expr, TypeDecl, Unit } from '../../program/form';
 import { evaluate } from '../../program/interpreter/expressions';
 import { scopeAt } from '../../program/interpreter/modules';
 import { callValue } from '../../program/interpreter/calls';
@@ -8,6 +8,8 @@ import { ancestryOf, findAnnotation } from '../../program/objects/types';
 import { force, type Known, unknown, type Value } from '../../program/values';
 import { nodesIn } from '../../program/walk';
 import { calledName, receiverOf } from '../../program/written';
+import type { Site } from '../../text/source';
+import { folderOf, foldersUpTo } from '../../workspace/paths';
 import { entryOf } from '../settings';
 
 export interface Controllers {
@@ -15,6 +17,14 @@ export interface Controllers {
   types: Set<TypeDecl>;
   /** No module or list on the way was out of sight. */
   isWhole: boolean;
+}
+
+/** A repository of many applications may have one manifest. Each lies under its own `main.ts`. */
+export function isOfAnotherApp({ program: { workspace } }: Run, home: Site, { source }: Unit): boolean {
+  const appOf = (path: string): string | undefined =>
+    foldersUpTo(workspace.root, folderOf(path)).find((folder) => workspace.exists(`${folder}/main.ts`));
+  const [own, other] = [appOf(home.source.path), appOf(source.path)];
+  return own !== undefined && other !== undefined && own !== other;
 }
 
 /** `Store` in `Store.forRoot(…)`, a method that Nest's builder may have written. */

@@ -16,6 +16,7 @@ import { textOf } from '../../text/source';
 import { entryOf } from '../settings';
 import { registeredUnder } from './config';
 import { nodesWithDecorators } from './decorators';
+import { isOfAnotherApp } from './modules';
 
 /** What Nest gives for a token: a class's one instance, or what a module provides under it. */
 
@@ -29,6 +30,7 @@ function providersOf(run: Run, token: Expr): MapValue[] {
   const spelled = (expr: Expr): string => (expr.kind === 'literal' ? String(expr.value) : textOf(expr));
   const word = token.kind === 'literal' ? spelled(token) : nameOf(token);
   return [...(word ? unitsWith(run, token, word, (text) => /\bprovide\s*:/.test(text)) : [])]
+    .filter((unit) => !isOfAnotherApp(run, token, unit))
     .flatMap(nodesWithDecorators)
     .flatMap((node) => {
       const own = node.kind === 'object' ? tokenOf(node) : undefined;

@@ -10,11 +10,13 @@ import type { Run } from '../../program/interpreter/run';
 import type { Scope } from '../../program/interpreter/scope';
 import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
-import { force, isNull, type Known, type MapValue, unknown, type Value } from '../../program/values';
+import { finishConstruction } from '../../program/objects/fields';
+import { ancestryOf } from '../../program/objects/types';
+import { force, isNull, type Known, type Library, type MapValue, unknown, type Value } from '../../program/values';
 import { callsNamed } from '../../program/walk';
 import { calledName, receiverOf, unitsWith } from '../../program/written';
 import { lazily } from '../../text/once';
-import type { Site } from '../../text/source';
+import { type Site, textOf } from '../../text/source';
 import { addOption } from '../kafkajs/options';
 import { entryOf } from '../settings';
 import { transportOf } from './decorators';
@@ -46,20 +48,26 @@ export function sectionOf(run: Run, outer: MapValue, name: string): MapValue {
   return { ...mapOf(run, site), configure: known ? undefined : configure };
 }
 
-/** Nest's own Kafka server, made by hand. */
-function kafkaStrategyIn(given: MapValue): Known | undefined {
+const isKafkaServer = ({ routes }: Library): boolean =>
+  routes.some(({ type, path }) => type === NEST_MICROSERVICES && path[0] === 'ServerKafka');
+
+/** The options of Nest's own Kafka server, made by hand, or of a subclass that still takes messages one by one. */
+function kafkaStrategyIn(run: Run, given: MapValue): Known | undefined {
   const strategy = definite(entryOf(given, 'strategy') ?? unknown());
-  const isKafka =
-    strategy.kind === 'library' &&
-    strategy.routes.some(({ type, path }) => type === NEST_MICROSERVICES && path[0] === 'ServerKafka');
-  return isKafka ? strategy.madeBy?.args[0] : undefined;
+  if (strategy.kind === 'library') return isKafkaServer(strategy) ? strategy.madeBy?.args[0] : undefined;
+  if (strategy.kind !== 'instance') return undefined;
+  const { types, libraries } = ancestryOf(run, strategy.type);
+  if (!libraries.some(({ type }) => isKafkaServer(type)) || types.some((type) => textOf(type).includes('eachBatch')))
+    return undefined;
+  finishConstruction(run, strategy);
+  return strategy.base?.madeBy?.args[0] ?? unknown();
 }
 
 function transportIn(run: Run, value: Value | undefined, call: Site): Pick<Server, 'transport' | 'options'> {
   const written = value && definite(value);
   const given = written?.kind === 'map' ? definite(fromFactory(run, written) ?? written) : written;
   if (given?.kind !== 'map') return { transport: given ? undefined : 'TCP', options: copyOf(run, unknown(), call) };
-  const strategy = kafkaStrategyIn(given);
+  const strategy = kafkaStrategyIn(run, given);
   if (strategy)
     return { transport: 'KAFKA', options: strategy.kind === 'map' ? strategy : copyOf(run, strategy, call) };
   const named = entryOf(given, 'transport');

@@ -2,6 +2,8 @@ import type { Language } from '../../program/language';
 import { SOURCES } from '../../workspace/stacks';
 import { supertypesIn } from '../supertypes';
 import type { Grammars } from '../syntax';
+import { aliasedCalls } from './aliases';
+import { callBuiltin, readMember } from './builtins';
 import { lowerTypeScript } from './lower';
 import { resolveModule, resolveName } from './names';
 import { SCRIPT_INTRINSICS } from './standard-library';
@@ -14,6 +16,9 @@ export const typeScript = (grammars: () => Grammars): Language => ({
   eventLoop: true,
   lower: (source) =>
     lowerTypeScript(grammars().parse(/\.[cm]?ts$/.test(source.path) ? 'typescript' : 'tsx', source), source),
+  callBuiltin,
+  readMember,
+  aliasedCalls,
   resolveName,
   resolveModule,
   supertypesIn,

@@ -3,6 +3,7 @@ import { readConfig } from '../../config/entries';
 import type { Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
+import { folderOf, foldersUpTo } from '../../workspace/paths';
 import { SOURCES } from '../../workspace/stacks';
 import type { Workspace } from '../../workspace/workspace';
 
@@ -56,6 +57,21 @@ function aliased(workspace: Workspace, file: string, from: string): string[] {
   return places;
 }
 
+/** Where a package's `imports`, or its aliases for `module-alias`, send a specifier. */
+function mapped(workspace: Workspace, file: string, from: string): string[] {
+  if (!/^[#@~]/.test(from)) return [];
+  const [manifest] = foldersUpTo(workspace.root, folderOf(file)).flatMap(
+    (folder) => workspace.source(`${folder}/package.json`) ?? [],
+  );
+  if (!manifest || !/"(imports|_moduleAliases)"/.test(manifest.text)) return [];
+  return (readConfig(manifest).documents[0]?.entries ?? []).flatMap(({ key, value }) => {
+    const head = /^(?:imports|_moduleAliases)\.([^*]+)/.exec(key)?.[1];
+    const rest = head !== undefined && from.startsWith(head) ? from.slice(head.length) : undefined;
+    if (rest === undefined) return [];
+    return posix.join(folderOf(manifest.path), value.includes('*') ? value.replace('*', rest) : value + rest);
+  });
+}
+
 /** The sources of a package in this workspace, which its manifest names only by their built form. */
 function inWorkspacePackage(workspace: Workspace, from: string): string[] {
   const [, name = '', rest = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(from) ?? [];
@@ -75,7 +91,7 @@ export function resolveModule(program: Program, unit: Unit, from: string): Bindi
   const relative = from.startsWith('.');
   const places = relative
     ? [posix.join(posix.dirname(file), from)]
-    : [...aliased(workspace, file, from), ...inWorkspacePackage(workspace, from)];
+    : [...aliased(workspace, file, from), ...mapped(workspace, file, from), ...inWorkspacePackage(workspace, from)];
   const path = places.map((place) => fileAt(workspace, place.replace(/\/$/, ''))).find((each) => each);
   if (path === undefined)
     return relative ? { kind: 'unknown' } : { kind: 'library', types: [from.replace(/^node:/, '')] };

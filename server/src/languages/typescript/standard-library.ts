@@ -2,15 +2,27 @@ import { RACE, TIMERS } from '../../catalog/node-waits';
 import { environment, first, fresh, mathOf, named, newDate } from '../../program/builtins/intrinsics';
 import { concatenated, recordBatch } from '../../program/builtins/lists';
 import { mapOf, mergeInto, pairsOf, valuesOf, writeEntry } from '../../program/builtins/maps';
-import { allOf, caught, pendingOf } from '../../program/builtins/pending';
+import { allOf, caught, pendingOf, resolved } from '../../program/builtins/pending';
 import { callValue } from '../../program/interpreter/calls';
-import { toNumber, toText } from '../../program/interpreter/operators';
+import { computed, toNumber, toText } from '../../program/interpreter/operators';
 import type { Intrinsic } from '../../program/language';
 import { callLibrary } from '../../program/libraries/library';
 import { definite, marksOf } from '../../program/marks';
-import { itemOf } from '../../program/objects/members';
+import { callMethod, itemOf } from '../../program/objects/members';
 import { effectsIn } from '../../program/steps';
-import { constant, force, type Known, library, list, native, unknown, type Value } from '../../program/values';
+import {
+  constant,
+  force,
+  isCallable,
+  type Known,
+  library,
+  list,
+  native,
+  unknown,
+  type Value,
+} from '../../program/values';
+import { parseSpringDuration } from '../../text/duration';
+import { SCHEMA_INTRINSICS } from './schemas';
 
 const itemsOf = (value: Value | undefined): Value[] => (value ? concatenated([value]).items : []);
 
@@ -88,6 +100,12 @@ const allSettled: Intrinsic = (args, at, receiver) => {
     : joined;
 };
 
+/** Runs a function for each item, and waits for them all. */
+const mapAll: Intrinsic = ([items, action, ...more], at, receiver) =>
+  items && action && !more.some(isCallable)
+    ? all([force(callMethod(resolved(items), 'map', [action], at))], at, receiver)
+    : undefined;
+
 const newMap: Intrinsic = ([pairs], at) => {
   const map = mapOf(at.scope.run, at.site);
   for (const pair of itemsOf(pairs))
@@ -106,12 +124,32 @@ const promisify: Intrinsic = ([fn]) =>
     ? native((args, later) => callLibrary(library(TIMERS), 'setTimeout', args, later))
     : fn;
 
+/** Null stands for what is not a number. */
+const numberOr = (value: Known | undefined, ifEmpty: 0 | null): Value =>
+  value?.kind === 'constant' && value.value === '' ? { ...value, value: ifEmpty, derived: true } : toNumber(value);
+
+const numberTest =
+  (test: (value: number) => boolean): Intrinsic =>
+  ([value], { site }) =>
+    value?.kind === 'constant'
+      ? computed(test(Number(value.value ?? NaN)), site, [value])
+      : unknown(marksOf(value ? [value] : []));
+
+const milliseconds: Intrinsic = ([text], { site }) => {
+  const ms = text?.kind === 'constant' && typeof text.value === 'string' ? parseSpringDuration(text.value) : undefined;
+  return text && ms !== undefined ? computed(ms, site, [text]) : unknown();
+};
+
 export const SCRIPT_INTRINSICS = new Map<string, Intrinsic>([
-  ...named(
-    'global',
-    ['Number', 'BigInt', 'parseInt', 'parseFloat', 'Number.parseInt', 'Number.parseFloat'],
-    ([value]) => toNumber(value),
+  ...named('global', ['Number', 'BigInt'], ([value]) => numberOr(value, 0)),
+  ...named('global', ['parseInt', 'parseFloat', 'Number.parseInt', 'Number.parseFloat'], ([value]) =>
+    numberOr(value, null),
   ),
+  ...named('global', ['isNaN', 'Number.isNaN'], numberTest(Number.isNaN)),
+  ...named('global', ['isFinite', 'Number.isFinite'], numberTest(Number.isFinite)),
+  ...named('global.Number', ['isInteger', 'isSafeInteger'], numberTest(Number.isInteger)),
+  ['ms.', milliseconds],
+  ...SCHEMA_INTRINSICS,
   ['global.String', ([value]) => toText(value)],
   ['global.JSON.parse', (args) => unknown(marksOf(args))],
   ['global.process.env=', (_, at) => environment(at)],
@@ -149,6 +187,8 @@ export const SCRIPT_INTRINSICS = new Map<string, Intrinsic>([
     ([value], { scope }) => (value?.kind === 'pending' ? value : pendingOf(scope.run, [], value ?? unknown())),
   ],
   ['global.Promise.all', all],
+  ['bluebird.all', all],
+  ...['bluebird.map', 'async.map', 'async.forEach', 'p-map.'].map((name): [string, Intrinsic] => [name, mapAll]),
   ['global.Promise.allSettled', allSettled],
   ...named('global.Promise', ['race', 'any'], race),
   ['global.setTimeout', setTimer],

@@ -77,7 +77,8 @@ const QUANTITY = /amount|balance|stock|qty|quantity|available|credit/i;
 function compare(scope: Scope, operator: Operator, left: Known, right: Known, site: Site): Value {
   const holds = COMPARISONS[operator];
   const equality = operator === '==' || operator === '!=';
-  if (equality && (isNull(left) || isNull(right))) {
+  // Of two constants, either may be assumed, and then so is the answer.
+  if (equality && (isNull(left) || isNull(right)) && (left.kind !== 'constant' || right.kind !== 'constant')) {
     const present = isPresent(right.kind === 'constant' && right.value === null && !right.assumed ? left : right, site);
     return operator === '!=' ? present : not(present, site);
   }

@@ -176,9 +176,10 @@ function instancesOf(run: Run, type: TypeDecl, level: number): Instance[] {
 }
 
 function findInstances(run: Run, type: TypeDecl, level: number): Instance[] {
-  const { constructsByCall, classScoped } = scopeAt(run, type).language;
-  // Where nothing marks a base class as abstract, one that is never made is.
-  const isBase = type.abstract || (constructsByCall && !classScoped && creationsOf(run, type).length === 0);
+  // Where nothing need mark a base class as abstract, one that is never made is.
+  const { constructsByCall, classScoped, eventLoop } = scopeAt(run, type).language;
+  const isBase =
+    type.abstract || ((constructsByCall ?? eventLoop) && !classScoped && creationsOf(run, type).length === 0);
   const concrete = isBase ? implementationsOf(run, type).filter((each) => each !== type) : [type];
   return (concrete.length > 0 ? concrete : [type]).flatMap((each) => {
     if (level >= MAX_LEVELS || run.application.framework?.manages(run, each)) return [sharedInstance(run, each)];
@@ -208,9 +209,23 @@ export const activationsAt = (run: Run, fn: FunctionDecl, site: Expr, level: num
     level,
   );
 
+/** The call that gives a closure each item of a list, or the result of a promise. */
+const callsFeeding = (unit: Unit, fn: FunctionDecl): Expr[] =>
+  nodesAround(unit, fn).filter(
+    (node): node is CallExpr =>
+      node.kind === 'call' &&
+      /^(map|forEach|then)$/.test(nameOf(node.callee) ?? '') &&
+      node.args.some((arg) => arg.kind === 'closure' && arg.fn === fn),
+  );
+
 function calledWith(run: Run, fn: FunctionDecl, level: number): Activation[] {
-  const sites = fn.kind === 'constructor' && fn.owner ? creationsOf(run, fn.owner) : callSitesOf(run, fn);
-  return sites.flatMap((site) => (site.kind === 'reference' ? [] : activationsAt(run, fn, site, level + 1)));
+  const { unit, language } = scopeAt(run, fn);
+  const through = (sites: Expr[]): Activation[] =>
+    sites.flatMap((site) => (site.kind === 'reference' ? [] : activationsAt(run, fn, site, level + 1)));
+  const named = through(fn.kind === 'constructor' && fn.owner ? creationsOf(run, fn.owner) : callSitesOf(run, fn));
+  if (named.length > 0 || !language.aliasedCalls) return named;
+  const aliased = language.aliasedCalls(unit, fn, (word) => unitsMentioning(run, unit, word));
+  return through([...aliased, ...callsFeeding(unit, fn)]);
 }
 
 export function activationsOf(run: Run, fn: FunctionDecl, level = 0): Activation[] {

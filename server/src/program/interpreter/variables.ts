@@ -2,9 +2,10 @@ import { perNode } from '../../text/once';
 import type { Expr, ExprOf, FunctionDecl } from '../form';
 import { fieldOwner, readField, writeField } from '../objects/fields';
 import { memberOf } from '../objects/members';
+import { fillRegistry, mayBeRegistry } from '../objects/registries';
 import { nestedType } from '../objects/types';
 import { force, isNull, unknown, type Value } from '../values';
-import { assignmentsIn, functionAround, nodesIn } from '../walk';
+import { assignmentsIn, functionAround, functionsOf, nodesIn } from '../walk';
 import { enter } from './calls';
 import type { Cell } from './heap';
 import { valueOfBinding } from './modules';
@@ -34,6 +35,8 @@ export function readCell(scope: Scope, name: string, cell: Cell): Value {
     cell.value = undefined;
     scope.run.quietly(() => enter({ kind: 'function', fn: assigner, outer: scope }, scope));
   }
+  if (!scope.parent && scope.language.eventLoop && cell.value && mayBeRegistry(scope.run, name))
+    fillRegistry(scope.run, name, cell.value, functionsOf(scope.unit));
   return settled(cell);
 }
 
