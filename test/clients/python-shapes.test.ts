@@ -155,3 +155,14 @@ test.each([
     ),
   ),
 );
+
+test.each([
+  ['keeps it for the next write', '    rows.clear()\nexcept Exception:\n    logging.exception("failed")'],
+  ['empties it all the same', 'except Exception:  #! swallowed-failure\n    logging.exception("failed")\nrows.clear()'],
+])('a failed write of a buffer that %s', (_, rest) =>
+  expectMarked(
+    kafkaPython(`rows.append(message.value)\ntry:\n    store.execute("INSERT", rows)\n${rest}`, {
+      top: 'from clickhouse_driver import Client\nstore = Client("a")\nrows = []',
+    }),
+  ),
+);

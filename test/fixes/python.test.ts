@@ -6,6 +6,7 @@ import { applied, diff } from './apply';
 
 const POST = 'requests.post("http://ledger", message.value, timeout=0.1)';
 const POOL = `from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(4)\ndef handle(message):\n    ${POST}`;
+const PAUSE = 'if is_busy():\n    consumer.pause(consumer.assignment())';
 const DB = 'import psycopg2, stripe\ncursor = psycopg2.connect("").cursor()';
 const [MANUAL, DOTTED_MANUAL] = [
   { settings: 'enable_auto_commit=False,' },
@@ -114,6 +115,24 @@ const CASES: [rule: string, what: string, Files][] = [
     'a loop',
     kafkaPython(`while True:\n    try:\n        ${POST}\n        break\n    except Exception:\n        pass`),
   ],
+  ['unbounded-buffer', 'a queue', kafkaPython('jobs.put(message)', { top: 'import queue\njobs = queue.Queue()' })],
+  ['unbounded-buffer', "asyncio's queue", aiokafka('await jobs.put(message)', { top: 'jobs = asyncio.Queue()' })],
+  [
+    'unbounded-buffer',
+    'a queue that would raise',
+    aiokafka('jobs.put_nowait(message)', { top: 'jobs = asyncio.Queue()' }),
+  ],
+  [
+    'pause-without-resume',
+    'a test before the poll',
+    {
+      'worker.py': confluent('pass')['worker.py'].replace(
+        'while True:\n',
+        `while True:\n    ${PAUSE.replace('\n', '\n    ')}\n`,
+      ),
+    },
+  ],
+  ['pause-without-resume', 'a test that needs a record', confluent(PAUSE)],
   ['invalid-config', 'a key', confluent('pass', { settings: '"fetch.max.wait.ms": 100,' })],
   ['invalid-config', "Java's key", confluent('pass', { settings: '"key.deserializer": "String",' })],
   ['invalid-config', 'a value', confluent('pass', { settings: '"auto.offset.reset": "earlist",' })],
@@ -137,11 +156,15 @@ describe.each(Object.entries(STYLES))('%s', (style, restyle) => {
     const files = Object.fromEntries(Object.entries(project).map(([path, text]) => [path, restyle(text)]));
     const { findings } = await checkAll(files);
     const shown = [];
-    for (const fix of findings.find((finding) => finding.rule === rule).fixes()) {
+    const fault = findings.find((finding) => finding.rule === rule);
+    // A resume that has no time limit is still advised on.
+    const isLeft = (finding) =>
+      finding.rule === rule && (rule !== 'pause-without-resume' || finding.severity === fault.severity);
+    for (const fix of fault.fixes()) {
       const fixed = applied(files, fix);
       const left = (await checkAll(fixed)).findings;
       expect(
-        left.filter((finding) => finding.rule === rule && !fix.title.startsWith('Declare')),
+        left.filter((finding) => isLeft(finding) && !fix.title.startsWith('Declare')),
         fix.title,
       ).toEqual([]);
       expect(warningsIn(findings), fix.title).toEqual(expect.arrayContaining(warningsIn(left)));

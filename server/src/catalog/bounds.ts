@@ -1,3 +1,4 @@
+import { packages } from './python/model';
 import { EXECUTORS_CLASS, THREAD_POOL } from './threads';
 
 /** How to give a pool or a queue a bound that holds its feeder back, and never drops work. */
@@ -8,6 +9,8 @@ export interface Bounding {
   title: string;
   /** The call that makes it. */
   types: readonly (string | RegExp)[];
+  /** Its class, where `types` names only the module. */
+  via?: string;
   methods: readonly string[];
   /** It applies only where one of these methods feeds it. */
   fedBy?: readonly string[];
@@ -46,6 +49,21 @@ export const BOUNDINGS: readonly Bounding[] = [
     types: [/^java\.util\.concurrent\.LinkedBlocking(Queue|Deque)$/],
     methods: ['new'],
     fedBy: ['put', 'putLast'],
+    edit: { argument: '{capacity}' },
+  },
+  {
+    title: 'Queue at most {capacity} records, so that put waits for room',
+    types: packages('queue', 'asyncio'),
+    via: 'Queue',
+    methods: ['new'],
+    fedBy: ['put'],
+    edit: { argument: 'maxsize={capacity}' },
+  },
+  {
+    title: 'Queue at most {capacity} records, so that Add waits for room',
+    types: ['System.Collections.Concurrent.BlockingCollection'],
+    methods: ['new'],
+    fedBy: ['Add'],
     edit: { argument: '{capacity}' },
   },
   {

@@ -85,9 +85,10 @@ export function addBound(assessment: Assessment, backlog: Backlog): Fix[] {
   if (!made || !by || !('receiver' in by)) return [];
   const { run, unit, language } = made.scope;
   return BOUNDINGS.flatMap((bounding) => {
-    const { types, methods, fedBy, since, imports = [], title, sizedBy } = bounding;
+    const { types, via, methods, fedBy, since, imports = [], title, sizedBy } = bounding;
     const applies =
       isOfType(made.receiver.routes, types) &&
+      (!via || made.receiver.routes[0]?.path.at(-1) === via) &&
       methods.includes(made.name) &&
       (!fedBy || (fedBy.includes(by.name) && (!('argument' in bounding.edit) || made.args.length === 0))) &&
       (!since || atLeast(declaredLibrary(run.application, since[0])?.version, since[1]));

@@ -10,7 +10,8 @@ const indentUnit = (source: Source): string =>
   /\{[ \t]*\r?\n(?:[ \t]*\r?\n)*([ \t]+)[^\s*]/.exec(source.text)?.[1] ??
   (source.path.endsWith('.java') ? '    ' : '  ');
 
-const semicolonIn = (source: Source): string => (/;[ \t]*(\/\/.*)?$/m.test(source.text) ? ';' : '');
+const semicolonIn = (source: Source): string =>
+  /\.(cs|java)$/.test(source.path) || /;[ \t]*(\/\/.*)?$/m.test(source.text) ? ';' : '';
 
 /** Gives lines the file's indentation, and its habit with semicolons. */
 function indent(source: Source, lines: readonly string[]): string[] {

@@ -1,16 +1,16 @@
 import { isDeadLetterName } from '../../catalog/failures';
 import { acts } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
-import type { Exit } from '../../program/form';
+import type { Exit, Expr } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import type { Handler, Step, StepOf } from '../../program/steps';
-import { assignmentsIn, functionAround, nameOf, nodesIn } from '../../program/walk';
-import { unitOf } from '../../program/written';
+import { assignmentsIn, functionAround, nameOf, type Node, nodesIn } from '../../program/walk';
+import { calledName, receiverOf, unitOf } from '../../program/written';
 
 import { hopsTo } from '../../program/threads/placed';
 import { simpleName } from '../../text/names';
-import type { Site } from '../../text/source';
+import { type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 import { failureFlow, successFlow } from '../flow';
 import { stepsIn } from '../whole';
@@ -65,6 +65,26 @@ function tellsOutcome({ run }: Consumer, place: Place, handler: Handler): boolea
   );
   const answers = [body, ...catches.map((each) => each.body)].some(returnsValue);
   return setsFlag || (answers && !isIgnored(run, place, { settled: true, byClient: false }));
+}
+
+/** The collection that a node empties. */
+function emptiedBy(node: Node): Expr | undefined {
+  if (node.kind === 'assign')
+    return node.value.kind === 'list' && node.value.items.length === 0 ? node.target : undefined;
+  return /^clear$/i.test(calledName(node)) ? receiverOf(node) : undefined;
+}
+
+/** The `try` empties a buffer once it is written, so after a failure the next write takes its records again. */
+function keepsBuffer(run: Run, handler: Handler): boolean {
+  const nodes = nodesIn(statementOf(run, handler)?.body ?? [], false);
+  return nodes.some((node) => {
+    const buffer = emptiedBy(node);
+    const isGiven = (call: Node): boolean =>
+      call.kind === 'call' &&
+      call.end <= node.start &&
+      nodesIn(call.args).some((arg) => buffer && textOf(arg) === textOf(buffer));
+    return buffer !== undefined && nodes.some(isGiven);
+  });
 }
 
 /** Without a test of which failure it is, a catch that speaks of duplicates is there for them. */
@@ -141,7 +161,7 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     const sorts = catches.some(
       (each) => !isForControl(each) && ['rethrows', 'redelivers'].includes(reactionOf(run, each)),
     );
-    if (sorts || tellsOutcome(consumer, place, handler)) return [];
+    if (sorts || keepsBuffer(run, handler) || tellsOutcome(consumer, place, handler)) return [];
     if (!endsHandling(consumer, place, handler, work)) return [];
     return {
       handler,

@@ -12,12 +12,13 @@ import { contains, siteKey, textOf } from '../../text/source';
 import type { Consumer } from '../consumer';
 import type { GivenOffset } from '../facts/commit-facts';
 import { librdkafkaFacts, type Wrapper } from '../librdkafka';
-import { failuresIn, joiningOf, mayCall, pausingIn } from '../loops/facts';
+import { joiningOf, mayCall, pausingIn } from '../loops/facts';
 import { basicsOf, callsOn, type PollLoop, runsOn } from '../loops/poll-loop';
 import { instanceIdIn, serversFrom } from '../membership';
 import { topicsOf } from '../settings';
 import { propertiesOf } from './config';
 import { afterWork, removeOption, setOption } from './edits';
+import { failuresOf } from './skip-undecodable';
 
 /** Confluent.Kafka, which wraps the librdkafka of its own version. */
 
@@ -106,7 +107,7 @@ export function dotnetConsumer(loop: PollLoop): Consumer {
     ...basicsOf(loop),
     ...librdkafkaFacts(wrapperOf(loop, config, made, assigns)),
     topics: topicsOf(subscriptions),
-    failures: failuresIn(loop),
+    failures: failuresOf(loop),
     membership: () => ({
       ...joiningOf(subscriptions, assigns),
       instanceId: instanceIdIn(config, () => false),
@@ -114,6 +115,11 @@ export function dotnetConsumer(loop: PollLoop): Consumer {
       serversFrom: serversFrom(run, config),
       programs: () => (isProgram ? [siteKey(call)] : []),
     }),
-    pausing: pausingIn(loop, 'Resume'),
+    pausing: pausingIn(loop, 'Resume', (consumer, partitions) => [
+      'else',
+      '{',
+      `\t${consumer}.Resume(${partitions});`,
+      '}',
+    ]),
   };
 }

@@ -1,12 +1,14 @@
 import { scopeAt } from '../../program/interpreter/modules';
-import { type Value, writtenCall } from '../../program/values';
+import { type LibraryCall, type Value, writtenCall } from '../../program/values';
 import { textOf } from '../../text/source';
+import type { Remedy } from '../consumer';
 import type { Failures } from '../facts/failure-facts';
 import type { Membership, Pausing } from '../facts/flow-facts';
 import { isAllKnown } from '../membership';
 import { textsWith } from '../mentions';
 import { isPartOfStopping, usesNamed } from '../pausing';
 import type { PollLoop } from './poll-loop';
+import { type Otherwise, resumeOtherwise } from './resuming';
 import { extensionsIn } from '../../workspace/stacks';
 
 /** Facts that hand-written poll loops have in common. */
@@ -35,7 +37,8 @@ export const joiningOf = (
 });
 
 /** `resume` is the client's name for that method. */
-export function pausingIn({ run, polling }: PollLoop, resume: string): Pausing {
+export function pausingIn(loop: PollLoop, resume: string, otherwise?: Otherwise): Pausing {
+  const { run, polling } = loop;
   const pass = polling.poll.within.findLast((step) => step.kind === 'loop')?.body;
   return {
     pass,
@@ -45,7 +48,11 @@ export function pausingIn({ run, polling }: PollLoop, resume: string): Pausing {
       const readsRange =
         /(end|stop(ping)?)_?offset|watermark|highwater/i.test(site.source.text) && !/assignment/i.test(textOf(site));
       if (!pause || !pass || readsRange || isPartOfStopping(run, pause)) return undefined;
-      return { total: false, resumes: () => usesNamed(run, pause, [resume], () => true), addResume: () => [] };
+      return {
+        total: false,
+        resumes: () => usesNamed(run, pause, [resume], () => true),
+        addResume: () => (otherwise ? resumeOtherwise(loop, pause, otherwise) : []),
+      };
     },
   };
 }
@@ -64,14 +71,14 @@ export function endsByFailure({ call, polling: { poll } }: PollLoop): boolean {
 }
 
 /** An exception is the loop's own to deal with. */
-export const failuresIn = (loop: PollLoop): Failures => ({
+export const failuresIn = (loop: PollLoop, skip: (parse: LibraryCall) => Remedy[] = () => []): Failures => ({
   thrown: () => ({ kind: 'raised' }),
   deserializers: () => [],
   unparsed: endsByFailure(loop)
-    ? () => ({
+    ? (parse) => ({
         outcome: 'the exception ends the poll loop, and the consumer stops',
         advice: 'Catch it, and skip or dead-letter the record.',
-        remedies: () => [],
+        remedies: () => skip(parse),
       })
     : undefined,
 });

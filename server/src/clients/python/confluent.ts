@@ -15,7 +15,7 @@ import { instanceIdIn } from '../membership';
 import { textsWith } from '../mentions';
 import { entryOf, topicsOf } from '../settings';
 import { isDeaf, offsetsIn } from './commits';
-import { afterWork, removeOption, setOption } from './edits';
+import { afterWork, elseResume, removeOption, setOption } from './edits';
 import { batchArgument, membershipOf, type PythonLoop } from './loop';
 import { failuresOf } from './skip-undecodable';
 
@@ -110,5 +110,5 @@ export const confluentConsumer = (loop: PythonLoop): Consumer => ({
       loop,
       instanceIdIn(loop.config, () => false),
     ),
-  pausing: pausingIn(loop, 'resume'),
+  pausing: pausingIn(loop, 'resume', elseResume),
 });

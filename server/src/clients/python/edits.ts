@@ -7,6 +7,7 @@ import { holderOf, isCall, receiverOf, unitOf } from '../../program/written';
 import { type Edit, replace } from '../../text/edit';
 import { contains, type Site, textOf } from '../../text/source';
 import { optionAt } from '../kafkajs/options';
+import type { Otherwise } from '../loops/resuming';
 import { entryOf } from '../settings';
 import type { PythonLoop } from './loop';
 
@@ -101,3 +102,5 @@ export function afterWork(
     ),
   ];
 }
+
+export const elseResume: Otherwise = (consumer, partitions) => ['else:', `\t${consumer}.resume(${partitions})`];

@@ -13,6 +13,7 @@ import { endsByFailure, pausingIn } from '../loops/facts';
 import { basicsOf } from '../loops/poll-loop';
 import { entryOf, textSetting, topicsOf } from '../settings';
 import { confinementOf } from './confinement';
+import { elseResume } from './edits';
 import { offsetsOf } from './keyword-offsets';
 import { configurationOf, type Keywords, keywordsOf } from './keyword-settings';
 import { batchArgument, membershipOf, type PythonLoop } from './loop';
@@ -103,7 +104,7 @@ export function keywordConsumer(loop: PythonLoop, isAsync: boolean): Consumer {
     offsets,
     failures: { ...failuresOf(loop), deserializers: lazily(() => deserializersOf(loop)) },
     membership: () => membershipOf(loop, instance.value ? { ...instance, key: instance.value } : undefined),
-    pausing: pausingIn(loop, 'resume'),
+    pausing: pausingIn(loop, 'resume', isAsync && loop.single ? undefined : elseResume),
     confinement: confinementOf(loop, isAsync),
     settings: () => keywords.settings,
     configuration: lazily(() => configurationOf(keywords, joins, records.batch)),

@@ -95,16 +95,5 @@ function decodeInLoop(loop: PythonLoop, keySite: Site): Edit[] | undefined {
 export const skipInLoop = (loop: PythonLoop, keySite: Site): Remedy[] =>
   remedyOf('Decode in the loop, and log and skip a record that cannot be decoded', decodeInLoop(loop, keySite));
 
-export function failuresOf(loop: PythonLoop): Failures {
-  const failures = failuresIn(loop);
-  const unparsed = failures.unparsed?.bind(failures);
-  return {
-    ...failures,
-    unparsed:
-      unparsed &&
-      ((parse, wrapped) => ({
-        ...unparsed(parse, wrapped),
-        remedies: () => remedyOf(TITLE, catchAround(loop, parse)),
-      })),
-  };
-}
+export const failuresOf = (loop: PythonLoop): Failures =>
+  failuresIn(loop, (parse) => remedyOf(TITLE, catchAround(loop, parse)));
