@@ -11,6 +11,7 @@ test.each([undefined, '', '# nothing\n', 'rules:\nlatency:\nprofiles: []'])('%j 
   expect(settings).toEqual({
     safetyFactor: 2,
     groupLatency: none,
+    environments: none,
     prometheus: { window: '1d', labels: {}, exporterLabels: {}, selectors: none, queries: none },
     callLatency: none,
     rules: none,

@@ -8,7 +8,7 @@ import { formatJson } from './json';
 import { merge, narrow } from './narrow';
 import { type Project, projectsOf } from './projects';
 import { formatSarif } from './sarif';
-import { ExitStatus } from './status';
+import { ExitStatus, refusal } from './status';
 import { warn, wantsColour } from './terminal';
 import { formatText } from './text';
 
@@ -17,6 +17,7 @@ export interface CheckOptions {
   baseline?: string;
   updateBaseline?: true;
   profile?: string[];
+  environment?: string;
   failOn: Severity;
   fix?: true;
   unsafe?: true;
@@ -32,8 +33,16 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   const fixed: AppliedFix[] = [];
   const unknownProfiles = new Set(options.profile);
 
-  for (const project of projects) {
-    const service = new Service({ root: project.root, host: project.host, grammarFolder, profiles: options.profile });
+  const { environment, profile: profiles } = options;
+  const opened = projects.map((project) => ({
+    project,
+    service: new Service({ root: project.root, host: project.host, grammarFolder, profiles, environment }),
+  }));
+  refuseBadEnvironment(opened.map(({ service }) => service));
+
+  // Taken off the list, so that each project's memory is freed before the next.
+  for (let next; (next = opened.shift());) {
+    const { project, service } = next;
     const report = async (): Promise<Report> => narrow(await service.report(), project);
     if (options.fix) {
       const changed = (path: string): void => service.changed(path);
@@ -45,6 +54,14 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   for (const profile of unknownProfiles) warn(`no file has settings for the profile "${profile}"`);
 
   const whole = merge(reports);
+  if (
+    environment !== undefined &&
+    whole.consumers.length > 0 &&
+    whole.consumers.every((each) => each.environment === null)
+  )
+    warn(
+      `nothing in the environment "${environment}" could be tied to a consumer, so each was checked by its own files`,
+    );
   const report = baseline ? withoutAccepted(whole, baseline, projects, options) : whole;
   const applied = options.fix && fixed;
   const formats = {
@@ -55,6 +72,14 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   };
   process.stdout.write(formats[options.format]());
   return exitStatus(report, options.failOn);
+}
+
+/** A check that lacks some of the settings it was asked to use must not pass. Of several projects, one must know the name. */
+function refuseBadEnvironment(services: readonly Service[]): void {
+  const faults = services.map((service) => service.environmentFaults());
+  const known = faults.filter(({ isUnknown }) => !isUnknown);
+  const messages = (known.length > 0 ? known : faults.slice(0, 1)).flatMap((each) => each.messages);
+  if (messages.length > 0) throw refusal(messages.join('\n'));
 }
 
 function withoutAccepted(

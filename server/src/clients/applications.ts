@@ -5,13 +5,13 @@ import type { Project } from './consumer';
 
 export const applicationOf = (
   modules: readonly Module[],
-  { program, settings, hasNotes, deployment, variablesAsked }: Project,
+  { program, settings, hasNotes, deployment, asked }: Project,
 ): Application => ({
   program,
   modules,
   hasNotes,
   deployment,
-  variablesAsked,
+  asked,
   callLatency: settings.callLatency,
 });
 

@@ -1,4 +1,4 @@
-import type { Deployment } from '../config/deployments/deployment';
+import type { Asked, Deployment } from '../config/deployments/deployment';
 import type { ProjectSettings } from '../config/project-settings';
 import type { Unit } from '../program/form';
 import type { Run } from '../program/interpreter/run';
@@ -32,8 +32,7 @@ export interface Project {
   profiles: readonly string[] | undefined;
   /** The container whose variables and files apply. */
   deployment?: Deployment;
-  /** Gathers the names of the variables that code looks up. */
-  variablesAsked?: Set<string>;
+  asked?: Asked;
   /** A profile that changes only a consumer's addresses counts as one where it differs. */
   wantsAddresses?: boolean;
 }

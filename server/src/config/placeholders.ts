@@ -53,9 +53,11 @@ export class Expansion {
     const text = { ...textAt(entry.value, entry.site), source: entry };
     // What a cycle finds when it comes back here.
     this.#entries.set(entry, unknown(text));
-    const result = this.#expand(text);
+    const result = entry.unknown ? unknown(text) : this.#expand(text);
     // A whole value can be replaced whatever its escapes. An empty one may lack the space that YAML needs before it.
     if (result.value === entry.value) result.editable = entry.value !== '';
+    if (entry.derived && result.source === entry) result.editable = false;
+    if (entry.assumed) result.assumed ??= entry.assumed;
     this.#entries.set(entry, result);
     return result;
   }

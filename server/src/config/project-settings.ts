@@ -13,6 +13,14 @@ export interface Latency {
   site: Site;
 }
 
+/** A path, folder or glob of an environment. */
+export interface EnvironmentFile {
+  path: string;
+  site: Site;
+  /** The folder of the service that it is for, if not for any. */
+  folder?: string;
+}
+
 export type RuleLevel = 'off' | 'error' | 'warning' | 'information';
 
 type Labels = Record<string, string>;
@@ -33,6 +41,7 @@ export interface ProjectSettings {
   callLatency: Map<string, Latency>;
   rules: Map<string, RuleLevel>;
   exclude: string[];
+  environments: Map<string, EnvironmentFile[]>;
   prometheus: PrometheusQueries;
   mistakes: Mistake[];
 }
@@ -52,6 +61,7 @@ export function readProjectSettings(source: Source | undefined, rules: readonly 
     callLatency: new Map(),
     rules: new Map(),
     exclude: [],
+    environments: new Map(),
     prometheus: { window: '1d', labels: {}, exporterLabels: {}, selectors: new Map(), queries: new Map() },
     mistakes: [],
   };
@@ -99,8 +109,7 @@ class SettingsReader {
         prometheus: (field) => this.#prometheus(field),
         rules: (field) => this.#map(field, 'blocking-call: off').forEach((rule) => this.#rule(rule)),
         exclude: (field) => (settings.exclude = this.#list(field, '["legacy/**"]')),
-        environments: (field) =>
-          this.#map(field, 'prod: [k8s/prod.yaml]').forEach((files) => this.#list(files, '[k8s/prod.yaml]')),
+        environments: (field) => this.#map(field, 'prod: [k8s/prod.yaml]').forEach((each) => this.#environment(each)),
       });
     }
   }
@@ -163,6 +172,13 @@ class SettingsReader {
     return Object.fromEntries(fields.map((field) => [field.name, textIn(field)]));
   }
 
+  #environment(field: Field): void {
+    const filesOf = (files: Field, folder?: string): EnvironmentFile[] =>
+      this.#items(files, '[k8s/prod.yaml]').map((item) => ({ path: textIn(item), site: item.site, folder }));
+    const services = isMap(field.node) ? this.#map(field, 'services/billing: [k8s/prod.yaml]') : undefined;
+    this.settings.environments.set(field.name, services?.flatMap((each) => filesOf(each, each.name)) ?? filesOf(field));
+  }
+
   #rule(field: Field): void {
     const rule = this.#known('rule', field, this.rules);
     const written = textIn(field).toLowerCase();
@@ -199,12 +215,16 @@ class SettingsReader {
     return [...fields.values()];
   }
 
-  #list({ name, keySite, node }: Field, example: string): string[] {
+  #list(field: Field, example: string): string[] {
+    return this.#items(field, example).map(textIn);
+  }
+
+  #items({ name, keySite, node }: Field, example: string): Field[] {
     return (isSeq(node) ? node.items : [node]).flatMap((value) => {
       const item = this.#field(name, keySite, value);
       if (item.node && !isScalar(item.node))
         this.#report(item.site, `${name} must be a list of text, such as ${example}.`);
-      return textIn(item) || [];
+      return textIn(item) ? item : [];
     });
   }
 

@@ -4,9 +4,12 @@ import { perNode } from '../text/once';
 import type { Edit } from '../text/edit';
 import type { Mistake, Site, Source } from '../text/source';
 import { addEntry } from './config-edits';
+import type { Deployment } from './deployments/deployment';
+import { systemOverrides } from './deployments/overrides';
 import { type ConfigDocument, type Entry, readConfig } from './entries';
 import { Expansion, type Interpolated } from './placeholders';
-import type { Resolved } from './spring-properties';
+import { commaSeparated, type Resolved } from './spring-properties';
+import { variableFor, variablesUnder } from './variables';
 
 /** What a packaged application runs under. */
 const USUAL_PROFILE = 'prod';
@@ -16,6 +19,8 @@ const LOCAL_PROFILE = /^(dev|test)$/;
 /** Keys that bring in a source which cannot be read. */
 const REMOTE_SOURCE =
   /^((quarkus|smallrye)\.config\.locations|quarkus\.((kubernetes|consul|spring-cloud)-config\.enabled|vault\.secret-config-kv-path))$/;
+
+const MOUNTED_FILE = /\/config\/(?:application(?:-([^/]+))?\.(?:properties|ya?ml)|\*)$/;
 
 const PROFILE_FILE = /^application-(.+)\.\w+$/;
 
@@ -45,35 +50,71 @@ export class QuarkusConfig {
   readonly remote: Site | undefined;
   /** The last wins. */
   readonly documents: ConfigDocument[];
+  readonly hasDeployedProfiles: boolean;
   readonly #winners = new Map<string, Entry>();
+  readonly #variables: ConfigDocument | undefined;
 
   /** Of `sources` and of `profiles`, the last wins. */
-  constructor(sources: readonly Source[], profiles: readonly string[] = [USUAL_PROFILE]) {
+  constructor(sources: readonly Source[], chosen?: readonly string[], deployment?: Deployment) {
+    const [variables, properties] = deployment ? systemOverrides(deployment) : [];
+    const deployed =
+      properties?.entries.findLast(({ key }) => key === 'quarkus.profile') ??
+      (variables && variableFor(variables, 'quarkus.profile'));
+    const profiles = chosen ?? commaSeparated(deployed?.value || USUAL_PROFILE);
+    const mounted = (deployment?.mounted ?? [])
+      .flatMap((file) => {
+        const [isLoaded, profile] = MOUNTED_FILE.exec(file.path) ?? [];
+        return isLoaded && [undefined, ...profiles].includes(profile) ? [{ file, profile }] : [];
+      })
+      .sort((a, b) => Number(!!a.profile) - Number(!!b.profile))
+      .map(({ file }) => file);
+    this.#variables = variables;
+    this.hasDeployedProfiles = !!deployed;
     const loaded = sources.filter((source) => [undefined, ...profiles].includes(profileOf(source)));
     this.active = profiles;
     this.documents = loaded.flatMap((source) => readConfig(source).documents);
     this.mistakes = loaded.flatMap((source) => readConfig(source).mistakes);
-    for (const document of this.documents)
+    for (const document of [...this.documents, ...mounted.flatMap((file) => file.read()?.documents ?? [])])
       for (const profile of ['', ...profiles])
         for (const { name, entry } of entriesByProfile(document).get(profile) ?? []) this.#winners.set(name, entry);
+    for (const entry of properties?.entries ?? []) this.#winners.set(splitProfile(entry.key).name, entry);
     const named = [
       ...sources.flatMap((source) => profileOf(source) ?? []),
       ...this.documents.flatMap((document) => [...entriesByProfile(document).keys()]),
     ];
     this.profiles = [...new Set(named)].filter((name) => name && name !== USUAL_PROFILE && !LOCAL_PROFILE.test(name));
-    this.remote = [...this.#winners].find(([name, { value }]) => REMOTE_SOURCE.test(name) && value !== 'false')?.[1]
-      .site;
+    const given = (variables?.entries ?? []).map(
+      (entry) => [entry.key.toLowerCase().replaceAll('_', '.'), entry] as const,
+    );
+    this.remote =
+      [...this.#winners, ...given].find(([name, { value }]) => REMOTE_SOURCE.test(name) && value !== 'false')?.[1]
+        .site ??
+      deployment?.unread ??
+      mounted.find((file) => file.read()?.mistakes.length !== 0)?.site ??
+      (deployed?.unknown && deployed.site);
+  }
+
+  /** A system property wins over a variable, and a variable over every file. */
+  #winner(key: string): Entry | undefined {
+    const entry = this.#winners.get(key);
+    const variables = this.#variables;
+    if (!variables || entry?.deployed) return entry;
+    const names = [key, ...this.active.map((profile) => `%${profile}.${key}`)];
+    return names.flatMap((name) => variableFor(variables, name) ?? []).at(-1) ?? entry;
   }
 
   /** An empty value takes a key away. */
   get(key: string): Resolved | undefined {
-    const entry = this.#winners.get(key);
+    const entry = this.#winner(key);
     const found = entry && { entry, ...this.#expansion().ofEntries(entry, [entry]) };
     return found?.value === '' ? undefined : found;
   }
 
   under(prefix: string): Map<string, Resolved> {
     const keys = [...this.#winners.keys()].filter((key) => key.startsWith(`${prefix}.`));
+    const rests = keys.map((key) => key.slice(prefix.length + 1));
+    for (const [rest] of this.#variables ? variablesUnder(this.#variables, prefix, rests) : [])
+      keys.push(`${prefix}.${rest}`);
     return new Map(
       keys.flatMap((key) => {
         const found = this.get(key);
@@ -94,12 +135,12 @@ export class QuarkusConfig {
     const home =
       homes.findLast(({ entries }) => entries.some((entry) => splitProfile(entry.key).name.startsWith(parent))) ??
       homes.at(-1);
-    if (!home || this.#winners.has(key)) return undefined;
+    if (!home || this.#winner(key)) return undefined;
     const words = [...(profile && !profileOf(home.source) ? [`%${profile}`] : []), ...key.split('.')];
     return addEntry(home, words, value, true);
   }
 
   #expansion(): Expansion {
-    return new Expansion((name) => [this.#winners.get(name) ?? []].flat());
+    return new Expansion((name) => [this.#winner(name) ?? []].flat());
   }
 }

@@ -1,6 +1,9 @@
 import { posix } from 'node:path';
 import { type Mistake, type Site, Source } from '../text/source';
-import { type ConfigDocument, readConfig } from './entries';
+import type { Deployment } from './deployments/deployment';
+import { springOverrides } from './deployments/overrides';
+import { type ConfigDocument, type ConfigFile, readConfig } from './entries';
+import { externalConfigOf, type Mounted, mountedAtLocation } from './spring-mounted';
 import { applies, profilesNamedBy } from './spring-profiles';
 import { commaSeparated, entriesAt, SpringProperties } from './spring-properties';
 
@@ -12,12 +15,16 @@ export interface SpringFiles {
   source(path: string): Source | undefined;
   /** The paths that `@PropertySource` names. They lose to every other file. */
   propertySources: readonly string[];
+  /** The container that it runs in. */
+  deployment?: Deployment;
 }
 
 export interface Layer {
   document: ConfigDocument;
   /** The profile in its file's name. */
   profile: string | undefined;
+  /** It comes from the container, so no entry is added to it. */
+  isDeployed?: boolean;
 }
 
 /** Of each list, the last wins. */
@@ -42,19 +49,25 @@ export class SpringLayers {
   /** The first sign of a source that cannot be read. */
   unread: Site | undefined;
   readonly #classpath: Root;
-  readonly #loaded = new Set<string>();
+  readonly #loaded = new Set<unknown>();
+  readonly #overrides: readonly ConfigDocument[];
 
   /** `active` is undefined to load only what applies whatever the profiles. */
   constructor(
     private readonly files: SpringFiles,
     private readonly active: readonly string[] | undefined,
   ) {
+    const external = files.deployment && externalConfigOf(files.deployment);
+    this.#overrides = files.deployment ? springOverrides(files.deployment).documents : [];
     this.#classpath = files.folders.filter(isResourceFolder);
     const roots = new Set(files.folders.map((folder) => (isResourceFolder(folder) ? this.#classpath : [folder])));
     for (const path of files.propertySources) this.#loadFile(path, undefined, 0);
-    for (const name of BASE_NAMES) {
+    for (const name of external?.replacesPackaged ? [] : BASE_NAMES) {
       for (const root of [...roots].reverse()) this.#loadNamed(root, SUBFOLDERS, name, EXTENSIONS, 0);
     }
+    this.#loadMounted(external?.files ?? [], 0);
+    this.unread ??= external?.unread;
+    for (const document of this.#overrides) this.layers.push({ document, profile: undefined, isDeployed: true });
   }
 
   get documents(): ConfigDocument[] {
@@ -89,19 +102,39 @@ export class SpringLayers {
     if (this.#loaded.has(path)) return;
     this.#loaded.add(path);
     const source = this.files.source(path);
-    const { documents = [], mistakes = [] } = source ? readConfig(source) : {};
+    const start = { source: source ?? new Source(path, ''), start: 0, end: 0 };
+    this.#load(source && readConfig(source), start, { profile }, depth);
+  }
+
+  #loadMounted(files: readonly Mounted[], depth: number): void {
+    for (const wanted of [undefined, ...(this.active ?? [])]) {
+      for (const { file, profile, assumed } of files) {
+        if (profile !== wanted || this.#loaded.has(file)) continue;
+        this.#loaded.add(file);
+        const read = file.read();
+        const documents = (read?.documents ?? []).map((document) =>
+          assumed ? { ...document, entries: document.entries.map((entry) => ({ ...entry, assumed })) } : document,
+        );
+        this.#load(read && { ...read, documents }, file.site, { profile, isDeployed: true }, depth);
+      }
+    }
+  }
+
+  #load(file: ConfigFile | undefined, site: Site, layer: Omit<Layer, 'document'>, depth: number): void {
+    const { documents = [], mistakes = [] } = file ?? {};
+    const onKubernetes = ['kubernetes', 'helm'].includes(this.files.deployment?.platform ?? '');
     for (const mistake of mistakes) this.mistakes.push(mistake);
-    if (documents.length === 0) this.unread ??= { source: source ?? new Source(path, ''), start: 0, end: 0 };
+    if (documents.length === 0) this.unread ??= site;
     for (const document of documents) {
       for (const name of profilesNamedBy(document)) this.profiles.add(name);
-      if (!applies(document, this.active)) continue;
-      this.layers.push({ document, profile });
+      if (!applies(document, this.active, onKubernetes)) continue;
+      this.layers.push({ document, ...layer });
       for (const entry of entriesAt(document, 'spring.config.import')) {
-        const locations = new SpringProperties(this.documents).resolve([entry])?.value;
+        const locations = new SpringProperties([...this.documents, ...this.#overrides]).resolve([entry])?.value;
         if (locations === undefined || depth >= MAX_IMPORT_DEPTH) this.unread ??= entry.site;
         else {
           for (const location of commaSeparated(locations.replaceAll(';', ','))) {
-            if (!this.#import(location, path, depth + 1)) this.unread ??= entry.site;
+            if (!this.#import(location, site.source.path, depth + 1)) this.unread ??= entry.site;
           }
         }
       }
@@ -111,6 +144,12 @@ export class SpringLayers {
   /** Tells whether all that the location adds is known. */
   #import(location: string, importer: string, depth: number): boolean {
     const [, optional, scheme, target = ''] = /^(optional:)?(?:([\w*-]+):)?([^[]*)/.exec(location) ?? [];
+    const { deployment } = this.files;
+    const mounted = deployment && (scheme ?? 'file') === 'file' ? mountedAtLocation(deployment, location) : [];
+    if (mounted.length > 0 && (scheme ?? target.startsWith('/'))) {
+      this.#loadMounted(mounted, depth);
+      return true;
+    }
     const root = this.#rootOf(scheme, importer);
     // An absolute path is one on the machine that runs the service.
     if (!root || (root !== this.#classpath && /^(\/|\w:)/.test(target))) return false;

@@ -15,8 +15,13 @@ export const profilesNamedBy = (document: ConfigDocument): string[] =>
   conditionsOf(document).flatMap((condition) => (/[@$]/.test(condition) ? [] : (condition.match(PROFILE_NAME) ?? [])));
 
 /** `active` is undefined while the profiles are still to be found, when only unconditional documents apply. */
-export function applies(document: ConfigDocument, active: readonly string[] | undefined): boolean {
-  if (entriesAt(document, 'spring.config.activate.on-cloud-platform').length > 0) return false;
+export function applies(
+  document: ConfigDocument,
+  active: readonly string[] | undefined,
+  onKubernetes = false,
+): boolean {
+  const [platform] = entriesAt(document, 'spring.config.activate.on-cloud-platform');
+  if (platform && !(onKubernetes && platform.value.toLowerCase() === 'kubernetes')) return false;
   const conditions = conditionsOf(document);
   return conditions.length === 0 || (!!active && conditions.some((condition) => holds(condition, active)));
 }

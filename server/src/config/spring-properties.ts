@@ -4,6 +4,7 @@ import type { Site } from '../text/source';
 import type { ConfigDocument, Entry } from './document';
 import { relaxed, segmentsOf } from './keys';
 import { Expansion, type Interpolated } from './placeholders';
+import { variableFor, variablesUnder } from './variables';
 
 export interface Resolved extends Interpolated {
   /** The entry asked for; of a list, the first item. */
@@ -13,12 +14,21 @@ export interface Resolved extends Interpolated {
 /** A document's entries by relaxed key. */
 const indexOf = perNode((document: ConfigDocument) => groupBy(document.entries, ({ key }) => relaxed(key)));
 
+function variablesAt(document: ConfigDocument, key: string): Entry[] {
+  const whole = variableFor(document, key);
+  if (whole) return [whole];
+  const items: Entry[] = [];
+  for (let item; (item = variableFor(document, `${key}[${items.length}]`));) items.push(item);
+  return items;
+}
+
 /** The entry, or the list's items, that a document has under a key. */
 export function entriesAt(
   document: ConfigDocument,
   key: string,
   accepts: (entry: Entry) => boolean = () => true,
 ): Entry[] {
+  if (document.ofVariables) return variablesAt(document, key);
   const index = indexOf(document);
   const name = relaxed(key);
   const entry = index.get(name)?.findLast(accepts);
@@ -46,6 +56,11 @@ export class SpringProperties {
     const depth = start.split('.').length - 1;
     const found = new Map<string, Resolved>();
     for (const document of this.documents) {
+      if (document.ofVariables) {
+        for (const [rest, entry] of variablesUnder(document, prefix, found.keys()))
+          found.set(rest, { entry, ...this.#expansion().ofEntries(entry, [entry]) });
+        continue;
+      }
       for (const [key, entries] of indexOf(document)) {
         if (!key.startsWith(start)) continue;
         for (const entry of entries) {

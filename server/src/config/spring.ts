@@ -34,6 +34,8 @@ export class SpringConfig {
   readonly mistakes: Mistake[];
   /** What shows a source that could override these settings but cannot be read. */
   readonly remote: Site | undefined;
+  /** Its container says which profiles are active. */
+  readonly hasDeployedProfiles: boolean;
   readonly #layers: readonly Layer[];
   readonly #properties: SpringProperties;
 
@@ -58,6 +60,10 @@ export class SpringConfig {
     this.#layers = loaded.layers;
     this.active = active;
     this.profiles = [...new Set([...loaded.profiles, ...groups])].sort();
+    this.hasDeployedProfiles = loaded.layers.some(
+      ({ isDeployed, document }) =>
+        isDeployed && document.entries.some((entry) => entry === this.get('spring.profiles.active')?.source),
+    );
     this.mistakes = loaded.mistakes;
     this.remote = loaded.unread ?? this.#configServer();
   }
@@ -93,7 +99,9 @@ export class SpringConfig {
     const key = path.join('.');
     const holder = this.#layers.findLastIndex(({ document }) => entriesAt(document, key).length > 0);
     const isHome = (layer: Layer): boolean =>
-      belongsTo(layer, profile) && !this.files.propertySources.includes(layer.document.source.path);
+      !layer.isDeployed &&
+      belongsTo(layer, profile) &&
+      !this.files.propertySources.includes(layer.document.source.path);
     const [home] = this.#layers
       .slice(holder + 1)
       .filter(isHome)
@@ -122,13 +130,16 @@ export class SpringConfig {
     const after = new SpringConfig(
       {
         folders: files.folders,
+        deployment: files.deployment,
         propertySources: files.propertySources,
         list: (listed) => (listed === folder ? [...files.list(listed), file] : files.list(listed)),
         source: (read) => (read === file ? created : files.source(read)),
       },
       this.active,
     );
-    const hides = this.#layers.some(({ document }) => !after.#layers.some((layer) => layer.document === document));
+    const hides = this.#layers.some(
+      ({ document, isDeployed }) => !isDeployed && !after.#layers.some((layer) => layer.document === document),
+    );
     return !hides && after.get(path.join('.'))?.entry.site.source === created ? [createFile(file, text)] : undefined;
   }
 

@@ -3,6 +3,7 @@ import type { Assessment } from '../analysis/assessment';
 import { formatExactMs } from '../budget/format';
 import type { Change } from '../budget/plan';
 import type { Consumer } from '../clients/consumer';
+import { variantsInWords } from '../config/variants';
 import { saveLatency } from './latency';
 import { acceptSleeps, changeLimit, named } from './limits';
 import { alsoChanged, CannotChange, type Trial } from './trial';
@@ -30,7 +31,7 @@ function setLimit(trial: Trial, kind: 'batch' | 'deadline', value: number): stri
   return [
     changed?.isOwn && `${name} is set for this listener alone.`,
     affected.length > 0 && `${name} also changes for ${named(affected)}.`,
-    apart.length > 0 && `${name} stays as it is under profile ${apart.join(', ')}.`,
+    apart.length > 0 && `${name} stays as it is under ${variantsInWords(apart)}.`,
     written.assumed && `${name} holds only with no override from ${written.assumed}.`,
   ].filter((remark) => typeof remark === 'string');
 }

@@ -12,8 +12,12 @@ import { messageOf } from '../text/errors';
 import type { Mistake, Source } from '../text/source';
 import type { Host } from '../workspace/host';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
+import type { Module } from '../workspace/modules';
+import { NamedFiles } from '../workspace/named-files';
 import { isGenerated, Workspace } from '../workspace/workspace';
-import { check, type Checked } from './check';
+import { check, type Checked, Judge } from './check';
+import { Environments } from './environments/environments';
+import { inEnvironments } from './environments/variants';
 import { isWanted } from './files';
 import type { Finding, SkippedFile } from './report';
 
@@ -24,6 +28,8 @@ export interface ServiceOptions {
   grammarFolder: string;
   /** Overrides `profiles` in pollwise.yaml. */
   profiles?: string[];
+  /** The name of the environment to check in. With none, or an unknown one, each is checked. */
+  environment?: string;
 }
 
 export interface FileResult {
@@ -64,6 +70,8 @@ export function failureOf(path: string, error: unknown): SkippedFile {
 export class Analysis {
   readonly workspace: Workspace;
   readonly program: Program;
+  readonly named: NamedFiles;
+  readonly environments: Environments;
   #grammars: Grammars | undefined;
 
   constructor(private readonly options: ServiceOptions) {
@@ -76,6 +84,16 @@ export class Analysis {
       return this.#grammars;
     };
     this.program = new Program(this.workspace, languagesWith(grammars), RULE_NAMES);
+    this.named = new NamedFiles(this.workspace, options.host);
+    const modules = (): Module[] => [...new Set(this.candidates().map((path) => this.program.moduleOf(path)))];
+    const { workspace, named, settings } = this;
+    this.environments = new Environments({ workspace, named, settings, modules }, options.environment);
+  }
+
+  /** Lays unsaved text over a file, or with `undefined` takes it off again. */
+  setText(path: string, text: string | undefined): void {
+    this.workspace.setText(path, text);
+    this.named.setText(path, text);
   }
 
   /** Starts the parser, if there is code to parse. */
@@ -127,8 +145,14 @@ export class Analysis {
     const notes = this.program.notes(unit);
     const mistakes = this.asFindings(notes.mistakes);
     try {
-      const found = consumersIn(unit, project);
-      const checked = found.flatMap((variants) => check(variants, project, this.consumers));
+      const judge = new Judge(project);
+      const found = inEnvironments({
+        project,
+        environments: this.environments,
+        find: (each) => consumersIn(unit, each),
+        rehearse: (copy, original) => judge.rehearse(copy, original),
+      });
+      const checked = found.flatMap((variants) => check(variants, project, this.consumers, judge));
       return {
         checked: checked.toSorted((a, b) => a.consumer.site.start - b.consumer.site.start),
         variants: found.flat(),

@@ -2,10 +2,13 @@ import { assess, type Assessment } from '../analysis/assessment';
 import type { Consumer, Project } from '../clients/consumer';
 import type { Ignore } from '../config/directives';
 import { takesComments } from '../config/ignores';
+import { environmentOf, variantsInWords } from '../config/variants';
 import { ignoreHere } from '../fixes/comments';
 import { ignoresAt } from '../program/notes';
 import { consumerRules } from '../rules';
 import type { Problem } from '../rules/rule';
+import { groupBy } from '../text/group';
+import { perNode } from '../text/once';
 import { siteKey } from '../text/source';
 import { describe } from './describe';
 import { meteredOf } from './metered';
@@ -53,7 +56,22 @@ function problemsOf(assessment: Assessment, { settings }: Project): Found[] {
   );
 }
 
-/** One consumer's findings. What only some profiles have names them. */
+/** A finding of the usual consumer that some of pollwise.yaml's environments do not have names those. */
+function exceptions(variants: readonly Consumer[], holders: readonly Consumer[], { settings }: Project): string {
+  const declared = variants.filter(
+    ({ profile, environment = '' }) => environmentOf(profile) !== undefined && settings.environments.has(environment),
+  );
+  const namesOf = (holds: boolean): string[] =>
+    declared.flatMap(({ profile }) =>
+      profile !== undefined && holders.some((each) => each.profile === profile) === holds ? profile : [],
+    );
+  const [having, lacking] = [namesOf(true), namesOf(false)];
+  if (lacking.length === 0) return '';
+  if (having.length === 0) return `Outside ${variantsInWords(lacking)}: `;
+  return `In ${variantsInWords(having)}, but not ${lacking.map(environmentOf).join(', ')}: `;
+}
+
+/** One consumer's findings. What only some profiles or environments have names them. */
 export function findingsOf(
   problems: readonly Found[],
   { variants, report }: Pick<Checked, 'variants' | 'report'>,
@@ -61,6 +79,7 @@ export function findingsOf(
   everyConsumer: () => readonly Consumer[],
 ): Checked['findings'] {
   const found = new Map<string, Found & { profiles: string[]; ignoredBy: Ignore[] }>();
+  const holders = groupBy(problems, ({ rule, problem }) => keyOf(rule, problem));
   for (const { rule, problem, consumer } of problems) {
     const places = [
       ...[problem.site, consumer.handler, ...problem.trail.map(({ site }) => site)],
@@ -77,8 +96,8 @@ export function findingsOf(
   }
   return [...found].map(([key, { rule, problem, consumer, profiles, ignoredBy }]) => {
     const level = project.settings.rules.get(rule);
-    const scope =
-      profiles.length > 0 ? `In profile${profiles.length > 1 ? 's' : ''} ${[...new Set(profiles)].join(', ')}: ` : '';
+    const sharing = (holders.get(keyOf(rule, problem)) ?? []).map((each) => each.consumer);
+    const scope = profiles.length > 0 ? `In ${variantsInWords(profiles)}: ` : exceptions(variants, sharing, project);
     return {
       key,
       ignoredBy,
@@ -98,13 +117,35 @@ export function findingsOf(
   });
 }
 
+/** The rules' results for the consumers of one file, each worked out once. */
+export class Judge {
+  readonly #assessments = new Map<Consumer, Assessment>();
+
+  constructor(private readonly project: Project) {}
+
+  assessmentOf(consumer: Consumer): Assessment {
+    const assessment = this.#assessments.get(consumer) ?? assess(consumer, this.project.settings.safetyFactor);
+    this.#assessments.set(consumer, assessment);
+    return assessment;
+  }
+
+  readonly problemsOf = perNode((consumer: Consumer) => problemsOf(this.assessmentOf(consumer), this.project));
+
+  /** Judges a copy that differs only in where it is deployed. */
+  rehearse(copy: Consumer, original: Consumer): void {
+    this.#assessments.set(copy, { ...this.assessmentOf(original), consumer: copy });
+    this.problemsOf(copy);
+  }
+}
+
 /** Runs the rules on a consumer under each of its profiles. */
 export function check(
   variants: readonly Consumer[],
   project: Project,
   everyConsumer: () => readonly Consumer[],
+  judge: Judge,
 ): Checked[] {
-  const assessments = variants.map((variant) => assess(variant, project.settings.safetyFactor));
+  const assessments = variants.map((variant) => judge.assessmentOf(variant));
   const [usual] = assessments;
   if (!usual) return [];
   const under = (profile: string | undefined): Assessment =>
@@ -117,7 +158,7 @@ export function check(
       return { ...planOf(under(profile)), metered: () => meteredOf(consumer, others(), project.settings) };
     },
   };
-  const problems = assessments.flatMap((assessment) => problemsOf(assessment, project));
+  const problems = variants.flatMap(judge.problemsOf);
   const findings = findingsOf(problems, { variants, report }, project, everyConsumer);
   return [{ consumer: usual.consumer, variants, under, report, findings }];
 }

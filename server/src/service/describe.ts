@@ -54,6 +54,7 @@ function headlineOf(assessment: Assessment): string {
   const caller = unbounded?.trail.slice(1).findLast(({ name }) => name.includes('.'))?.name ?? unbounded?.effect.name;
   return [
     consumer.group.value ?? 'unknown group',
+    consumer.environment && `${consumer.deployment ? 'in' : 'not deployed in'} ${consumer.environment}`,
     limitsOf(assessment),
     breakingPointOf(assessment),
     perRecordMs > 0 ? `takes ${formatMs(perRecordMs)}` : undefined,
@@ -188,6 +189,7 @@ export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan'> {
     topics,
     batchSize: poll.batch?.value ?? null,
     deadlineMs: poll.deadline?.value ?? null,
+    environment: (assessment.consumer.deployment && assessment.consumer.environment) ?? null,
     headline: headlineOf(assessment),
     refactorings: () => assessment.consumer.refactorings?.() ?? [],
     details: () => ({

@@ -7,7 +7,8 @@ export const wantedExtensions: readonly string[] = [
   ...['.ini', '.cfg', '.conf'],
 ];
 
-export const isWanted = (name: string): boolean => wantedExtensions.includes(name.slice(name.lastIndexOf('.')));
+export const isWanted = (name: string): boolean =>
+  wantedExtensions.includes(name.slice(name.lastIndexOf('.'))) || name.startsWith('.env.');
 
 const CONSUMER_KEYS =
   /^[ \t]*(bootstrap\.servers|max\.poll\.|auto\.offset\.reset|enable\.auto\.commit|(key|value)\.deserializer|session\.timeout\.ms)/m;

@@ -16,10 +16,12 @@ const underProfile = (variants: readonly Consumer[], profile: string | undefined
 
 /** Finds the consumers again, so that the files which give their addresses are read for the group's findings alone. */
 function serversBy(find: Find, project: Project): (consumer: Consumer, profile: string | undefined) => string[] {
-  const foundIn = perNode((unit: Unit) => find(unit, { ...project, wantsAddresses: true }));
-  return ({ site, group }, profile) => {
+  const foundIn = perNode((unit: Unit) =>
+    tracked((deployment: Consumer['deployment']) => find(unit, { ...project, deployment, wantsAddresses: true })),
+  );
+  return ({ site, group, deployment }, profile) => {
     const unit = project.program.unitAt(site);
-    return (unit ? foundIn(unit) : [])
+    return (unit ? foundIn(unit)(deployment) : [])
       .flatMap((variants) => underProfile(variants, profile) ?? [])
       .filter((each) => siteKey(each.site) === siteKey(site) && each.group.value === group.value)
       .flatMap(({ addresses }) => clustersIn(addresses).flat());

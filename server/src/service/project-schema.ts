@@ -108,9 +108,10 @@ export const projectSchema = (): Schema => ({
       Object.fromEntries(rules.map(({ name, summary }) => [name, { description: summary, ...LEVEL }])),
     ),
     exclude: list('Globs, from the root, of files to leave out.'),
-    environments: byName(
-      'Kept for the files that each deployment takes its settings from. They are not read.',
-      list('Paths from the root.'),
-    ),
+    environments: byName('By name, the manifests, Compose files, Helm values and .env files of each environment.', {
+      ...list('Paths, folders or globs from the root; or those, by the folder of their service.'),
+      type: ['array', 'object', ...SCALAR],
+      additionalProperties: list('The files of the service in this folder.'),
+    }),
   }),
 });

@@ -1,4 +1,5 @@
 // What a change to a plan comes to: the lines that differ, to be shown and to be written.
+import { posix } from 'node:path';
 import { diffArrays } from 'diff';
 import type { Preview } from '../budget/plan';
 import type { Edit } from '../text/edit';
@@ -34,7 +35,7 @@ export function proposalOf(root: string, rewrites: Rewrite[], remarks: string[])
   const all = rewrites.flatMap((rewrite) => hunksOf(rewrite).map((hunk) => ({ ...rewrite, ...hunk })));
   if (all.length === 0) return refused('The source says this already.');
   const hunks = all.map(({ source, line, before, after }) => ({
-    file: source.path.slice(root.length + 1),
+    file: posix.relative(`/${root}`, `/${source.path}`),
     line,
     before: before.map(withoutEnd),
     after: after.map(withoutEnd),

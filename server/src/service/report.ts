@@ -25,6 +25,8 @@ export interface ConsumerReport {
   topics: string[];
   batchSize: number | null;
   deadlineMs: number | null;
+  /** The chosen environment, where that runs it. */
+  environment: string | null;
   /** One line of plain text. */
   headline: string;
   /** The itemised budget. All of it is plain text, which adapters must escape. */
@@ -69,6 +71,16 @@ export interface NamedCluster {
   groupId: string | null;
   /** Set where only a profile that was not chosen gives these addresses. */
   profile: string | null;
+}
+
+export interface EnvironmentInfo {
+  name: string;
+  /** pollwise.yaml names it. Otherwise it was found in the workspace, and is named by its path. */
+  isDeclared: boolean;
+  /** How many it runs. */
+  consumers: number;
+  /** Why some of its files cannot be used. */
+  faults: string[];
 }
 
 export interface Details {

@@ -39,7 +39,9 @@ function brokenConfigFiles(checked: readonly Checked[], configs: readonly Config
 export function reporting(analysis: Analysis): () => Report {
   const ofGroups = groupFindings(analysis.checked, analysis.project, consumersIn);
   const ofConfigFiles = configFiles(analysis);
-  const ofSettings = trackedValue(() => analysis.asFindings(analysis.settings().mistakes));
+  const ofSettings = trackedValue(() =>
+    analysis.asFindings([...analysis.settings().mistakes, ...analysis.environments.mistakes()]),
+  );
   return trackedValue((): Report => {
     const files = analysis.candidates().map(analysis.file);
     const checked = files.flatMap((file) => file.checked);
@@ -52,9 +54,9 @@ export function reporting(analysis: Analysis): () => Report {
       ...brokenConfigFiles(checked, configs),
       ...analysis.program.refusals().map(({ path, error }) => failureOf(path, error)),
     ];
-    // What could not be read may hold the findings that a comment is for.
+    // What could not be read may hold the findings that a comment is for, and so may another environment.
     const unused =
-      unread.length > 0
+      unread.length > 0 || analysis.environments.chosen() !== undefined
         ? []
         : unusedIgnores(
             results.flatMap(({ ignores = [] }) => ignores),

@@ -7,7 +7,7 @@ import { type Mistake, Source } from '../text/source';
 import { Analysis, consumersIn, type ServiceOptions } from './analysis';
 import { Assistant } from './assist/assistant';
 import { othersOf } from './check';
-import type { ConsumerReport, NamedCluster, Proposal, Report } from './report';
+import type { ConsumerReport, EnvironmentInfo, NamedCluster, Proposal, Report } from './report';
 import { reporting } from './reporting';
 import { tryChange } from './trial';
 
@@ -42,12 +42,13 @@ export class Service {
   setText(path: string, text: string | undefined): void {
     if (text === undefined) this.#unsaved.delete(path);
     else this.#unsaved.set(path, text);
-    this.#analysis.workspace.setText(path, text);
+    this.#analysis.setText(path, text);
   }
 
   /** A file or folder was created, changed or deleted on disk. */
   changed(path: string): void {
     this.#analysis.workspace.changed(path);
+    this.#analysis.named.changed(path);
   }
 
   async report(): Promise<Report> {
@@ -60,6 +61,28 @@ export class Service {
     const found = this.#analysis.settingsFile();
     const source = found ?? new Source(`${this.#analysis.workspace.root}/pollwise.yaml`, '');
     return { source, exists: found !== undefined, mistakes: this.#analysis.settings().mistakes };
+  }
+
+  /** After a report, the environments of pollwise.yaml and then those found. */
+  environments(): EnvironmentInfo[] {
+    const { environments } = this.#analysis;
+    const consumers = this.#analysis.checked().map(({ consumer }) => consumer);
+    return environments.names().map((name) => ({
+      name,
+      isDeclared: environments.declared().includes(name),
+      consumers: consumers.filter((consumer) => environments.runs(name, consumer)).length,
+      faults: environments.mistakes([name]).map(({ message }) => message),
+    }));
+  }
+
+  /** Why the project cannot be checked in the environment of its options, if so. */
+  environmentFaults(): { isUnknown: boolean; messages: string[] } {
+    return this.#analysis.environments.faults();
+  }
+
+  /** The files and folders that have been read although the project's own listing lacks them. */
+  get unlisted(): { files: string[]; folders: string[] } {
+    return this.#analysis.named.asked;
   }
 
   /** The profiles that the consumers' config files name. */
@@ -108,6 +131,6 @@ export class Service {
         settingsFile: this.settingsFile().source,
       };
     };
-    return index < 0 ? undefined : tryChange(this.#analysis.workspace, this.#unsaved, now, change);
+    return index < 0 ? undefined : tryChange(this.#analysis, this.#unsaved, now, change);
   }
 }

@@ -3,13 +3,13 @@ import type { Change } from '../budget/plan';
 import { makeChange } from '../fixes/change';
 import { CannotChange, type TrialState } from '../fixes/trial';
 import { applyEdits, type Edit } from '../text/edit';
-import type { Workspace } from '../workspace/workspace';
+import type { Analysis } from './analysis';
 import { proposalOf, refused, type Rewrite } from './proposal';
 import type { Proposal } from './report';
 
 /** `unsaved` is the text that lies over files already, and `now` analyses the project as it then stands. */
 export function tryChange(
-  workspace: Workspace,
+  analysis: Analysis,
   unsaved: ReadonlyMap<string, string>,
   now: () => TrialState,
   change: Change,
@@ -18,18 +18,18 @@ export function tryChange(
   const edit = (edits: Edit[]): void => {
     for (const [path, text] of applyEdits(edits)) {
       const source = edits.find(({ site }) => site.source.path === path)?.site.source;
-      const first = rewrites.get(path) ?? (source && { source, isNew: !workspace.source(path) });
+      const first = rewrites.get(path) ?? (source && { source, isNew: !analysis.named.source(path) });
       if (first) rewrites.set(path, { ...first, text });
-      workspace.setText(path, text);
+      analysis.setText(path, text);
     }
   };
   try {
     const remarks = makeChange({ now, edit }, change);
-    return proposalOf(workspace.root, [...rewrites.values()], remarks);
+    return proposalOf(analysis.workspace.root, [...rewrites.values()], remarks);
   } catch (error) {
     if (error instanceof CannotChange) return refused(error.message);
     throw error;
   } finally {
-    for (const path of rewrites.keys()) workspace.setText(path, unsaved.get(path));
+    for (const path of rewrites.keys()) analysis.setText(path, unsaved.get(path));
   }
 }

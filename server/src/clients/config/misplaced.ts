@@ -41,6 +41,7 @@ function isReadByProject({ program, application }: Run, key: string): boolean {
 /** Nothing where it asks for what happens anyway, or the project reads it for itself. */
 export function misplacedFault(run: Run, environment: Environment, misplaced: Misplaced): SettingFault[] {
   const { entry, cause, home, profile, usual, stays } = misplaced;
+  if (entry.deployed) return [];
   const key = home.join('.');
   const rival = environment.config.get(key);
   const value = environment.config.interpolate(entry.value, entry.site).value ?? entry.value;

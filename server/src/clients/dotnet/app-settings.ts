@@ -1,15 +1,25 @@
+import type { Deployment } from '../../config/deployments/deployment';
 import { type Entry, readConfig } from '../../config/entries';
 import type { Source } from '../../text/source';
 import type { Module } from '../../workspace/modules';
 import type { Workspace } from '../../workspace/workspace';
 
-/** A host's `appsettings.json`, under the file of its environment. Keys are dotted, and their case does not count. */
+const ENVIRONMENT_NAMES = ['DOTNET_ENVIRONMENT', 'ASPNETCORE_ENVIRONMENT'];
+const MOUNTED_FILE = /\/appsettings(?:\.([^/]+))?\.json$/i;
+
+/** Whether a container changes anything that a host's configuration could hold. */
+export const configuresHost = ({ variables, mounted }: Deployment): boolean =>
+  variables.size > 0 || mounted.some(({ path }) => MOUNTED_FILE.test(path));
+
+/** A host's `appsettings.json`, under the file of its environment, under its container's variables. Keys are dotted, and their case does not count. */
 export class AppSettings {
   readonly sources: Source[];
   readonly #entries: Map<string, Entry>;
   readonly #local: Map<string, Entry>;
 
-  constructor(workspace: Workspace, host: Module, environments: readonly string[] = []) {
+  constructor(workspace: Workspace, host: Module, profiles?: readonly string[], deployment?: Deployment) {
+    const environments =
+      profiles ?? ENVIRONMENT_NAMES.flatMap((name) => deployment?.variables.get(name)?.value ?? []).slice(0, 1);
     const paths = workspace.matching(/\/appsettings[^/]*\.json$/i);
     const named = (name: string): Source[] => {
       const wanted = `${host.folder}/${name}.json`.toLowerCase();
@@ -17,8 +27,25 @@ export class AppSettings {
     };
     const chosen = environments.flatMap((name) => named(`appsettings.${name}`));
     this.sources = [...named('appsettings'), ...(chosen.length > 0 ? chosen : named('appsettings.Production'))];
-    this.#entries = entriesIn(this.sources);
-    this.#local = entriesIn(chosen.length > 0 ? [] : named('appsettings.Development'));
+    // A mounted file takes the place of the image's own.
+    const entriesOf = (environment: string | undefined): Entry[] => {
+      const mounted = deployment?.mounted.findLast(({ path }) => {
+        const [isSettings, own] = MOUNTED_FILE.exec(path) ?? [];
+        return isSettings && own?.toLowerCase() === environment?.toLowerCase();
+      });
+      if (mounted) return mounted.read()?.documents[0]?.entries ?? [];
+      return entriesIn(named(environment === undefined ? 'appsettings' : `appsettings.${environment}`));
+    };
+    const isNamed = chosen.length > 0 || (!profiles && environments.length > 0);
+    this.#entries = byKey([
+      ...[undefined, ...(isNamed ? environments : ['Production'])].flatMap(entriesOf),
+      ...[...(deployment?.variables.values() ?? [])].map((entry) => ({
+        ...entry,
+        key: entry.key.replaceAll('__', '.').replace(/\.(\d+)(?=\.|$)/g, '[$1]'),
+        deployed: true as const,
+      })),
+    ]);
+    this.#local = byKey(isNamed ? [] : entriesIn(named('appsettings.Development')));
   }
 
   /** A group that only the developers' file names. Its other values, such as timeouts, say nothing of production's. */
@@ -41,11 +68,16 @@ export class AppSettings {
   }
 }
 
-const entriesIn = (sources: Source[]): Map<string, Entry> =>
+const entriesIn = (sources: Source[]): Entry[] =>
+  sources.flatMap((source) => readConfig(source).documents[0]?.entries ?? []);
+
+/** An unknown value is given some text, since an empty one counts as unset. */
+const byKey = (entries: Entry[]): Map<string, Entry> =>
   new Map(
-    sources
-      .flatMap((source) => readConfig(source).documents[0]?.entries ?? [])
-      .map((entry) => [normalised(entry.key), { ...entry, key: entry.key.replaceAll(':', '.') }]),
+    entries.map((entry) => [
+      normalised(entry.key),
+      { ...entry, key: entry.key.replaceAll(':', '.'), value: entry.unknown ? '?' : entry.value },
+    ]),
   );
 
 const normalised = (key: string): string => key.replaceAll(':', '.').toLowerCase();

@@ -1,4 +1,5 @@
 import type { Entry } from '../../config/entries';
+import { deployedValue } from '../../program/builtins/intrinsics';
 import { mapOf, open, setWritten } from '../../program/builtins/maps';
 import type { TypeRef } from '../../program/form';
 import type { Scope } from '../../program/interpreter/scope';
@@ -9,7 +10,6 @@ import { ancestryOf, resolveType, typeScope } from '../../program/objects/types'
 import {
   assume,
   type CallSite,
-  type Constant,
   constant,
   defer,
   force,
@@ -44,8 +44,7 @@ export function valueAt(settings: AppSettings, key: string, site: Site): Value {
   return settings.sources.length > 0 ? { ...constant(null, site), assumed: variableFor(key) } : unknown();
 }
 
-const valueOf = ({ value, site }: Entry): Value =>
-  TOKEN.test(value) ? unknown() : ({ ...constant(value, site), bare: true } satisfies Constant);
+const valueOf = (entry: Entry): Value => (TOKEN.test(entry.value) ? unknown() : deployedValue(entry));
 
 export function converted(value: Value, type: TypeRef | undefined): Value {
   if (value.kind !== 'constant' || typeof value.value !== 'string') return value;
@@ -77,7 +76,8 @@ function bindMap(settings: AppSettings, section: string, map: MapValue, { scope:
   const groupKey = below(section, 'GroupId');
   const local = isTyped ? settings.localGroup(groupKey) : undefined;
   if (local) setWritten(run, map, 'GroupId', valueAt(settings, groupKey, site), local.keySite);
-  const [, sibling] = own.findLast(([key, { keySite }]) => keySite.end - keySite.start === key.length) ?? [];
+  const [, sibling] =
+    own.findLast(([key, { keySite, deployed }]) => !deployed && keySite.end - keySite.start === key.length) ?? [];
   if (!sibling) open(run, map, site);
   else {
     map.holder = siteKey(sibling.keySite);

@@ -1,12 +1,13 @@
 import type { Unit } from '../../program/form';
 import { type Application, Run } from '../../program/interpreter/run';
 import { callsNamed } from '../../program/walk';
+import type { Module } from '../../workspace/modules';
 import { SOURCES } from '../../workspace/stacks';
 import { applicationAround, applicationOf } from '../applications';
 import type { Client, Consumer, Project } from '../consumer';
 import { distinct, withGroupLatency } from '../cycle';
 import { loopsAt } from '../loops/poll-loop';
-import { AppSettings } from './app-settings';
+import { AppSettings, configuresHost } from './app-settings';
 import { dotnetConsumer } from './consumer';
 import { hostWith } from './host';
 
@@ -16,9 +17,12 @@ const MAX_HOSTS = 12;
 function applicationsOf(unit: Unit, project: Project): Application[] {
   const { workspace } = project.program;
   const own = project.program.moduleOf(unit.source.path);
-  const [ownSettings, around] = [new AppSettings(workspace, own, project.profiles), applicationAround(unit, project)];
+  const settingsOf = (host: Module): AppSettings =>
+    new AppSettings(workspace, host, project.profiles, project.deployment);
+  project.asked?.checks.push((deployment) => !configuresHost(deployment));
+  const [ownSettings, around] = [settingsOf(own), applicationAround(unit, project)];
   const hosts = (ownSettings.sources.length > 0 ? [] : workspace.modules.dependents(own))
-    .map((host) => ({ host, settings: new AppSettings(workspace, host, project.profiles) }))
+    .map((host) => ({ host, settings: settingsOf(host) }))
     .filter(({ settings }) => settings.sources.length > 0);
   if (hosts.length === 0) return [{ ...around, framework: hostWith(ownSettings) }];
   return hosts.slice(0, MAX_HOSTS).map(({ host, settings }) => ({

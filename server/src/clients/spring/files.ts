@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Deployment } from '../../config/deployments/deployment';
 import { SpringConfig, type SpringFiles } from '../../config/spring';
 import { perNode } from '../../text/once';
 import { sameItems, tracked } from '../../workspace/memo';
@@ -17,6 +18,17 @@ const propertyFilesNamedIn = (text: string): string[] =>
   (text.match(/@PropertySource\b[^)]{0,2000}/g) ?? [])
     .flatMap((annotation) => [...annotation.matchAll(/"(?:classpath:)?\/?([^"$:]+\.(?:properties|ya?ml))"/g)])
     .flatMap(([, name]) => name ?? []);
+
+export type ConfigOf<C> = (host: Module, profiles: readonly string[] | undefined, deployment?: Deployment) => C;
+
+export function memoised<C>(configOf: ConfigOf<C>): ConfigOf<C> {
+  const configs = tracked((host: Module) =>
+    tracked((deployment: Deployment | undefined) =>
+      tracked((profiles: string) => configOf(host, profiles === '' ? undefined : profiles.split(','), deployment)),
+    ),
+  );
+  return (host, profiles, deployment) => configs(host)(deployment)(profiles?.join(',') ?? '');
+}
 
 function build(workspace: Workspace): SpringWorkspace {
   const list = tracked(
@@ -42,19 +54,18 @@ function build(workspace: Workspace): SpringWorkspace {
           modules.map((module) => `${resourcesOf(module)}/${name}`).find((path) => workspace.exists(path)) ?? [],
       );
   }, sameItems);
-  const configs = tracked((host: Module) =>
-    tracked((profiles: string): SpringConfig => {
-      const files: SpringFiles = {
-        folders: [host.folder, ...workspace.modules.closure(host).map(resourcesOf)],
-        list,
-        source: (path) => workspace.source(path),
-        propertySources: propertySources(host),
-      };
-      return new SpringConfig(files, profiles === '' ? undefined : profiles.split(','));
-    }),
-  );
+  const configIn = (host: Module, profiles: readonly string[] | undefined, deployment?: Deployment): SpringConfig => {
+    const files: SpringFiles = {
+      folders: [host.folder, ...workspace.modules.closure(host).map(resourcesOf)],
+      list,
+      source: (path) => workspace.source(path),
+      propertySources: propertySources(host),
+      deployment,
+    };
+    return new SpringConfig(files, profiles);
+  };
   return {
-    configOf: (host, profiles) => configs(host)(profiles?.join(',') ?? ''),
+    configOf: memoised(configIn),
     hostsOf: tracked((module: Module) => {
       const users = workspace.modules.dependents(module).filter(hasConfig);
       if (users.length === 0) return hasConfig(module) ? [module] : [];
@@ -66,7 +77,7 @@ function build(workspace: Workspace): SpringWorkspace {
 }
 
 interface SpringWorkspace {
-  configOf(host: Module, profiles: readonly string[] | undefined): SpringConfig;
+  configOf: ConfigOf<SpringConfig>;
   /** The applications that a module's code runs in: itself, or those that use it as a library. */
   hostsOf(module: Module): readonly Module[];
 }

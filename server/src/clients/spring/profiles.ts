@@ -9,7 +9,7 @@ import { applicationAround, applicationOf } from '../applications';
 import type { Consumer, Project } from '../consumer';
 import { distinct, withGroupLatency } from '../cycle';
 import { type Config, Environment } from './environment';
-import { springIn } from './files';
+import { type ConfigOf, springIn } from './files';
 import { SpringFramework } from './framework';
 
 const MAX_HOSTS = 16;
@@ -19,7 +19,7 @@ type Find<F> = (application: Application & { framework: F }) => Consumer[];
 /** A framework that has applications, config files and profiles. */
 export interface Platform<F extends Framework> {
   in(workspace: Workspace): {
-    configOf(host: Module, profiles: readonly string[] | undefined): Config;
+    configOf: ConfigOf<Config>;
     /** The applications that a module's code runs in. */
     hostsOf(module: Module): readonly Module[];
   };
@@ -47,15 +47,28 @@ function variantsIn<F extends Framework>(
     find({ ...application, framework: platform.frameworkOf(environment) }).map((consumer) =>
       withGroupLatency(consumer, project),
     );
-  const environment = new Environment(files.configOf(host, project.profiles), project.profiles?.at(-1));
+  const { deployment } = project;
+  const isDeployed = (container = deployment): boolean =>
+    !!container && files.configOf(host, undefined, container).hasDeployedProfiles;
+  // A container's profiles win over those of pollwise.yaml, but not over those that the user has just chosen.
+  const profilesIn = (container = deployment): readonly string[] | undefined =>
+    project.profiles === project.settings.profiles && isDeployed(container) ? undefined : project.profiles;
+  const profiles = profilesIn();
+  const environment = new Environment(files.configOf(host, profiles, deployment), profiles?.at(-1));
+  project.asked?.checks.push(
+    (container) =>
+      environment.answersAlike(files.configOf(host, profilesIn(container), container)) &&
+      (environment.profiles.length === 0 || !isDeployed(container)),
+  );
   const usual = findIn(environment);
-  if (project.profiles) return usual.filter(({ dormant }) => dormant !== 'profile').map((consumer) => [consumer]);
+  if (profiles ?? isDeployed())
+    return usual.filter(({ dormant }) => dormant !== 'profile').map((consumer) => [consumer]);
   if (usual.length === 0) return [];
   // Reading them tells the environment which keys matter.
   if (project.wantsAddresses) for (const { addresses } of usual) clustersIn(addresses);
 
   const others = environment.profiles.flatMap((profile) => {
-    const config = files.configOf(host, [profile]);
+    const config = files.configOf(host, [profile], deployment);
     if (environment.answersAlike(config)) return [];
     return bySite(findIn(new Environment(config, profile)).map((consumer) => ({ ...consumer, profile })));
   });

@@ -41,6 +41,14 @@ export interface Deployment {
   unread?: Site;
 }
 
+/** What an analysis asked of its surroundings. It is repeated only for a container that would answer otherwise. */
+export interface Asked {
+  /** Of variables and system properties. */
+  names: Set<string>;
+  /** Each tells whether a framework's config would answer alike. */
+  checks: ((deployment: Deployment) => boolean)[];
+}
+
 /** A deployment with what tells whose code it runs. */
 export interface Container extends Deployment {
   image: string | undefined;

@@ -6,7 +6,7 @@ import { jvmOptionsOf } from './options';
 
 /** What a container lays over a JVM application's config files. */
 
-export const documentOf = ({ site }: Deployment, entries: readonly Entry[], assumed?: string): ConfigDocument => ({
+const documentOf = ({ site }: Deployment, entries: readonly Entry[], assumed?: string): ConfigDocument => ({
   ...site,
   entries: entries.map((entry) => ({ ...entry, assumed: entry.assumed ?? assumed, deployed: true })),
 });

@@ -62,8 +62,10 @@ const partsOf = (entry: Value): Value[] => {
   return ['0', '1'].map((part) => (pair.kind === 'map' ? pair.entries.get(part)?.value : undefined) ?? unknown());
 };
 
-const property: Intrinsic = (args, at) =>
-  args.length === 0 ? environment(at) : callOnMap(environment(at), 'getOrDefault', args, at);
+const lookUp =
+  (kind: 'variables' | 'properties'): Intrinsic =>
+  (args, at) =>
+    args.length === 0 ? environment(at, kind) : callOnMap(environment(at, kind), 'getOrDefault', args, at);
 
 const optional: Intrinsic = ([value], { site }) => ({ ...list([value ?? constant(null, site)]), optional: true });
 
@@ -87,9 +89,10 @@ export const JAVA_INTRINSICS = new Map<string, Intrinsic>([
     ([value]) => toNumber(value),
   ),
   ...named('java.lang', ['String.valueOf', 'Integer.toString', 'Long.toString'], ([value]) => toText(value)),
-  ...named('java.lang', ['System.getenv', 'System.getProperty', 'System.getProperties'], property),
+  ['java.lang.System.getenv', lookUp('variables')],
+  ...named('java.lang', ['System.getProperty', 'System.getProperties'], lookUp('properties')),
   ...named('java.lang', ['Integer.getInteger', 'Long.getLong'], (args, at, receiver) =>
-    toNumber(property(args, at, receiver)),
+    toNumber(lookUp('properties')(args, at, receiver)),
   ),
   ...named('java.lang', ['System.currentTimeMillis', 'System.nanoTime', 'Math.random'], fresh),
   ...named(ATOMIC_LONG, ['set', 'lazySet', 'accumulateAndGet', 'getAndAccumulate', 'updateAndGet'], writeAtomic),

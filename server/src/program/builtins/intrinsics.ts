@@ -1,9 +1,10 @@
+import { jvmOptionsOf } from '../../config/deployments/options';
 import { type Entry, readConfig } from '../../config/entries';
 import { folderOf, foldersUpTo } from '../../workspace/paths';
 import { computed } from '../interpreter/operators';
 import type { Intrinsic } from '../language';
 import { highestOf } from '../records/parts';
-import { type CallSite, type Constant, constant, type MapValue, numberOf, unknown } from '../values';
+import { type CallSite, constant, type MapValue, numberOf, unknown, type Value } from '../values';
 import { mapOf } from './maps';
 
 /** Parts that the models of standard libraries share. */
@@ -26,10 +27,26 @@ function inDotEnv({ scope: { run, unit } }: CallSite, key: string): Entry | unde
   return entry?.value.includes('${') ? undefined : entry;
 }
 
-/** Variables are assumed to be as `.env` has them, or else unset, so that code's own fallbacks give the values. */
-export const environment = (at: CallSite): MapValue => ({
+/** An entry's value, as code gets it. Text that still holds a placeholder is left to some other tool. */
+export function deployedValue({ value, site, unknown: isUnknown, derived, assumed }: Entry): Value {
+  if (isUnknown ?? /\$\{|^\$\w+$/.test(value)) return unknown();
+  return { ...constant(value, site), bare: true, assumed, ...((derived ?? value === '') && { derived: true }) };
+}
+
+/**
+ * Variables are as the container has them. Any other is assumed to be as `.env` has it, or else unset, so that code's
+ * own fallbacks give the values. With `properties`, these are the JVM's system properties instead.
+ */
+export const environment = (at: CallSite, kind: 'variables' | 'properties' = 'variables'): MapValue => ({
   ...mapOf(at.scope.run, at.site),
-  missing(key, site): Constant {
+  missing(key, site): Value {
+    const { deployment, asked } = at.scope.run.application;
+    asked?.names.add(key);
+    const given =
+      kind === 'variables'
+        ? deployment?.variables.get(key)
+        : deployment && jvmOptionsOf(deployment).properties.findLast((each) => each.key === key);
+    if (given) return deployedValue(given);
     const entry = inDotEnv(at, key);
     return entry
       ? { ...constant(entry.value, entry.site), bare: true, assumed: key }

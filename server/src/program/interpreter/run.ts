@@ -1,4 +1,4 @@
-import type { Deployment } from '../../config/deployments/deployment';
+import type { Asked, Deployment } from '../../config/deployments/deployment';
 import type { Latency } from '../../config/project-settings';
 import type { Edit } from '../../text/edit';
 import type { Mistake, Site } from '../../text/source';
@@ -31,8 +31,6 @@ export interface Framework {
   addSetting(path: readonly string[], value: string): Edit[] | undefined;
   /** What could not be read in its config files. */
   readonly mistakes: readonly Mistake[];
-  /** Whether all that it has been asked so far has the same answer in a container. */
-  answersAlikeIn?(deployment: Deployment): boolean;
   /** Fills in the placeholders of a string in an annotation. */
   interpolate(run: Run, value: Value): Value;
 }
@@ -49,8 +47,7 @@ export interface Application {
   hasNotes: boolean;
   /** The container whose variables and files apply. */
   deployment?: Deployment;
-  /** Gathers the names of the variables that code looks up. */
-  variablesAsked?: Set<string>;
+  asked?: Asked;
 }
 
 /** A library that the application's build declares. */

@@ -1,5 +1,6 @@
 import type { Consumer } from '../../clients/consumer';
 import type { Mention } from '../../clients/facts/setting-facts';
+import { variantsInWords } from '../../config/variants';
 import { groupBy } from '../../text/group';
 import { type Site, siteKey } from '../../text/source';
 import { handlerOf, originOf, placeOf } from '../describe';
@@ -80,7 +81,9 @@ function readersOf(standings: readonly Standing[]): Place[] {
     (same) => {
       const consumer = same[0]?.consumer;
       const profiles = same.map(({ profile }) => profile);
-      const scope = profiles.includes(undefined) ? '' : ` in profile ${[...new Set(profiles)].join(', ')}`;
+      const scope = profiles.includes(undefined)
+        ? ''
+        : ` in ${variantsInWords(profiles.flatMap((each) => each ?? []))}`;
       return { text: (consumer ? handlerOf(consumer).name : 'what reads this file') + scope, site: consumer?.site };
     },
   );
