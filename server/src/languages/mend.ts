@@ -40,7 +40,7 @@ const OUTDENTED = /^(case|default|\{)$/;
 const TOKEN = /\/\/.*|\/\*|"""|[\w$]+|\S/g;
 
 /** What follows each opening quote, up to and with its closing quote. */
-const QUOTED = new Map([
+export const QUOTED = new Map([
   ['"', /[^"\\\r\n]*(?:\\[^][^"\\\r\n]*)*"/y],
   ["'", /[^'\\\r\n]*(?:\\[^][^'\\\r\n]*)*'/y],
   ['`', /[^`\\]*(?:\\[^][^`\\]*)*`/y],
@@ -51,7 +51,7 @@ const REGEX_BODY = /(?:[^/\\\r\n]|\\.){1,200}\//y;
 const BEFORE_REGEX = /^([(,=:!&|?]|return)$/;
 const REST_OF_LINE = /.*/y;
 
-function endOfMatch(pattern: RegExp, text: string, from: number): number | undefined {
+export function endOfMatch(pattern: RegExp, text: string, from: number): number | undefined {
   pattern.lastIndex = from;
   return pattern.test(text) ? pattern.lastIndex : undefined;
 }

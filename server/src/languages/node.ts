@@ -9,6 +9,8 @@ export interface SyntaxNode extends Site {
   children: SyntaxNode[];
   /** The keywords and operators directly inside it. */
   tokens: string[];
+  /** Of a block whose inside was passed over: the block in full, if the parser can make it out. */
+  later?: () => SyntaxNode | undefined;
 }
 
 export const fieldOf = (node: SyntaxNode, field: string): SyntaxNode | undefined =>

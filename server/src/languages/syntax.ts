@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as TreeSitter from 'web-tree-sitter';
-import { type Source, withoutLoneReturns } from '../text/source';
+import { type Site, type Source, textOf, withoutLoneReturns } from '../text/source';
 import type { SyntaxNode } from './node';
 import { recover } from './recover';
 import { copyTree, treatmentsOf, type Runtime, type Treatment } from './tree';
@@ -36,6 +36,28 @@ async function startEngine(folder: string): Promise<Engine> {
   return { api, runtime: options as typeof options & Runtime, loaded: new Map() };
 }
 
+const PIECE_LENGTH = 256;
+
+/** Rows and columns are never read. */
+const NOWHERE = { row: 0, column: 0 };
+
+function rangesBetween(gaps: readonly Site[], part: Site): TreeSitter.Range[] {
+  const ranges: TreeSitter.Range[] = [];
+  let from = part.start;
+  for (const { start, end } of [...gaps.toSorted((a, b) => a.start - b.start), { start: part.end, end: part.end }]) {
+    // The last is kept even if it is empty, as no ranges at all would mean the whole text.
+    if (start > from || start === part.end)
+      ranges.push({
+        startIndex: from - part.start,
+        endIndex: start - part.start,
+        startPosition: NOWHERE,
+        endPosition: NOWHERE,
+      });
+    from = Math.max(from, end);
+  }
+  return ranges;
+}
+
 /** Parses source text with the tree-sitter grammars in a folder, each loaded when first needed. */
 export class Grammars {
   private constructor(
@@ -49,16 +71,43 @@ export class Grammars {
 
   /** @throws TooDeep */
   parse(name: string, source: Source): SyntaxNode {
-    const grammar = this.engine.loaded.get(name) ?? this.#load(name);
+    const grammar = this.#grammar(name);
     const { root, hasError } = this.#parseText(grammar, source, source.text);
     return hasError ? recover(root, (text) => this.#parseText(grammar, source, text).root) : root;
   }
 
-  #parseText({ parser, treatments }: Grammar, source: Source, text: string): { root: SyntaxNode; hasError: boolean } {
-    const tree = parser.parse(withoutLoneReturns(text));
+  /**
+   * A part of a file by itself, less its `gaps`, which may overlap. None where that has a syntax error.
+   * @throws TooDeep
+   */
+  parsePart(name: string, part: Site, gaps: readonly Site[] = []): SyntaxNode | undefined {
+    const ranges = gaps.length > 0 ? rangesBetween(gaps, part) : undefined;
+    const { root, hasError } = this.#parseText(this.#grammar(name), part.source, textOf(part), part.start, ranges);
+    return hasError ? undefined : root;
+  }
+
+  #grammar(name: string): Grammar {
+    return this.engine.loaded.get(name) ?? this.#load(name);
+  }
+
+  #parseText(
+    { parser, treatments }: Grammar,
+    source: Source,
+    text: string,
+    offset = 0,
+    includedRanges?: TreeSitter.Range[],
+  ): { root: SyntaxNode; hasError: boolean } {
+    const input = withoutLoneReturns(text);
+    // Each piece that the parser is given is copied, gaps and all.
+    const tree = parser.parse(includedRanges ? (at): string => input.slice(at, at + PIECE_LENGTH) : input, null, {
+      includedRanges,
+    });
     if (!tree) throw new Error('The parser has no grammar.');
     try {
-      return { root: copyTree(this.engine.runtime, tree, treatments, source), hasError: tree.rootNode.hasError };
+      return {
+        root: copyTree(this.engine.runtime, tree, treatments, source, offset),
+        hasError: tree.rootNode.hasError,
+      };
     } finally {
       tree.delete();
     }

@@ -49,8 +49,14 @@ export function treatmentsOf(language: Language): Treatment[] {
   });
 }
 
-/** Copies a tree out of WebAssembly's memory. */
-export function copyTree(runtime: Runtime, tree: Tree, treatments: Treatment[], source: Source): SyntaxNode {
+/** Copies a tree out of WebAssembly's memory. The text that was parsed begins at `offset` in the source. */
+export function copyTree(
+  runtime: Runtime,
+  tree: Tree,
+  treatments: Treatment[],
+  source: Source,
+  offset: number,
+): SyntaxNode {
   const {
     _ts_tree_cursor_goto_first_child_wasm: gotoFirstChild,
     _ts_tree_cursor_goto_next_sibling_wasm: gotoNextSibling,
@@ -66,8 +72,16 @@ export function copyTree(runtime: Runtime, tree: Tree, treatments: Treatment[], 
 
   function copyNode(type: string, leaf: boolean): SyntaxNode {
     const field = fields[fieldId(address)] ?? undefined;
-    const start = startIndex(address);
-    return { source, start, end: endIndex(address), type, field, children: leaf ? NONE : [], tokens: leaf ? NONE : [] };
+    const start = offset + startIndex(address);
+    return {
+      source,
+      start,
+      end: offset + endIndex(address),
+      type,
+      field,
+      children: leaf ? NONE : [],
+      tokens: leaf ? NONE : [],
+    };
   }
 
   function copyComment(): SyntaxNode {

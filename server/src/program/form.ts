@@ -103,6 +103,8 @@ export interface FunctionDecl extends Site {
   generator?: true;
   /** Absent where the function is only declared. */
   body?: Stmt[];
+  /** Present where the body is parsed only when it is first read. A search of many functions asks this first. */
+  deferred?: Deferred;
   /** Where the body begins; the function's end if it has none. */
   bodyStart: number;
   /** The type of which this is a member. Closures have none. */
@@ -111,6 +113,13 @@ export interface FunctionDecl extends Site {
   receiver?: string;
   /** Written by the lowering for the language or for Lombok, not by the user. */
   synthetic?: true;
+}
+
+/** What the text of a body tells. Such a body declares no type, not even an anonymous one. */
+export interface Deferred {
+  /** If not, nothing in it has this name. */
+  spells(name: string): boolean;
+  mayAssign(name: string): boolean;
 }
 
 /** The name by which a generator's body knows the loop that takes its items. */

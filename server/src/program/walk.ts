@@ -1,6 +1,6 @@
-import { perNode } from '../text/once';
+import { lazily, perKey, perNode } from '../text/once';
 import { contains, type Site } from '../text/source';
-import type { CallExpr, Expr, ExprOf, FunctionDecl, Stmt, TypeDecl, Unit } from './form';
+import type { CallExpr, Deferred, Expr, ExprOf, FunctionDecl, Stmt, TypeDecl, Unit } from './form';
 
 export type Node = Expr | Stmt;
 
@@ -83,56 +83,122 @@ export function nodesIn(roots: readonly (Node | undefined)[], deep = true): Node
 
 const withNested = (type: TypeDecl): TypeDecl[] => [type, ...type.types.flatMap(withNested)];
 
-const nodesOfUnit = perNode((unit: Unit): Node[] => {
+/** A top-level statement, a field's initialiser or a method's body. A search passes over most of a file's. */
+interface Piece {
+  start: number;
+  end: number;
+  deferred: Deferred | undefined;
+  nodes: () => Node[];
+}
+
+function pieceOf(roots: readonly (Node | undefined)[]): Piece {
+  const nodes = nodesIn(roots);
+  const piece = { start: Infinity, end: 0, deferred: undefined, nodes: () => nodes };
+  const cover = ({ start, end }: Site): void => {
+    piece.start = Math.min(piece.start, start);
+    piece.end = Math.max(piece.end, end);
+  };
+  for (const node of nodes) {
+    cover(node);
+    if (node.kind === 'closure') cover(node.fn);
+  }
+  return piece;
+}
+
+const bodyOf = (fn: FunctionDecl): Piece =>
+  fn.deferred
+    ? { start: fn.bodyStart, end: fn.end, deferred: fn.deferred, nodes: lazily(() => nodesIn(fn.body ?? [])) }
+    : pieceOf(fn.body ?? []);
+
+const piecesOfType = (type: TypeDecl): Piece[] => [
+  pieceOf(type.fields.map(({ init }) => init)),
+  ...type.methods.map(bodyOf),
+  ...type.types.flatMap(piecesOfType),
+];
+
+const piecesOf = perNode(({ main: { body = [] }, types }: Unit): Piece[] => {
   const declared = new Set(
-    unit.main.body?.map(
-      (stmt) => stmt.kind === 'declare' && stmt.variable.init?.kind === 'type' && stmt.variable.init.type,
-    ),
+    body.map((stmt) => stmt.kind === 'declare' && stmt.variable.init?.kind === 'type' && stmt.variable.init.type),
   );
-  return nodesIn([...(unit.main.body ?? []), ...unit.types.filter((type) => !declared.has(type)).flatMap(membersOf)]);
+  return [...body.map((stmt) => pieceOf([stmt])), ...types.filter((type) => !declared.has(type)).flatMap(piecesOfType)];
 });
+
+/** The nodes that pass a test, in those pieces of a file that may hold any. */
+function find<T extends Node>(unit: Unit, mayHold: (piece: Piece) => boolean, test: (node: Node) => node is T): T[];
+function find(unit: Unit, mayHold: (piece: Piece) => boolean, test: (node: Node) => boolean): Node[];
+function find(unit: Unit, mayHold: (piece: Piece) => boolean, test: (node: Node) => boolean): Node[] {
+  const found: Node[] = [];
+  for (const piece of piecesOf(unit))
+    if (mayHold(piece)) for (const node of piece.nodes()) if (test(node)) found.push(node);
+  return found;
+}
+
+const anyPiece = (): boolean => true;
+
+const around =
+  (site: Site) =>
+  ({ start, end }: Piece): boolean =>
+    start <= site.start && site.end <= end;
+
+const spelling =
+  (name: string) =>
+  ({ deferred }: Piece): boolean =>
+    !deferred || deferred.spells(name);
 
 /** Every type of a file: nested, local and anonymous ones too. */
 export const typesOf = perNode((unit: Unit): TypeDecl[] => {
-  const inCode = nodesOfUnit(unit).flatMap((node) =>
-    node.kind === 'type' ? node.type : node.kind === 'new' ? (node.body ?? []) : [],
-  );
+  const inCode = find(
+    unit,
+    ({ deferred }) => !deferred,
+    (node) => node.kind === 'type' || node.kind === 'new',
+  ).flatMap((node) => (node.kind === 'type' ? node.type : (node.body ?? [])));
   return [...new Set([...unit.types, ...inCode].flatMap(withNested))];
 });
 
-export const functionsOf = perNode((unit: Unit): FunctionDecl[] => [
-  ...typesOf(unit).flatMap((type) => type.methods.filter((method) => !method.synthetic)),
-  ...nodesOfUnit(unit).flatMap((node) => (node.kind === 'closure' ? [node.fn] : [])),
-]);
+export const methodsOf = perNode((unit: Unit): FunctionDecl[] =>
+  typesOf(unit).flatMap((type) => type.methods.filter((method) => !method.synthetic)),
+);
+
+const functionsIn = (unit: Unit, mayHold: (piece: Piece) => boolean): FunctionDecl[] =>
+  methodsOf(unit).concat(find(unit, mayHold, (node) => node.kind === 'closure').map(({ fn }) => fn));
+
+/** It parses every body of the file, which the searches by name and by place do not. */
+export const functionsOf = perNode((unit: Unit): FunctionDecl[] => functionsIn(unit, anyPiece));
+
+export const functionsNamed = perNode((unit: Unit) =>
+  perKey((name: string): readonly FunctionDecl[] => functionsIn(unit, spelling(name)).filter((fn) => fn.name === name)),
+);
 
 /** The innermost function around a site, other than the site itself. */
 export function functionAround(unit: Unit, site: Site): FunctionDecl {
   let found = unit.main;
-  for (const fn of functionsOf(unit)) {
+  for (const fn of functionsIn(unit, around(site))) {
     if (fn !== site && contains(fn, site) && (found === unit.main || contains(found, fn))) found = fn;
   }
   return found;
 }
 
 /** The nodes around a site, outermost first. */
-export const nodesAround = (unit: Unit, site: Site): Node[] => nodesOfUnit(unit).filter((node) => contains(node, site));
+export const nodesAround = (unit: Unit, site: Site): Node[] => find(unit, around(site), (node) => contains(node, site));
 
 export const nameOf = (expr: Expr): string | undefined =>
   expr.kind === 'name' || expr.kind === 'member' || expr.kind === 'reference' ? expr.name : undefined;
 
 export const callsNamed = (unit: Unit, name: string): CallExpr[] =>
-  nodesOfUnit(unit).filter(
+  find(
+    unit,
+    spelling(name),
     (node): node is CallExpr => (node.kind === 'call' || node.kind === 'new') && nameOf(node.callee) === name,
   );
 
 export const referencesNamed = (unit: Unit, name: string): ExprOf<'reference'>[] =>
-  nodesOfUnit(unit).filter((node): node is ExprOf<'reference'> => node.kind === 'reference' && node.name === name);
+  find(unit, spelling(name), (node): node is ExprOf<'reference'> => node.kind === 'reference' && node.name === name);
 
 /** Each place that spells a name, as a variable, a member or a method reference. */
 export const mentionsIn = (unit: Unit, name: string): Expr[] =>
-  nodesOfUnit(unit).filter((node): node is Expr => !isStatement(node) && nameOf(node) === name);
+  find(unit, spelling(name), (node): node is Expr => !isStatement(node) && nameOf(node) === name);
 
-export const statementsOf = (unit: Unit): Stmt[] => nodesOfUnit(unit).filter(isStatement);
+export const statementsOf = (unit: Unit): Stmt[] => find(unit, anyPiece, isStatement);
 
 const STATEMENTS = new Set(['declare', 'evaluate', 'block', 'if', 'switch', 'loop', 'each', 'try', 'exit']);
 
@@ -146,6 +212,8 @@ export const typeAround = (unit: Unit, site: Site): TypeDecl | undefined =>
     (best, type) => (contains(type, site) && (!best || contains(best, type)) ? type : best),
     undefined,
   );
+
+export const hasBody = (fn: FunctionDecl): boolean => fn.deferred !== undefined || fn.body !== undefined;
 
 /** Whether a function calls nothing, as an accessor does. */
 export const isLeaf = perNode(

@@ -15,3 +15,13 @@ export function perNode<K extends object, V>(compute: (key: K) => V): (key: K) =
     return value;
   };
 }
+
+/** Memoises a function of a name. It forgets none, so it suits names that are written in code, for as long as that lasts. */
+export function perKey<V extends object>(compute: (key: string) => V): (key: string) => V {
+  const cache = new Map<string, V>();
+  return (key) => {
+    let value = cache.get(key);
+    if (!value) cache.set(key, (value = compute(key)));
+    return value;
+  };
+}

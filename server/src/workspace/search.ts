@@ -1,3 +1,4 @@
+import { hasWord } from '../text/word';
 import type { Files, KeysOf } from './files';
 import { Journal } from './journal';
 import { sameItems, tracked, trackedValue } from './memo';
@@ -39,7 +40,8 @@ export class Search {
 
   /** The outer cell holds the index, so that whatever depends on the answer keeps the index alive. */
   readonly #mentions = tracked((word: string) => {
-    const index = this.#invert((path) => (this.#files.scan(path)?.includes(word) ? [word] : NONE));
+    const isIn = hasWord(word);
+    const index = this.#invert((path) => (isIn(this.#files.scan(path) ?? '') ? [word] : NONE));
     return () => index(word);
   });
 

@@ -5,6 +5,7 @@ import type { Grammars } from '../syntax';
 import { lowerJava } from './lower';
 import { argumentCount, callOnText, FALLBACKS } from './members';
 import { resolveJavaName } from './names';
+import { parseJava } from './parse';
 import { JAVA_INTRINSICS } from './standard-library';
 import { javaWriter } from './writer';
 
@@ -14,7 +15,7 @@ export const java = (grammars: () => Grammars): Language => ({
   ...SOURCES.java,
   classScoped: true,
   eventLoop: false,
-  lower: (source) => lowerJava(grammars().parse('java', source), source),
+  lower: (source) => lowerJava(parseJava(grammars(), source), source),
   resolveName: resolveJavaName,
   resolveModule: () => ({ kind: 'unknown' }),
   supertypesIn,

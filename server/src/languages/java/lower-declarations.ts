@@ -1,8 +1,9 @@
 import type { Annotation, Expr, FunctionDecl, TypeDecl, TypeRef, Variable } from '../../program/form';
 import { textOf, type Site } from '../../text/source';
 import * as build from '../build';
-import { lowerAll, lowerOptional, nameValue } from '../lowering';
+import { lowerAll, lowerOptional, lowerStatements, nameValue } from '../lowering';
 import { childOf, fieldOf, fieldsOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
+import { withDeferredBody } from './deferred';
 import { applyLombok } from './lombok';
 import type { JavaLowering } from './lower-context';
 import { addConstructor, addGetter, declares } from './lower-synthetic';
@@ -117,18 +118,27 @@ function lowerMethod(node: SyntaxNode, lower: JavaLowering): FunctionDecl {
   const name = need(node, 'name');
   const body = fieldOf(node, 'body');
   const elementDefault = fieldOf(node, 'value');
-  const method = build.functionDecl(node, textOf(name), name);
+  const blank = build.functionDecl(node, textOf(name), name);
+  const method = body?.later ? deferring(blank, body, body.later, lower) : blank;
   if (node.type === 'constructor_declaration') method.kind = 'constructor';
   method.returns = typeIn(node);
   method.throws = typesIn(childOf(node, 'throws'));
   method.annotations = lowerAnnotations(node, lower);
   method.static = hasModifier(node, 'static');
   method.private = hasModifier(node, 'private');
-  if (body) method.body = lower.body(body);
+  if (body && !body.later) method.body = lower.body(body);
   if (elementDefault) method.body = [build.exit(elementDefault, 'return', lower.expression(elementDefault))];
   method.bodyStart = (body ?? elementDefault)?.start ?? node.end;
   return lowerParameters(method, need(node, 'parameters'), lower);
 }
+
+/** Apart from its caller, so that the function that is kept holds on to no syntax tree. */
+const deferring = (
+  fn: FunctionDecl,
+  body: Site,
+  parse: () => SyntaxNode | undefined,
+  lower: JavaLowering,
+): FunctionDecl => withDeferredBody(fn, body, () => lowerStatements(parse()?.children ?? [], lower));
 
 export function lowerParameters(fn: FunctionDecl, list: SyntaxNode, lower: JavaLowering): FunctionDecl {
   for (const node of salvage(list)) {

@@ -1,5 +1,5 @@
 import { capitalised } from '../../text/names';
-import { perNode } from '../../text/once';
+import { perKey, perNode } from '../../text/once';
 import type { Expr, Field, FunctionDecl, TypeDecl } from '../form';
 import { enter } from '../interpreter/calls';
 import { evaluateAsWritten, evaluateLater } from '../interpreter/expressions';
@@ -27,30 +27,36 @@ import { ancestryOf, findInherited, typeScope } from './types';
 
 /** Reading and writing the fields of objects and classes. */
 
-export const fieldOwner = (run: Run, type: TypeDecl, name: string): { type: TypeDecl; field: Field } | undefined =>
-  findInherited(run, type, (each) => {
-    const field = each.fields.find((candidate) => candidate.name === name);
-    return field && { type: each, field };
-  });
+/** Of two with one name, the first. */
+const fieldsByName = perNode(
+  (type: TypeDecl) => new Map(type.fields.toReversed().map((field) => [field.name, { type, field }])),
+);
 
-/** For each field, the methods that assign it, and whether one of them counts it up or down. */
-const assignersOf = perNode((type: TypeDecl): Map<string, { methods: FunctionDecl[]; steps: boolean }> => {
-  const assigners = new Map<string, { methods: FunctionDecl[]; steps: boolean }>();
-  for (const method of type.methods) {
-    if (method.synthetic) continue;
-    for (const { target, value } of assignmentsIn(method.body ?? [])) {
-      const name =
-        target.kind === 'member' && !['this', 'name'].includes(target.object.kind) ? undefined : nameOf(target);
-      if (name === undefined) continue;
-      const entry = assigners.get(name) ?? { methods: [], steps: false };
-      if (!entry.methods.includes(method)) entry.methods.push(method);
-      entry.steps ||=
-        value.kind === 'operator' && nodesIn([value]).some((node) => 'name' in node && node.name === name);
-      assigners.set(name, entry);
-    }
+export const fieldOwner = (run: Run, type: TypeDecl, name: string): { type: TypeDecl; field: Field } | undefined =>
+  findInherited(run, type, (each) => fieldsByName(each).get(name));
+
+/** For each field that a method assigns, whether it counts it up or down. */
+const fieldsAssignedBy = perNode((method: FunctionDecl): Map<string, boolean> => {
+  const fields = new Map<string, boolean>();
+  for (const { target, value } of assignmentsIn(method.body ?? [])) {
+    const name =
+      target.kind === 'member' && !['this', 'name'].includes(target.object.kind) ? undefined : nameOf(target);
+    if (name === undefined || fields.get(name)) continue;
+    fields.set(
+      name,
+      value.kind === 'operator' && nodesIn([value]).some((node) => 'name' in node && node.name === name),
+    );
   }
-  return assigners;
+  return fields;
 });
+
+const assignersOf = perNode((type: TypeDecl) =>
+  perKey((name: string): FunctionDecl[] =>
+    type.methods.filter(
+      (fn) => !fn.synthetic && fn.deferred?.mayAssign(name) !== false && fieldsAssignedBy(fn).has(name),
+    ),
+  ),
+);
 
 /** A setter, or a method that a framework calls once before any work begins. */
 const isSetUp = ({ name, params, annotations }: FunctionDecl): boolean =>
@@ -59,7 +65,8 @@ const isSetUp = ({ name, params, annotations }: FunctionDecl): boolean =>
 
 function isVolatile(instance: Instance, type: TypeDecl, name: string, field: Field | undefined): boolean {
   if (field?.final) return false;
-  const { methods = [], steps = false } = assignersOf(type).get(name) ?? {};
+  const methods = assignersOf(type)(name);
+  const steps = methods.some((method) => fieldsAssignedBy(method).get(name));
   const later = methods.filter((method) => method.kind === 'function' && !isSetUp(method));
   const isFlag =
     field?.init?.kind === 'literal' && typeof field.init.value === 'boolean' && field.annotations.length === 0;
@@ -120,7 +127,7 @@ function runAssigners(run: Run, holder: Instance, name: string, cell: Cell): voi
   const tried = run.table<Cell, true>(runAssigners);
   if (tried.has(cell)) return;
   tried.set(cell, true);
-  for (const fn of ancestryOf(run, holder.type).types.flatMap((type) => assignersOf(type).get(name)?.methods ?? [])) {
+  for (const fn of ancestryOf(run, holder.type).types.flatMap((type) => assignersOf(type)(name))) {
     const assignment = assignmentsIn(fn.body ?? [], false).find(({ target }) => nameOf(target) === name);
     runFor(run, holder, fn, assignment?.value);
     if (cell.value && !isNull(force(cell.value))) return;
@@ -132,8 +139,10 @@ function runFillers(run: Run, holder: Instance, { type, field }: { type: TypeDec
   const tried = run.table<Cell, true>(runFillers);
   if (tried.has(cell) || !/(Map|Properties)$/.test(field.type?.name ?? '')) return;
   tried.set(cell, true);
-  for (const fn of fillersOf(type, field.name))
-    if (fn.params.length === 0 && fn.annotations.length === 0) runFor(run, holder, fn, undefined);
+  const plain = type.methods.filter(
+    (fn) => fn.params.length === 0 && fn.annotations.length === 0 && fn.deferred?.spells(field.name) !== false,
+  );
+  for (const fn of fillersOf({ ...type, methods: plain }, field.name)) runFor(run, holder, fn, undefined);
 }
 
 export function readField(run: Run, object: Instance | TypeValue, name: string): Value {
@@ -163,5 +172,7 @@ export function hasField(run: Run, object: Instance | TypeValue, name: string): 
   if (fieldOwner(run, object.type, name)) return true;
   const holder = holderOf(run, object, name);
   finishConstruction(run, holder);
-  return holder.fields.has(name) || ancestryOf(run, object.type).types.some((type) => assignersOf(type).has(name));
+  return (
+    holder.fields.has(name) || ancestryOf(run, object.type).types.some((type) => assignersOf(type)(name).length > 0)
+  );
 }

@@ -65,7 +65,7 @@ export const injected = (scope: Scope, variable: FunctionDecl['params'][number])
   );
 
 const extendsLibrary = (run: Run, type: TypeDecl): boolean =>
-  type.methods.some(chainsOn) && ancestryOf(run, type).types.length === 1;
+  type.methods.some((fn) => !fn.deferred && chainsOn(fn)) && ancestryOf(run, type).types.length === 1;
 
 const chainsOn = (fn: FunctionDecl | undefined): boolean =>
   (fn?.body ?? []).some(

@@ -26,6 +26,7 @@ import {
   unknown,
   type Value,
 } from '../values';
+import { hasBody } from '../walk';
 import { hasField, readField } from './fields';
 import { callInherited } from './inherited';
 import { throughProxy } from './proxies';
@@ -46,13 +47,13 @@ export function findMethod(
 ): FunctionDecl | undefined {
   const pick = (types: TypeDecl[]): FunctionDecl | undefined => {
     const named = types.flatMap((type) => methodsByName(type).get(name) ?? []);
-    const defined = named.filter((fn) => fn.body);
+    const defined = named.filter(hasBody);
     return args
       ? (selectOverload(defined, args, at.scope) ?? selectOverload(named, args, at.scope))
       : (defined[0] ?? named[0]);
   };
   const own = pick([from]);
-  return own?.body || from.supertypes.length === 0 ? own : pick(ancestryOf(at.scope.run, from).types);
+  return (own && hasBody(own)) || from.supertypes.length === 0 ? own : pick(ancestryOf(at.scope.run, from).types);
 }
 
 export const methodValue = (object: Instance | TypeValue, fn: FunctionDecl): FunctionValue => ({
@@ -141,7 +142,7 @@ export function callOnObject(
   from?: TypeDecl,
 ): Value {
   const fn = findMethod(object, name, args, at, from);
-  if (fn?.body && fn.kind !== 'getter') {
+  if (fn && hasBody(fn) && fn.kind !== 'getter') {
     const target = methodValue(object, fn);
     return proxied ? throughProxy(target, args, at) : invoke(target, args, at);
   }
