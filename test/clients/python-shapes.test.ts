@@ -81,6 +81,7 @@ test.each([
     'app.config["GROUP"]',
     'g',
   ],
+  ['joined names', '', '"_".join(["a", "b"]).replace("_", "-")', 'a-b'],
   ['an empty fallback', 'import os', 'os.getenv("GROUP", "")', 'null'],
 ])('reads a group from %s', async (_, top, group, expected) => {
   expect(await groupsIn(`${top}\ndef run():\n${read(`KafkaConsumer("t", group_id=${group})`)}`)).toEqual([expected]);
@@ -166,3 +167,19 @@ test.each([
     }),
   ),
 );
+
+test.each([
+  ['GROUP = "set"', 'set'],
+  ['OTHER = 1', 'fallback'],
+])('reads getattr on settings that have %s', async (settings, group) => {
+  const code = `import settings\ndef run():\n${read('KafkaConsumer("t", group_id=getattr(settings, "GROUP", "fallback"))')}`;
+  expect(await groupsIn(code, { 'settings.py': settings })).toEqual([group]);
+});
+
+test('follows a session that is taken from a generator', () =>
+  about('auto-commit-loss').expectMarked(
+    confluent('with next(sessions()) as session:\n    session.add(message.value())\n    session.commit()', {
+      top: 'from sqlmodel import Session\ndef sessions():\n    with Session() as session:\n        yield session',
+      mark: 'auto-commit-loss',
+    }),
+  ));

@@ -64,5 +64,7 @@ const ALL = [
 
 export const PYTHON_DATA: readonly EffectEntry[] = [
   ...SESSION_ADD,
+  // The keys of its models are not read.
+  ...database({ library: 'SQLModel', types: packages('sqlmodel') }, [['add', 'add_all'], CLAIM]),
   ...ALL.map((entry): EffectEntry => (entry.async ? entry : { ...entry, blocksLoop: true })),
 ];

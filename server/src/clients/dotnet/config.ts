@@ -1,9 +1,19 @@
 import { CONFIG_ENUMS } from '../../catalog/dotnet/kafka';
 import { RDKAFKA_SETTINGS } from '../../catalog/settings/librdkafka';
-import { copyOf, entriesOf, setEntry } from '../../program/builtins/maps';
+import { copyOf, entriesOf, mapOf, open, setEntry } from '../../program/builtins/maps';
 import type { Run } from '../../program/interpreter/run';
 import { definite } from '../../program/marks';
-import { defer, force, type MapValue, stringOf, unknown, type Value, writtenCall } from '../../program/values';
+import { finishConstruction } from '../../program/objects/fields';
+import {
+  defer,
+  force,
+  type Instance,
+  type MapValue,
+  stringOf,
+  unknown,
+  type Value,
+  writtenCall,
+} from '../../program/values';
 import { calledName } from '../../program/written';
 import { capitalised } from '../../text/names';
 import { lazily } from '../../text/once';
@@ -37,9 +47,21 @@ function memberOf(members: Record<string, string>, value: Value): Value {
   return member ? { ...known, value: member[1], derived: true } : unknown();
 }
 
+/** The properties of a project's subclass of `ConsumerConfig`. A binder or a base constructor may set any of them. */
+function ofSubclass(run: Run, object: Instance, site: Site): MapValue {
+  finishConstruction(run, object);
+  const own = [...object.fields].flatMap(([name, { value }]) =>
+    value && propertyFor(name) ? [[name, value] as const] : [],
+  );
+  const config = mapOf(run, site, Object.fromEntries(own));
+  open(run, config, site);
+  return config;
+}
+
 /** What a builder is given, under librdkafka's own keys. */
 export function propertiesOf(run: Run, given: Value | undefined, site: Site): MapValue {
-  const known = given ? definite(given) : unknown();
+  const object = given ? definite(given) : unknown();
+  const known = object.kind === 'instance' ? ofSubclass(run, object, site) : object;
   const config = copyOf(run, known, known.kind === 'map' ? known.site : site);
   for (const [name, value] of entriesOf(config)) {
     if (!/^[A-Z][A-Za-z\d]*$/.test(name)) continue;

@@ -24,6 +24,7 @@ import {
 import { calledName } from '../../program/written';
 import { textOf } from '../../text/source';
 import type { AppSettings } from './app-settings';
+import { aspireConsumer } from './aspire';
 import { below, bind, bindInto, blankOf, converted, valueAt } from './binding';
 import { mediate } from './mediator';
 import { absentConsumer, at as where, configurers, registered, registeredAmong } from './services';
@@ -115,7 +116,8 @@ function serviceOf(settings: AppSettings, type: TypeRef | undefined, at: CallSit
   if (!type || /^([a-z]|String$|ILogger|IConfiguration|IService|Iterable$)/.test(type.name)) return undefined;
   const { run } = at.scope;
   const [held] = type.args;
-  if (!/^IOptions(Monitor|Snapshot)?$/.test(type.name) || !held) return registered(run, type);
+  if (!/^IOptions(Monitor|Snapshot)?$/.test(type.name) || !held)
+    return registered(run, type) ?? (type.name === 'IConsumer' ? aspireConsumer(run, settings) : undefined);
   const value = defer(() => run.quietly(() => optionsOf(settings, held, at)));
   return mapOf(run, at.site, { Value: value, CurrentValue: value });
 }

@@ -6,7 +6,7 @@ import { perRun, type Run } from '../../program/interpreter/run';
 import type { Scope } from '../../program/interpreter/scope';
 import { constant, force, isCallable, type Known, library, unknown, type Value } from '../../program/values';
 import { nodesIn, typesOf } from '../../program/walk';
-import { calledName } from '../../program/written';
+import { calledName, variableAt } from '../../program/written';
 import { textOf } from '../../text/source';
 import { SOURCES } from '../../workspace/stacks';
 
@@ -50,6 +50,12 @@ const isFor = ({ typeArgs: [first] = [] }: ExprOf<'call'>, { name, args }: TypeR
   first?.name === name &&
   first.args.every((arg, i) => [arg.name, 'object'].includes(args[i]?.name ?? 'object') || arg.name === 'object');
 
+/** `Configure(action)` has its type argument from the action's. */
+function takesActionOn(run: Run, { typeArgs, args: [action] }: ExprOf<'call'>, { name }: TypeRef): boolean {
+  const declared = typeArgs ? undefined : variableAt(run, action)?.type;
+  return declared?.name === 'Action' && declared.args[0]?.name === name;
+}
+
 /** The calls that set up the options of a type, in order. */
 export function configurers(run: Run, type: TypeRef): ExprOf<'call'>[] {
   const isOfType = (expr: Expr): boolean =>
@@ -59,7 +65,7 @@ export function configurers(run: Run, type: TypeRef): ExprOf<'call'>[] {
       : expr.callee.kind === 'member' && isOfType(expr.callee.object));
   return callsBeside(run, type.name)
     .filter((call) => /^((Post)?Configure|Bind(Configuration)?)$/.test(calledName(call)))
-    .filter((call) => isFor(call, type) || isOfType(call))
+    .filter((call) => isFor(call, type) || isOfType(call) || takesActionOn(run, call, type))
     .sort((a, b) => (a.source === b.source ? a.end - b.end : 0));
 }
 

@@ -78,6 +78,12 @@ export function lowerCall(node: SyntaxNode, lower: CSharpLowering): Expr {
   if (target.type === 'identifier' && textOf(target) === 'nameof')
     return build.literal(node, /(\w+)\s*\)$/.exec(textOf(list))?.[1] ?? '');
   const call = build.call(node, lower.expression(target), lowerArguments(list, lower), list) as ExprOf<'call'>;
+  const [text, result] = call.args;
+  if (/^(int|long)\.TryParse$/.test(textOf(target)) && text && result?.kind === 'assign') {
+    // It succeeds where the text is there.
+    const parsed = build.call(node, build.member(target, build.name(target, 'Int32'), 'Parse', target), [text], list);
+    return build.operator(node, '!=', [{ ...result, value: parsed }, build.literal(node, null)]);
+  }
   if (textOf(target).endsWith('.TryParse')) call.args = call.args.map((arg) => parsedFrom(call.args[0], arg));
   const name = fieldOf(target.type === 'conditional_access_expression' ? lastOf(target) : target, 'name') ?? target;
   if (name.type === 'generic_name') call.typeArgs = typeArguments(name, lower);

@@ -6,6 +6,7 @@ import { activeIn, CSharpLowering } from './context';
 import { EVENT } from './indirect';
 import { lowerArguments } from './lower-calls';
 import { hasModifier, lowerFunction, lowerParameters, lowerVariables } from './lower-functions';
+import { PART } from './names';
 import { lowerTypeRef } from './lower-types';
 
 const TYPE_KINDS = new Map<string, TypeDecl['kind']>([
@@ -30,6 +31,7 @@ export function lowerType(node: SyntaxNode, outside: CSharpLowering): TypeDecl {
   type.outer = outside.enclosing;
   type.abstract ||= hasModifier(node, 'abstract');
   type.supertypes = bases.flatMap((base) => lowerTypeRef(base, lower) ?? []);
+  if (hasModifier(node, 'partial')) type.supertypes.push(build.typeRef(PART + type.name));
   for (const member of members) addMember(type, member, lower);
   const header = childOf(node, 'parameter_list');
   const baseArguments = bases.find((base) => base.type === 'argument_list');

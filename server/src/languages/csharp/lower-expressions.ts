@@ -113,6 +113,12 @@ function lowerAssignment(node: SyntaxNode, lower: CSharpLowering): Expr {
   // An event's subscribers are found when it is raised.
   if (isFunction && /^[+-]=$/.test(node.tokens[0] ?? ''))
     return build.opaque(node, [calls.lowerDelegate(right, lower)]);
+  const isInherited =
+    left.type === 'identifier' &&
+    /^[A-Z]/.test(textOf(left)) &&
+    lower.enclosing?.supertypes[0]?.name === 'ConsumerConfig';
+  if (isInherited && node.tokens[0] === '=')
+    return build.assign(node, build.member(left, build.self(left), textOf(left), left), lower.expression(right));
   if (right.type !== 'implicit_object_creation_expression') return lowerCommonExpression(node, lower);
   const field = lower.enclosing?.fields.find(({ name }) => name === textOf(left).replace(/^this\./, ''));
   return build.assign(node, lower.expression(left), lower.expression(right, field?.type));

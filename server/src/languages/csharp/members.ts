@@ -1,4 +1,5 @@
 import { unitOfTime } from '../../catalog';
+import { INSTRUMENTED_POLL } from '../../catalog/dotnet/kafka';
 import { PROPERTY, TASK } from '../../catalog/dotnet/model';
 import { callOnList, sampleOf, sizeOf } from '../../program/builtins/lists';
 import { callOnMap } from '../../program/builtins/map-methods';
@@ -86,6 +87,8 @@ function callOnValue(self: Known, name: string, args: Value[], at: CallSite): Va
 function callOnLibrary(self: Library, name: string, args: Value[], at: CallSite): Value | undefined {
   // A delegate whose target is out of sight.
   if (name === 'Invoke' && self.opaque) return callValue(unknown(), args, at);
+  if (name === INSTRUMENTED_POLL && args[0])
+    return callValue(args[0], [callLibrary(self, 'Consume', args.slice(1), at), unknown()], at);
   const [key, value] = [stringOf(args[0]), args[1]];
   if (name === 'AddWithValue' && self.parent && key && value)
     writeMember(self.parent, key.replace(/^\W/, ''), value, at);

@@ -93,7 +93,24 @@ function staticMember(program: Program, unit: Unit, name: string): Binding | und
   return undefined;
 }
 
+/** Before a partial class's name, its next part. Each part is taken to extend that, so that it has all their members. */
+export const PART = '%part ';
+
+function nextPart(program: Program, unit: Unit, name: string): Binding {
+  const own = program.moduleOf(unit.source.path);
+  const isPart = (path: string): boolean =>
+    program.moduleOf(path) === own &&
+    (program.workspace.source(path)?.text.includes(`partial class ${name}`) ?? false) &&
+    program.unit(path)?.namespace === unit.namespace;
+  const others = filesNear(program, unit, typesIn, name)
+    .filter((path) => path !== unit.source.path && isPart(path))
+    .toSorted();
+  const path = others.find((each) => each > unit.source.path) ?? others[0];
+  return path === undefined ? { kind: 'unknown' } : { kind: 'type', path, name };
+}
+
 export function resolveName(program: Program, unit: Unit, name: string): Binding {
+  if (name.startsWith(PART)) return nextPart(program, unit, name.slice(PART.length));
   const alias = unit.imports.find(({ local }) => local === name);
   if (alias) return typeNamed(program, unit, alias.name, [alias.from]);
   if (!/^[A-Z]/.test(name)) return { kind: 'unknown' };

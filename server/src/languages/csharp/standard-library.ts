@@ -6,9 +6,10 @@ import { concatenated } from '../../program/builtins/lists';
 import { callOnMap } from '../../program/builtins/map-methods';
 import { copyOf, mapOf } from '../../program/builtins/maps';
 import { allOf, pendingOf, waitFor } from '../../program/builtins/pending';
-import { computed, not, toNumber, toText } from '../../program/interpreter/operators';
+import { callValue } from '../../program/interpreter/calls';
+import { computed, concatenate, not, toNumber, toText } from '../../program/interpreter/operators';
 import type { Intrinsic } from '../../program/language';
-import { constant, constantOf, list, numberOf, stringOf, unknown } from '../../program/values';
+import { constant, constantOf, defer, isCallable, list, numberOf, stringOf, unknown } from '../../program/values';
 import { capitalised } from '../../text/names';
 
 const UNITS = ['Milliseconds', 'Seconds', 'Minutes', 'Hours', 'Days'];
@@ -40,6 +41,23 @@ const toBoolean: Intrinsic = ([value]) => {
   return { ...value, value: stringOf(value)?.trim().toLowerCase() === 'true' };
 };
 
+const formatted: Intrinsic = ([template, ...args], { site }) => {
+  if (template?.kind !== 'constant' || typeof template.value !== 'string') return undefined;
+  const parts = template.value.split(/\{(\d+)\}/);
+  if (parts.some((part) => part.includes('{'))) return undefined;
+  return concatenate(
+    parts.map((part, i) => (i % 2 === 0 ? { ...template, value: part } : (args[Number(part)] ?? unknown()))),
+    site,
+  );
+};
+
+const lazy: Intrinsic = ([make], at) => {
+  const { run } = at.scope;
+  return make && isCallable(make)
+    ? mapOf(run, at.site, { Value: defer(() => run.quietly(() => callValue(make, [], at))) })
+    : undefined;
+};
+
 const members = (type: string, names: readonly string[]): [string, Intrinsic][] =>
   names.map((name) => [`Confluent.Kafka.${type}.${name}=`, (_, { site }) => constant(name, site)]);
 
@@ -55,6 +73,8 @@ export const DOTNET_INTRINSICS = new Map<string, Intrinsic>([
     toNumber(value),
   ),
   ...named('System', ['Boolean.Parse', 'Convert.ToBoolean'], toBoolean),
+  ['System.String.Format', formatted],
+  ['System.Lazy.new', lazy],
   ['System.Convert.ToString', ([value]) => toText(value)],
   ['System.Environment.GetEnvironmentVariable', (args, at) => callOnMap(environment(at), 'get', args.slice(0, 1), at)],
   ...named('System', ['Guid.NewGuid', 'Guid.CreateVersion7', 'DateTime.Now=', 'DateTime.UtcNow='], fresh),

@@ -52,6 +52,7 @@ export const python = (grammars: () => Grammars): Language => ({
   readMember: (self, name, at) => managerOf(self, name, at) ?? keptIn(self, name, at),
   decorate,
   handOvers,
+  aliasedCalls: () => [],
   intrinsics: PYTHON_INTRINSICS,
   writer: pythonWriter,
 });

@@ -24,6 +24,7 @@ import {
   type MapValue,
   native,
   type Pending,
+  stringOf,
   unknown,
   type Value,
 } from '../../program/values';
@@ -76,6 +77,15 @@ function onText(text: Constant, name: string, args: Value[], { site }: CallSite)
   if (name === 'encode' || name === 'decode') return text;
   if (name === 'lower' || name === 'upper')
     return { ...text, value: name === 'lower' ? value.toLowerCase() : value.toUpperCase() };
+  const [first, second] = args.map(force);
+  if (name === 'join' && first?.kind === 'list' && first.extent === 'exact' && first.items.length > 0)
+    return concatenate(
+      first.items.flatMap((item, i) => (i === 0 ? [item] : [text, item])),
+      site,
+    );
+  const [from, to] = [stringOf(first), stringOf(second)];
+  if (name === 'replace' && args.length === 2 && from !== undefined && to !== undefined)
+    return { ...text, value: value.replaceAll(from, () => to), derived: true };
   if (name !== 'format') return undefined;
   let next = 0;
   const filled = (hole: string): Value => argumentOf(args, hole, hole === '' ? next++ : Number(hole)) ?? unknown();
@@ -107,7 +117,7 @@ function onFuture(future: Pending, name: string, args: Value[], at: CallSite): V
 }
 
 /** What `with` binds. What a context manager's generator does around its `yield` is not followed. */
-function entered(manager: Known, at: CallSite): Value {
+export function entered(manager: Known, at: CallSite): Value {
   if (manager.kind !== 'function' || !manager.suspended) return manager;
   const { suspended } = manager;
   let value: Value | undefined;

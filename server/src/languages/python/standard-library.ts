@@ -12,10 +12,14 @@ import { computed, orElse, toNumber, toText } from '../../program/interpreter/op
 import type { Intrinsic } from '../../program/language';
 import { callLibrary } from '../../program/libraries/library';
 import { marksOf } from '../../program/marks';
-import { type Known, list, native, numberOf, stringOf, unknown, type Value } from '../../program/values';
+import { exportOf } from '../../program/interpreter/modules';
+import { memberOf } from '../../program/objects/members';
+import { assume, type Known, list, native, numberOf, stringOf, unknown, type Value } from '../../program/values';
 import { ASYNCIO } from './asyncio';
 import { COMMAND_LINE } from './command-line';
 import { CONFIG_PARSER } from './config-parser';
+import { entered } from './methods';
+import { textOf } from '../../text/source';
 import { SETTING } from './models';
 
 const BUILTINS = py('builtins');
@@ -101,8 +105,19 @@ const isInstance: Intrinsic = ([value, type], { site }) => {
     : unknown();
 };
 
+/** A settings module that lacks the name gives the fallback. */
+const getattr: Intrinsic = ([object, key, fallback], at) => {
+  const name = stringOf(key);
+  if (!object || name === undefined) return unknown(marksOf(object ? [object] : []));
+  if (object.kind === 'module') return exportOf(object.scope, name) ?? assume(fallback ?? unknown(), name);
+  return object.kind === 'library' && fallback ? unknown(object.marks) : memberOf(object, name, at);
+};
+
 /** Of a consumer, its next record. */
 const next: Intrinsic = ([items], at) => {
+  // `next(get_session())`
+  if (items?.kind === 'function' && items.suspended && !/consum|poll/i.test(textOf(items.fn)))
+    return entered(items, at);
   const polls = items?.kind === 'library' && findEffect(items.routes, ITERATE)?.kind === 'poll';
   const taken = polls ? callLibrary(items, ITERATE, [], at) : items;
   return taken?.kind === 'list' ? sampleOf(taken) : unknown();
@@ -145,6 +160,7 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
         : derived(items ? [items] : []),
   ],
   [`${BUILTINS}.dict`, dict],
+  [`${BUILTINS}.getattr`, getattr],
   [`${BUILTINS}.isinstance`, isInstance],
   [`${py('concurrent')}.futures.as_completed`, asCompleted],
   ...mathOf(BUILTINS),
