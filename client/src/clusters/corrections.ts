@@ -13,6 +13,8 @@ export const STEP_CLAUSES: Record<Step, string> = {
   credentials: 'the credentials were not accepted',
   'advertised-listener': 'an advertised listener cannot be reached',
   acl: 'a permission is missing',
+  exporter: 'the lag exporter is missing',
+  text: 'the text cannot be read',
   broker: 'a broker failed',
 };
 
@@ -39,6 +41,8 @@ export function correction(draft: Draft, { step, lockedBy }: Fault, faults: Faul
     case 'name-lookup':
     case 'refused':
     case 'timeout':
+    case 'exporter':
+    case 'text':
     case 'broker':
       return { 'Change Addresses…': askAddresses };
     case 'settings':

@@ -19,6 +19,8 @@ export const STEP_LABELS: Record<Step, string> = {
   credentials: 'Sign-in failed',
   'advertised-listener': 'Advertised listener unreachable',
   acl: 'Not authorised',
+  exporter: 'Lag exporter',
+  text: 'Not read',
   broker: 'Broker fault',
 };
 

@@ -75,7 +75,7 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
 }
 
 /** A check that lacks some of the settings it was asked to use must not pass. Of several projects, one must know the name. */
-function refuseBadEnvironment(services: readonly Service[]): void {
+export function refuseBadEnvironment(services: readonly Service[]): void {
   const faults = services.map((service) => service.environmentFaults());
   const known = faults.filter(({ isUnknown }) => !isUnknown);
   const messages = (known.length > 0 ? known : faults.slice(0, 1)).flatMap((each) => each.messages);

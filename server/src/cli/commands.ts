@@ -1,11 +1,23 @@
 // The entry of the second bundle. A command's modules are evaluated only when it runs.
 import type { CheckOptions } from './check';
+import type { LatencyOptions } from './latency';
+import type { MeteredOptions } from './metered';
 
 const grammarFolder = __dirname;
 
 export async function check(paths: string[], options: CheckOptions): Promise<number> {
   const { runCheck } = await import('./check');
   return runCheck(paths, options, grammarFolder);
+}
+
+export async function latency(paths: string[], options: LatencyOptions): Promise<number> {
+  const { runLatency } = await import('./latency');
+  return runLatency(paths, options, grammarFolder);
+}
+
+export async function alerts(paths: string[], options: MeteredOptions): Promise<number> {
+  const { runAlerts } = await import('./alerts');
+  return runAlerts(paths, options, grammarFolder);
 }
 
 export async function explain(rule: string | undefined): Promise<void> {

@@ -4,10 +4,11 @@ import { formatMs, plural } from '../budget/format';
 import type { FetchedLatency, Metered } from '../budget/metered';
 import type { Plan } from '../budget/plan';
 import { faultOf } from '../lag/failure';
-import type { Prometheus } from '../prometheus/client';
+import { Prometheus } from '../prometheus/client';
 import { fetchLatency, whyUnmeasurable } from '../prometheus/latency';
 import { withMeasured } from '../service/measured';
 import type { ConsumerReport } from '../service/report';
+import { parseLatency } from '../text/duration';
 import { groupBy } from '../text/group';
 import { parseWindow, WINDOW_ADVICE } from '../text/promql';
 import { faultText } from './lag/reading';
@@ -19,6 +20,7 @@ import { type Change, writeAll } from './write';
 
 export interface LatencyOptions extends MeteredOptions, PrometheusOptions {
   window?: string;
+  timeout: string;
   dryRun?: true;
   format: 'text' | 'json';
 }
@@ -126,7 +128,10 @@ const linesOf = ({ name, p99Ms, window, source, verdict, sum, remarks }: Row): s
 export async function runLatency(paths: string[], options: LatencyOptions, grammarFolder: string): Promise<number> {
   if (options.window !== undefined && parseWindow(options.window) === undefined)
     throw refusal(`--window "${options.window}": ${WINDOW_ADVICE}`);
-  const prometheus = prometheusOf(options);
+  const limitMs = parseLatency(options.timeout);
+  if (limitMs === undefined || limitMs > 3_600_000)
+    throw refusal(`--timeout takes a time of up to an hour, such as 30s, not "${options.timeout}"`);
+  const prometheus = new Prometheus(prometheusOf(options), Math.ceil(limitMs));
   const [changes, rows]: [Change[], Row[]] = [[], []];
   for (const project of await meteredProjects(paths, options, grammarFolder)) {
     const figures = await measure(prometheus, project, options);

@@ -5,10 +5,14 @@ import type { BudgetOptions } from './budget';
 import type { CheckOptions } from './check';
 import type * as Commands from './commands';
 import type { LagOptions } from './lag/options';
+import type { LatencyOptions } from './latency';
+import type { MeteredOptions } from './metered';
 import { ExitStatus, isRefusal, refusal } from './status';
 import { printableLines } from './terminal';
 
 const commands = async (): Promise<typeof Commands> => (await import('./compiled')).loadCommands();
+
+const BROKER_OPTIONS = ['bootstrapServer', 'commandConfig', 'addressMap'];
 
 const program = new Command('pollwise')
   .description(description)
@@ -26,6 +30,7 @@ program
       .default('text'),
   )
   .option('--profile <P>', 'check under this profile; repeat it to combine profiles', collect)
+  .option('--environment <E>', 'check with the variables and config of this environment')
   .addOption(
     new Option('--fail-on <LEVEL>', 'the lowest severity that fails the check')
       .choices(['error', 'warning', 'information'])
@@ -56,12 +61,25 @@ program
     process.exitCode = runBudget(options);
   });
 
-program
+const lagCommand = program
   .command('lag')
   .description("show how far a cluster's consumer groups are behind")
   .option('--bootstrap-server <HOST:PORT>', 'brokers to start from, between commas', collect)
   .option('--command-config <FILE>', 'a Java client.properties, for TLS, SASL and addresses')
   .option('--address-map <FROM=TO>', 'reach the broker that advertises FROM at TO; repeatable', collect)
+  .addOption(
+    new Option(
+      '--prometheus <URL>',
+      "read a lag exporter's metrics from this Prometheus, and not the brokers",
+    ).conflicts(BROKER_OPTIONS),
+  )
+  .option('--label <NAME=VALUE>', 'with --prometheus, a label that chooses the exporter; repeatable', collect)
+  .addOption(
+    new Option(
+      '--describe-output <FILE>',
+      'read the output of kafka-consumer-groups --describe; - is standard input',
+    ).conflicts([...BROKER_OPTIONS, 'prometheus', 'watch']),
+  )
   .option('--group <G>', 'show only this group, with its partitions and members; repeatable', collect)
   .option('--watch', 'keep reading, for trends, rates and evictions')
   .option('--interval <SECONDS>', 'with --watch, the time between readings (default: 5)')
@@ -71,6 +89,33 @@ program
   .action(async (options: LagOptions) => {
     const { lag } = await import('./lag-command');
     process.exitCode = await lag(options);
+  });
+
+const latencyCommand = consumersCommand('latency')
+  .description("fetch each handler's P99 from Prometheus, and save it in pollwise.yaml")
+  .option('--prometheus <URL>', 'its address (default: $POLLWISE_PROMETHEUS_URL)')
+  .option('--window <SPAN>', 'the time that the P99 covers, such as 7d (default: that in pollwise.yaml, or 1d)')
+  .option('--timeout <TIME>', 'how long to wait for each answer', '30s')
+  .option('--dry-run', 'print the figures, and write nothing')
+  .addOption(new Option('--format <FORMAT>', 'how to print them').choices(['text', 'json']).default('text'))
+  .addHelpText('after', '\nExit status: 0 measured, 2 could not, and nothing was written. `check` judges the figures.')
+  .action(async (paths: string[], options: LatencyOptions) => {
+    process.exitCode = await (await commands()).latency(paths.length > 0 ? paths : ['.'], options);
+  });
+
+for (const command of [lagCommand, latencyCommand]) {
+  command
+    .option(
+      '--user <NAME>',
+      'sign in to Prometheus with $POLLWISE_PROMETHEUS_PASSWORD, and not $POLLWISE_PROMETHEUS_TOKEN',
+    )
+    .option('--trust-store <FILE>', "a PEM file with the authority of Prometheus's certificate");
+}
+
+consumersCommand('alerts')
+  .description("print Prometheus alert rules, with each consumer's own numbers")
+  .action(async (paths: string[], options: MeteredOptions) => {
+    process.exitCode = await (await commands()).alerts(paths.length > 0 ? paths : ['.'], options);
   });
 
 program
@@ -98,6 +143,15 @@ program
         process.exit(ExitStatus.couldNotRun);
       });
   });
+
+function consumersCommand(name: string): Command {
+  return program
+    .command(name)
+    .argument('[PATH...]', 'files and folders with the consumers (default: the working folder)')
+    .option('--group <G>', "only this group's consumers; repeatable", collect)
+    .option('--profile <P>', 'read them under this profile; repeat it to combine profiles', collect)
+    .option('--environment <E>', 'read them with the variables and config of this environment');
+}
 
 function collect(value: string, earlier: string[] | undefined): string[] {
   return [...(earlier ?? []), value];

@@ -9,6 +9,8 @@ export type Step =
   | 'credentials'
   | 'advertised-listener'
   | 'acl'
+  | 'exporter'
+  | 'text'
   | 'broker';
 
 /** Both texts are whole sentences, in plain text, and hold no secret. */

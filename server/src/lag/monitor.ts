@@ -1,23 +1,21 @@
-import { parseAddresses } from './connection/address';
-import { createDial } from './connection/dial';
-import type { Connection } from './connection/settings';
-import { Failure, faultOf, type Step } from './failure';
+import { faultOf, type Step } from './failure';
+import { brokerFeed, type Feed } from './feed';
+import { describedFeed } from './indirect/described';
+import { ExporterFeed } from './indirect/exported';
 import { ClusterTrack } from './judging/cluster';
 import { unreadSummary } from './judging/group';
 import type { ListedGroup } from './kafka/groups';
-import type { WatchOptions } from './protocol';
-import { ClusterReader } from './reading/reader';
+import type { Origin, WatchOptions } from './protocol';
 import type { ClusterView, GroupDetail, GroupSummary } from './view';
 
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 60_000];
 const GAP_MS = 20_000;
 /** Trying these again cannot help, and may lock an account. */
-const LASTING: readonly Step[] = ['settings', 'mechanism', 'credentials'];
+const LASTING: readonly Step[] = ['settings', 'mechanism', 'credentials', 'text'];
 
-export function readerOf(connection: Connection): ClusterReader {
-  const addresses = parseAddresses(connection.settings.bootstrapServers.join(','));
-  if (addresses.length > 0) return new ClusterReader(createDial(connection), addresses);
-  throw new Failure({ step: 'settings', message: 'No address is given.', remedy: 'Give one, as host:port.' });
+function feedOf(origin: Origin): Feed {
+  if ('described' in origin) return describedFeed(origin.described);
+  return 'prometheus' in origin ? new ExporterFeed(origin.prometheus) : brokerFeed(origin);
 }
 
 export interface MonitorOptions {
@@ -29,7 +27,7 @@ export interface MonitorOptions {
 /** Watches one cluster: when to read it, and when to try again. */
 export class Monitor {
   readonly #track = new ClusterTrack();
-  #reader: ClusterReader | undefined;
+  #feed: Feed | undefined;
   #intervalMs: number | null = null;
   #timer: NodeJS.Timeout | undefined;
   #refreshing: Promise<ClusterView> | undefined;
@@ -41,7 +39,7 @@ export class Monitor {
   #isClosed = false;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly origin: Origin,
     private readonly options: MonitorOptions = {},
   ) {}
 
@@ -70,7 +68,7 @@ export class Monitor {
   close(): void {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    this.#reader?.close();
+    this.#feed?.close();
   }
 
   #schedule(): void {
@@ -83,16 +81,16 @@ export class Monitor {
   async #read(): Promise<ClusterView> {
     // After a pause or the machine's sleep. A glance away is no gap.
     const now = Date.now();
-    if (now - this.#startedAt > 3 * (this.#intervalMs ?? 0) + GAP_MS) this.#track.interrupt(now - 1);
+    const isGap = now - this.#startedAt > 3 * (this.#intervalMs ?? 0) + GAP_MS;
+    if (isGap && !this.#feed?.remembers) this.#track.interrupt(now - 1);
     this.#startedAt = now;
     try {
-      const snapshot = await (this.#reader ??= readerOf(this.connection)).read({
+      const view = await (this.#feed ??= feedOf(this.origin)).read(this.#track, {
         only: this.options.groups,
-        alsoTopics: (all) => this.#track.alsoTopics(all),
         onListed: this.#hasRows ? undefined : this.#announcer(),
       });
       [this.#failures, this.#retryAt, this.#hasRows] = [0, -Infinity, true];
-      return this.#track.observe(snapshot);
+      return view;
     } catch (error) {
       const fault = faultOf(error);
       const view = this.#track.fail(fault, Date.now());

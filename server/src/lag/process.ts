@@ -1,9 +1,25 @@
 // The entry of dist/lag.js, which the VS Code client forks. It ends when the client does.
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
+import { Prometheus } from '../prometheus/client';
+import { fetchLatency } from '../prometheus/latency';
 import { importProperties } from './connection/import';
-import { faultOf } from './failure';
-import { Monitor, readerOf } from './monitor';
-import { Configure, Forget, GetGroup, ImportProperties, Refresh, Refreshed, TryConnection, Watch } from './protocol';
+import { type Fault, faultOf } from './failure';
+import { readerOf } from './feed';
+import { readPast } from './indirect/past';
+import { Monitor } from './monitor';
+import {
+  Configure,
+  FetchLatency,
+  Forget,
+  GetGroup,
+  GetPast,
+  ImportProperties,
+  Refresh,
+  Refreshed,
+  TryConnection,
+  TryPrometheus,
+  Watch,
+} from './protocol';
 import type { ClusterReader } from './reading/reader';
 
 const client = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
@@ -38,8 +54,25 @@ client.onRequest(TryConnection, async (connection) => {
     reader?.close();
   }
 });
-client.onRequest(ImportProperties, ({ path }) =>
-  importProperties(path).catch((error: unknown) => ({ fault: faultOf(error) })),
+
+async function orFault<T>(ask: () => Promise<T>): Promise<T | { fault: Fault }> {
+  try {
+    return await ask();
+  } catch (error) {
+    return { fault: faultOf(error) };
+  }
+}
+
+client.onRequest(ImportProperties, ({ path }) => orFault(() => importProperties(path)));
+client.onRequest(TryPrometheus, async (connection) => {
+  const answer = await orFault(() => new Prometheus(connection).now());
+  return typeof answer === 'number' ? null : answer.fault;
+});
+client.onRequest(FetchLatency, ({ prometheus, consumer, window }) =>
+  orFault(() => fetchLatency(new Prometheus(prometheus), consumer, window)),
+);
+client.onRequest(GetPast, ({ prometheus, groupId, windowMs }) =>
+  orFault(() => readPast(prometheus, groupId, windowMs)),
 );
 
 process.on('disconnect', () => process.exit());

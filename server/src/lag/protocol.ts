@@ -1,9 +1,14 @@
 // What the VS Code client and the lag process say to each other, over Node's IPC channel.
 // It is apart from the language server: a refresh never delays analysis, and no secret can reach a protocol trace.
 import { NotificationType, RequestType } from 'vscode-jsonrpc';
+import type { FetchedLatency, Metered } from '../budget/metered';
+import type { PrometheusConnection } from '../prometheus/settings';
 import type { Connection, ImportedConnection } from './connection/settings';
 import type { Fault } from './failure';
-import type { ClusterView, GroupDetail } from './view';
+import type { ClusterView, GroupDetail, History } from './view';
+
+/** Brokers, an exporter's metrics, or the output of `kafka-consumer-groups --describe`. */
+export type Origin = Connection | { prometheus: PrometheusConnection } | { described: string };
 
 export interface WatchOptions {
   /** Null polls nothing: it is paused, or nobody is looking and nothing is pinned. */
@@ -16,7 +21,7 @@ export interface WatchOptions {
 }
 
 /** Starts to watch a cluster, in place of any by that name. */
-export const Watch = new NotificationType<{ cluster: string; connection: Connection; options: WatchOptions }>('watch');
+export const Watch = new NotificationType<{ cluster: string; connection: Origin; options: WatchOptions }>('watch');
 export const Configure = new NotificationType<{ cluster: string; options: WatchOptions }>('configure');
 /** Reads a cluster once, now, even while paused or backing off. */
 export const Refresh = new NotificationType<{ cluster: string }>('refresh');
@@ -34,3 +39,31 @@ export const TryConnection = new RequestType<Connection, { faults: Fault[]; brok
 export const ImportProperties = new RequestType<{ path: string }, ImportedConnection | { fault: Fault }, void>(
   'import',
 );
+
+/** Asks a Prometheus for the time. */
+export const TryPrometheus = new RequestType<PrometheusConnection, Fault | null, void>('try-prometheus');
+
+export interface LatencyRequest {
+  prometheus: PrometheusConnection;
+  consumer: Metered;
+  window: string;
+}
+
+export const FetchLatency = new RequestType<LatencyRequest, FetchedLatency | { fault: Fault }, void>('latency');
+
+export interface PastRequest {
+  prometheus: PrometheusConnection;
+  groupId: string;
+  windowMs: number;
+}
+
+/** A group's history, as an exporter has told it. */
+export interface Past {
+  history: History;
+  /** When it was asked for. */
+  until: number;
+  exporter: string;
+  warnings: Fault[];
+}
+
+export const GetPast = new RequestType<PastRequest, Past | { fault: Fault }, void>('past');

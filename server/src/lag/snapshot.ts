@@ -11,6 +11,10 @@ export interface GroupReading extends ListedGroup {
   members: Member[] | null;
   epoch?: number;
   commits: TopicCommits[];
+  /** What is shown, where an exporter or a pasted table tells less than a broker does. */
+  told?: { state: string | null; members: number | null };
+  /** In place of the snapshot's, where the ends were read for each group apart. */
+  logs?: ReadonlyMap<string, TopicLog>;
   /** Then nothing but its name is known. */
   fault?: Fault;
 }
@@ -19,6 +23,8 @@ export interface PartitionLog {
   topic: string;
   partition: number;
   start: number;
+  /** Then `start` is taken to be 0. */
+  isStartUnknown?: boolean;
   end: number;
   /** Where the oldest open transaction begins, or else `end`. */
   stable: number;

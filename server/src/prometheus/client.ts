@@ -71,7 +71,6 @@ function authorizationOf({ settings: { auth, username = '' }, secret = '' }: Pro
 
 export class Prometheus {
   readonly #base: URL;
-  readonly #authorization: string | undefined;
   readonly #closing = new AbortController();
 
   constructor(
@@ -84,7 +83,6 @@ export class Prometheus {
     this.#base = new URL(url);
     // People paste the address of the API, or of the page on which they run queries.
     this.#base.pathname = `${this.#base.pathname.replace(/(\/api\/v1(\/query)?|\/graph|\/query)?\/*$/, '')}/`;
-    this.#authorization = authorizationOf(connection);
   }
 
   /** Each series has one point. Without `at`, it is that of Prometheus's own clock. */
@@ -112,13 +110,14 @@ export class Prometheus {
     // The rest of a URL may hold a secret.
     const server = `Prometheus at ${this.#base.host}`;
     const authorities = await readAuthorities({ trustStore: settings.trustStore }, {});
+    const authorization = authorizationOf(this.connection);
     const late = AbortSignal.timeout(this.limitMs);
     const options = {
       headers: {
         accept: 'application/json',
         'accept-encoding': 'gzip',
         'content-type': 'application/x-www-form-urlencoded',
-        ...(this.#authorization && { authorization: this.#authorization }),
+        ...(authorization && { authorization }),
       },
       ca: authorities && [...rootCertificates, ...authorities],
       rejectUnauthorized: true,
@@ -137,7 +136,7 @@ export class Prometheus {
     const { success, output: reply } = v.safeParse(Reply, body);
     if (!success || reply.status === 'error' || status >= 300) {
       const error = success && reply.status === 'error' ? reply : undefined;
-      const said = quoted(error?.error, [secret.trim(), this.#authorization?.replace(/^\w+ /, '') ?? '']);
+      const said = quoted(error?.error, [secret.trim(), authorization?.replace(/^\w+ /, '') ?? '']);
       throw new Failure(statusFault(server, { status, type: error?.errorType, said }, settings.auth));
     }
     const { data } = reply;

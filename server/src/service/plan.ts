@@ -6,6 +6,7 @@ import { beatsForEachRecord, retryOfHandler } from '../analysis/whole';
 import { exact } from '../budget/budget';
 import type { Model, PlannedCall } from '../budget/plan';
 import type { Consumer } from '../clients/consumer';
+import { variantsInWords } from '../config/variants';
 import { functionAround } from '../program/walk';
 import type { Site } from '../text/source';
 import { baseName } from '../workspace/paths';
@@ -59,7 +60,7 @@ export function planOf(assessment: Assessment): Planned {
   const { attempts = 1, backOffMs = 0 } = retryOfHandler(consumer) ?? {};
   return {
     plan: {
-      name: profile === undefined ? name : `${name} (profile ${profile})`,
+      name: profile === undefined ? name : `${name} (${variantsInWords([profile])})`,
       groupId: consumer.group.value ?? null,
       client: consumer.client,
       model,

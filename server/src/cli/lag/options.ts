@@ -1,12 +1,21 @@
+import { createReadStream } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { addressMapper, formatAddress, parseAddresses } from '../../lag/connection/address';
 import { importProperties } from '../../lag/connection/import';
-import type { Connection, ImportedConnection } from '../../lag/connection/settings';
+import type { ImportedConnection } from '../../lag/connection/settings';
 import { faultOf } from '../../lag/failure';
+import { DESCRIBED_LIMIT_MB } from '../../lag/indirect/described';
+import type { Origin } from '../../lag/protocol';
+import { messageOf } from '../../text/errors';
+import { isLabelName } from '../../text/promql';
+import { prometheusOf, type PrometheusOptions } from '../prometheus';
 import { refusal } from '../status';
 import { faultText } from './reading';
 
 /** As typed. */
-export interface LagOptions {
+export interface LagOptions extends PrometheusOptions {
+  label?: string[];
+  describeOutput?: string;
   bootstrapServer?: string[];
   commandConfig?: string;
   addressMap?: string[];
@@ -18,7 +27,7 @@ export interface LagOptions {
 }
 
 interface LagRequest {
-  connection: Connection;
+  connection: Origin;
   groups: string[] | undefined;
   intervalMs: number;
   maxLag: number | undefined;
@@ -28,11 +37,23 @@ interface LagRequest {
 const INTERVAL_SECONDS = { least: 0.1, usual: 5, most: 3600 };
 
 export async function readOptions(options: LagOptions): Promise<LagRequest> {
-  const { commandConfig, bootstrapServer, group } = options;
+  const { group } = options;
   if (options.interval !== undefined && !options.watch) throw refusal('--interval needs --watch');
   // As from a shell variable that is not set.
   if (group?.includes('')) throw refusal('--group needs the name of a group');
   const [intervalMs, maxLag] = [intervalMsOf(options.interval), maxLagOf(options.maxLag)];
+  return { ...(await originOf(options)), groups: group && [...new Set(group)], intervalMs, maxLag };
+}
+
+async function originOf(options: LagOptions): Promise<Pick<LagRequest, 'connection' | 'warnings'>> {
+  const { commandConfig, bootstrapServer, prometheus, describeOutput, label, user, trustStore } = options;
+  if (prometheus !== undefined) {
+    const { settings, secret } = prometheusOf(options);
+    const exporterLabels = Object.fromEntries(label?.map(labelEntry) ?? []);
+    return { connection: { prometheus: { settings: { ...settings, exporterLabels }, secret } }, warnings: [] };
+  }
+  if ((label ?? user ?? trustStore) !== undefined) throw refusal('--label, --user and --trust-store need --prometheus');
+  if (describeOutput !== undefined) return { connection: { described: await textIn(describeOutput) }, warnings: [] };
 
   const { settings, secrets, warnings }: ImportedConnection =
     commandConfig === undefined
@@ -47,8 +68,30 @@ export async function readOptions(options: LagOptions): Promise<LagRequest> {
   const addressMap = Object.fromEntries(options.addressMap?.map(mapEntry) ?? []);
   await naming('--address-map', () => addressMapper(addressMap));
 
-  const connection = { settings: { ...settings, bootstrapServers, addressMap }, secrets };
-  return { connection, groups: group && [...new Set(group)], intervalMs, maxLag, warnings };
+  return { connection: { settings: { ...settings, bootstrapServers, addressMap }, secrets }, warnings };
+}
+
+async function textIn(file: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      chunks.push(chunk as Buffer);
+      size += (chunk as Buffer).length;
+      if (size > DESCRIBED_LIMIT_MB * 2 ** 20)
+        throw new Error(`it is larger than the limit of ${DESCRIBED_LIMIT_MB} MB`);
+    }
+  } catch (error) {
+    throw refusal(`--describe-output: ${messageOf(error)}`);
+  }
+  // PowerShell's > writes UTF-16.
+  return legacyHookDecode(Buffer.concat(chunks));
+}
+
+function labelEntry(text: string): [string, string] {
+  const [, name = '', value = ''] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
+  if (!isLabelName(name)) throw refusal('--label takes NAME=VALUE, such as job=kafka-prod');
+  return [name, value];
 }
 
 async function naming<T>(option: string, read: () => T | Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
-import type { Connection } from '../../lag/connection/settings';
 import { Monitor } from '../../lag/monitor';
+import type { Origin } from '../../lag/protocol';
 import type { ClusterView } from '../../lag/view';
 import { ExitStatus, refusal } from '../status';
 import { faultText, type Reading } from './reading';
@@ -13,7 +13,7 @@ interface Watching {
 }
 
 /** Ends when the reader has gone, or where the cluster was never reached or trying again could not help. */
-export function watch(connection: Connection, { groups, intervalMs, isJson, format }: Watching): Promise<number> {
+export function watch(connection: Origin, { groups, intervalMs, isJson, format }: Watching): Promise<number> {
   const { stdout } = process;
   let isFirst = true;
 

@@ -54,6 +54,11 @@ export class ClusterTrack {
     return { ...this.#view([]), fault };
   }
 
+  /** Forgets what it has seen, so that the past can be told anew. */
+  restart(): void {
+    [this.#groups, this.#traffic] = [new Map<string, GroupTrack>(), new Map<string, TopicTraffic>()];
+  }
+
   /** Nothing is read from now on, for a while. */
   interrupt(at: number): void {
     for (const group of this.#groups.values()) group.interrupt(at);

@@ -107,6 +107,7 @@ export class GroupTrack {
       kind,
       state,
       members: members?.length ?? null,
+      ...reading.told,
       lag,
       trend,
       notes,
@@ -169,7 +170,7 @@ export class GroupTrack {
         this.topics.delete(topic.topic);
         continue;
       }
-      const log = logs.get(topic.topic);
+      const log = (reading.logs ?? logs).get(topic.topic);
       topic.cover(log, own, isRebalancing);
       topic.observe(log, moment);
       if (subscribed) topic.isAbandoned = !subscribed.has(topic.topic) && !own;

@@ -76,7 +76,7 @@ const EXPLANATIONS: Explanation[] = [
     count: ({ committed = 0, lag, log }) => (log && lag && committed >= log.uncheckedFrom ? lag : 0),
     label: () => 'may be markers',
     text: (count) =>
-      `A lag of ${formatCount(count)} may be only transaction markers. Telling needs an ACL for Read on the topic.`,
+      `A lag of ${formatCount(count)} may be only transaction markers. Telling needs the brokers, and an ACL for Read on the topic.`,
   },
 ];
 

@@ -75,7 +75,7 @@ export class TopicTrack {
       topic,
       partition: track.partition,
       committed: track.committed ?? null,
-      start: track.log?.start ?? null,
+      start: track.log && !track.log.isStartUnknown ? track.log.start : null,
       end: track.log?.end ?? null,
       lag: isAbandoned ? null : track.lag,
       trend: isAbandoned ? null : track.trend,
