@@ -1,8 +1,8 @@
-import { test } from 'vitest';
-import { about, type Files } from '../support/check';
+import { expect, test } from 'vitest';
+import { about, consumersOf, type Files } from '../support/check';
 import { CONNECTED, incoming, quarkusProject } from '../support/frameworks';
-import { kotlinListener } from '../support/kotlin';
-import { javaFile, springListener } from '../support/projects';
+import { kotlinFile, kotlinListener } from '../support/kotlin';
+import { javaFile, pom, springListener } from '../support/projects';
 
 /** Shapes met in real Kotlin, Cloud Stream and Quarkus services. */
 
@@ -56,3 +56,40 @@ test.each<[string, Files]>([
     ),
   ],
 ])('%s', (_, files) => expectMarked(files));
+
+test('a factory bean whose type is that of a helper', async () => {
+  const code = `@Configuration
+class Config {
+    @Bean(name = ["small"])
+    fun made() = factory<String>(7)
+
+    private fun <T> factory(size: Int) = ConcurrentKafkaListenerContainerFactory<String, T>().also {
+        it.consumerFactory = DefaultKafkaConsumerFactory(mapOf("group.id" to "g", "max.poll.records" to size))
+    }
+}
+
+@Component
+class Listener {
+    @KafkaListener(topics = ["t"], containerFactory = "small")
+    fun on(value: String) {}
+}`;
+  const imports = ['config', 'core'].map((name) => `org.springframework.kafka.${name}.*`);
+  expect(await consumersOf({ 'pom.xml': pom(), ...kotlinFile('App', code, imports) })).toEqual([
+    'spring-kafka g 7 300000',
+  ]);
+});
+
+test.each([
+  ['', 'rootProject.name = "shop"', 'shop'],
+  ['billing/', 'rootProject.name = "shop"\ninclude("billing")', 'billing'],
+  ['billing/', 'include("a")\nproject(":a").projectDir = file("billing")', null],
+])('the group of a Quarkus service in %j that Gradle builds', async (folder, settings, group) => {
+  const { 'pom.xml': _, ...files } = quarkusProject('', [incoming()]);
+  const moved = Object.entries({
+    ...files,
+    'build.gradle.kts': 'dependencies { implementation("io.quarkus:quarkus-messaging-kafka") }',
+  }).map(([path, text]) => [folder + path, text]);
+  expect(await consumersOf({ ...Object.fromEntries(moved), 'settings.gradle.kts': settings })).toEqual([
+    `quarkus ${group} 500 300000`,
+  ]);
+});

@@ -63,7 +63,39 @@ const FACTORY_IN_STEPS = changed(FACTORY('mapOf()'), (text) =>
   ),
 );
 
+const jpa = (body: string, members = '') =>
+  kotlinListener(body, {
+    given: 'val entries: Entries',
+    top: `@Entity\nclass Entry(val eventId: String, @Id @GeneratedValue val id: Long? = null)
+
+interface Entries : JpaRepository<Entry, Long>${members}`,
+    imports: ['jakarta.persistence.*', 'org.springframework.data.jpa.repository.JpaRepository'],
+  });
+
 const CASES: [string, Files][] = [
+  ['missing-idempotency', jpa('val entry = Entry(record.key())\nentries.save(entry)')],
+  [
+    'missing-idempotency',
+    jpa('val id = record.key()\nentries.save(Entry(eventId = id))', ' {\n    fun countByEventId(id: String): Long\n}'),
+  ],
+  [
+    'swallowed-failure',
+    withTop(
+      'lateinit var jdbc: JdbcTemplate',
+      'runCatching { jdbc.update("update t set v = ?", record.value()) }.onFailure { it.printStackTrace() }',
+      ['org.springframework.jdbc.core.JdbcTemplate'],
+    ),
+  ],
+  [
+    'pause-without-resume',
+    changed(
+      kotlinListener('if (record.value() == null) {\nregistry.getListenerContainer("own")?.pause()\n}', {
+        given: 'val registry: KafkaListenerEndpointRegistry',
+        imports: ['org.springframework.kafka.config.KafkaListenerEndpointRegistry'],
+      }),
+      (text) => text.replace('groupId =', 'id = "own", groupId ='),
+    ),
+  ],
   ['ack-mode-mismatch', { ...ACKS, ...FACTORY('mapOf()') }],
   ['ack-mode-mismatch', { ...ACKS, ...FACTORY_IN_STEPS }],
   ...Object.entries(LOOP_FAULTS),
@@ -125,18 +157,22 @@ test('each fix that is offered in Kotlin clears its finding and compiles', { tim
   const projects: Files[] = [];
   const diffs: string[] = [];
   for (const [rule, files] of CASES) {
-    const { findings, consumers } = await checkAll(files);
+    const { findings } = await checkAll(files);
     const count = (all: typeof findings) =>
       all.filter((each) => each.rule === rule && each.severity === finding.severity).length;
     const finding = findings.find((each) => each.rule === rule);
     expect(finding, rule).toBeDefined();
-    expect(consumers.flatMap((consumer) => consumer.refactorings())).toEqual([]);
     for (const fix of finding.fixes().filter(({ title }) => !/^(Ignore|List) /.test(title))) {
       const fixed = applied(files, fix);
       diffs.push(`## ${rule}: ${fix.title}\n${diff(files, fixed)}`);
       expect.soft(count((await checkAll(fixed)).findings), diffs.at(-1)).toBeLessThan(count(findings));
       if (fix.edits.some(({ site }) => site.source.path.endsWith('.kt'))) projects.push(fixed);
     }
+  }
+  const [listener] = (await checkAll(SLOW)).consumers;
+  for (const refactoring of listener.refactorings()) {
+    projects.push(applied(SLOW, refactoring));
+    diffs.push(`## ${refactoring.title}\n${diff(SLOW, projects.at(-1))}`);
   }
   await expect(`${diffs.join('\n\n')}\n`).toMatchFileSnapshot('kotlin-fixes.txt');
   expect(kotlinc(projects)).toBe('');

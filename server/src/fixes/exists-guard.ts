@@ -1,16 +1,19 @@
 import type { Repeat } from '../analysis/repeats';
 import type { Expr, Field, Stmt, TypeDecl } from '../program/form';
+import { namedArgument } from '../program/named-arguments';
 import { type LibraryCall, writtenCall } from '../program/values';
 import { nameOf, nodesIn } from '../program/walk';
-import type { Edit } from '../text/edit';
+import { type Edit, insert } from '../text/edit';
 import { capitalised, simpleName } from '../text/names';
-import { textOf } from '../text/source';
+import { type Site, textOf } from '../text/source';
 import { type Fix, fixOf } from './fix';
 import { isPlainRead, likeliestKeys } from './keys';
 import { snakeCase, uniqueIndex } from './migrations';
 import { soleStatement } from './statements';
 
-const KEY_TYPES = /^(String|UUID|Long|long|Integer|int)$/;
+const KEY_TYPES = /^(String|UUID|Long|long|Integer|Int|int)$/;
+
+const isKotlin = ({ source }: Site): boolean => source.path.endsWith('.kt');
 
 const annotationOf = ({ annotations }: Field | TypeDecl, name: string): Field['annotations'][number] | undefined =>
   annotations.find((annotation) => simpleName(annotation.name) === name);
@@ -24,7 +27,8 @@ function columnOf(field: Field): string {
 function argumentFor(made: Expr, entity: TypeDecl, field: string): Expr | undefined {
   if (made.kind === 'call' && made.callee.kind === 'member')
     return made.callee.name === field ? made.args[0] : argumentFor(made.callee.object, entity, field);
-  if (made.kind !== 'new') return undefined;
+  if (made.kind !== 'new' && !(made.kind === 'call' && nameOf(made.callee) === entity.name)) return undefined;
+  if (made.args.some((arg) => arg.kind === 'object' && arg.named)) return namedArgument(made, field)?.value;
   const [only, another] = entity.methods.filter(
     ({ kind, params }) => kind === 'constructor' && params.length === made.args.length,
   );
@@ -34,8 +38,15 @@ function argumentFor(made: Expr, entity: TypeDecl, field: string): Expr | undefi
 /** Code that gives the value of a field of the saved entity. */
 function keyOf(saved: Expr, entity: TypeDecl, field: string): string | undefined {
   const getter = `get${capitalised(field)}`;
-  if (saved.kind === 'name' && entity.methods.some((method) => method.name === getter && !method.private))
+  if (
+    saved.kind === 'name' &&
+    !isKotlin(entity) &&
+    entity.methods.some((method) => method.name === getter && !method.private)
+  )
     return `${saved.name}.${getter}()`;
+  const property = isKotlin(entity) ? entity.fields.find(({ name }) => name === field) : undefined;
+  if (saved.kind === 'name' && property && !/\b(private|protected)\b/.test(textOf(property)))
+    return `${saved.name}.${field}`;
   const argument = argumentFor(saved, entity, field);
   return argument && isPlainRead(argument) ? textOf(argument) : undefined;
 }
@@ -44,7 +55,7 @@ function keyOf(saved: Expr, entity: TypeDecl, field: string): string | undefined
 function readsIdAfter({ scope }: LibraryCall, statement: Stmt, saved: Expr, entity: TypeDecl): boolean {
   const getters = entity.fields
     .filter((field) => annotationOf(field, 'Id'))
-    .map(({ name }) => `get${capitalised(name)}`);
+    .flatMap(({ name }) => [name, `get${capitalised(name)}`]);
   return nodesIn(scope.frame.fn.body ?? []).some(
     (node) =>
       node.start > statement.end &&
@@ -60,7 +71,18 @@ function declareQuery({ scope }: LibraryCall, repository: TypeDecl, query: strin
   const type = field.type?.name ?? '';
   const unit = scope.run.program.unitAt(repository);
   const imports = unit && writer.addImports(unit, type === 'UUID' ? ['java.util.UUID'] : []);
-  return imports && [writer.addMember(repository, [`boolean ${query}(${type} ${field.name});`]), ...imports];
+  if (!imports) return undefined;
+  if (!isKotlin(repository))
+    return [writer.addMember(repository, [`boolean ${query}(${type} ${field.name});`]), ...imports];
+  const line = `fun ${query}(${field.name}: ${type}): Boolean`;
+  const { source, end } = repository;
+  // An interface may have no body yet.
+  const body = /\s*\}$/.exec(textOf(repository));
+  const [indented] = writer.indent(source, [`\t${line}`]);
+  const member = body
+    ? insert(source, end - body[0].length, `\n${indented}${/[\r\n]/.test(body[0]) ? '' : '\n'}`)
+    : insert(source, end, ` {\n${indented}\n}`);
+  return [member, ...imports];
 }
 
 /** Asks a Spring Data JPA repository whether the row is there, with a unique index behind it for races. */
@@ -70,10 +92,12 @@ export function existsGuards({ effect: { call }, write: { entity, target, keyCol
   const repository = call.receiver.owner;
   if (!entity || !annotationOf(entity, 'Entity') || repository?.kind !== 'interface') return [];
   if (!statement || !saved || callee?.kind !== 'member' || !/^save(AndFlush)?$/.test(call.name)) return [];
-  if (![call.site, repository].every(({ source }) => source.path.endsWith('.java'))) return [];
+  const extension = isKotlin(call.site) ? '.kt' : '.java';
+  if (![call.site, repository, entity].every(({ source }) => source.path.endsWith(extension))) return [];
   if (readsIdAfter(call, statement, saved, entity)) return [];
   const fields = entity.fields.filter(
-    ({ name, type }) => keyColumns.includes(name) && KEY_TYPES.test(type?.name ?? ''),
+    (field) =>
+      keyColumns.includes(field.name) && KEY_TYPES.test(field.type?.name ?? '') && !/:\s*\w+\?/.test(textOf(field)),
   );
   const likeliest = likeliestKeys(fields.map(({ name }) => name));
   return fields

@@ -12,7 +12,6 @@ import { throughProxy } from '../../program/objects/proxies';
 import { typed } from '../../program/objects/typed';
 import type { Step } from '../../program/steps';
 import { constant, numberOf, record, stringOf, unknown, type Value } from '../../program/values';
-import { readPom } from '../../workspace/pom';
 import type { Consumer, Limit } from '../consumer';
 import { forEachRecord } from '../cycle';
 import type { Membership } from '../facts/flow-facts';
@@ -22,6 +21,7 @@ import { entryOf, javaLimits, limitIn, textSetting } from '../settings';
 import { type ChannelSettings, settingsOf } from './channel';
 import { acknowledgmentOf, commitFacts, commitStrategyOf } from './commit-facts';
 import { failureFacts } from './failure-facts';
+import { artifactIn } from './files';
 import { settingFacts } from './setting-facts';
 import { attributeOf, type Subscriber, takesPayloads, takesStream } from './subscriber';
 import { threadFacts } from './threads';
@@ -87,9 +87,8 @@ function recordAgeOf(subscriber: Subscriber): Limit | undefined {
 
 /** By default that is its artifact's. */
 function applicationName({ run: { program, application }, environment }: Declared): Value | undefined {
-  const pom = program.workspace.source(`${application.modules[0]?.folder ?? ''}/pom.xml`);
-  const artifact = pom && readPom(pom).project.get('artifactId');
-  const site = pom && { source: pom, start: 0, end: 0 };
+  const { name: artifact, source } = artifactIn(program.workspace, application.modules[0]?.folder ?? '') ?? {};
+  const site = source && { source, start: 0, end: 0 };
   const usual: Value | undefined =
     artifact && site && !artifact.includes('$') ? { ...constant(artifact, site), derived: true } : undefined;
   return environment.get('quarkus.application.name') ?? (environment.remote ? undefined : usual);

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { QuarkusConfig } from '../../config/quarkus';
 import { perNode } from '../../text/once';
+import type { Source } from '../../text/source';
 import { sameItems, tracked } from '../../workspace/memo';
 import type { Module } from '../../workspace/modules';
 import { foldersUpTo } from '../../workspace/paths';
+import { readPom } from '../../workspace/pom';
 import type { Workspace } from '../../workspace/workspace';
 
 /** Where a Quarkus application's configuration lives, and which modules are applications. */
@@ -43,6 +45,21 @@ export const quarkusIn = perNode((workspace: Workspace) => {
     }, sameItems),
   };
 });
+
+/** The name of what a folder builds, and the file that gives it. Gradle names a subproject after its folder. */
+export function artifactIn(workspace: Workspace, folder: string): { name?: string; source: Source } | undefined {
+  const gradle = (at: string, name: string): Source | undefined =>
+    workspace.source(`${at}/${name}.gradle`) ?? workspace.source(`${at}/${name}.gradle.kts`);
+  const pom = workspace.source(`${folder}/pom.xml`);
+  if (pom) return { name: readPom(pom).project.get('artifactId'), source: pom };
+  const own = gradle(folder, 'settings');
+  if (own) return { name: /^\s*rootProject\.name\s*=\s*["'](.+?)["']/m.exec(own.text)?.[1], source: own };
+  const source = foldersUpTo(workspace.root, folder)
+    .map((each) => gradle(each, 'settings'))
+    .find((each) => each);
+  const renames = source && /(?<!rootProject)\.(name|projectDir)\s*=/.test(source.text);
+  return source && !renames ? { name: posix.basename(folder), source } : undefined;
+}
 
 const PLATFORM_VERSION = /(?:<quarkus\.(?:platform\.)?version>|\bquarkus(?:Platform)?Version\s*=\s*["']?)\s*(\d+\.\d+)/;
 

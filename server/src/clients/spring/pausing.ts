@@ -43,19 +43,24 @@ function resumeLater({ run }: Listening, site: Site): Remedy[] {
     unit,
     ['CompletableFuture', 'TimeUnit'].map((name) => `java.util.concurrent.${name}`),
   );
+  const inKotlin = language.writer.fromJava !== undefined;
   const hasTimer = atLeast(declaredLibrary(run.application, 'java')?.version, '9');
   if (
     !call ||
     call.args.length > 0 ||
     !container ||
     !statement ||
-    !textOf(statement).endsWith(';') ||
+    !(inKotlin ? textOf(statement) === textOf(call) : textOf(statement).endsWith(';')) ||
     !imports ||
     !hasTimer
   )
     return [];
   const timer = `CompletableFuture.delayedExecutor(${RESUME_AFTER_SECONDS}, TimeUnit.SECONDS)`;
-  const edit = language.writer.statementAfter(statement, `${timer}.execute(${textOf(container)}::resume)`);
+  // A lambda keeps a safe call as it is written.
+  const task = inKotlin
+    ? ` { ${textOf(call).replace(/pause\s*\(\s*\)$/, 'resume()')} }`
+    : `(${textOf(container)}::resume)`;
+  const edit = language.writer.statementAfter(statement, `${timer}.execute${task}`);
   const edits = [...imports, { ...edit, placeholder: String(RESUME_AFTER_SECONDS) }];
   return [{ title: `Resume after ${RESUME_AFTER_SECONDS} s`, keepsBehaviour: false, edits }];
 }

@@ -17,13 +17,12 @@ const BACK_OFF = {
 };
 
 /** Retry topics take the place of the error handler, and work with neither batches nor the container's transactions. */
-function suits({ run, site, environment, container, batch, hasRetryTopics, assigned }: Listening): boolean {
+function suits({ run, environment, container, batch, hasRetryTopics, assigned }: Listening): boolean {
   const isPlain = container.byBoot && container.errorHandler === 'default' && !batch && !hasRetryTopics && !assigned;
   const { workspace } = run.program;
   const inCode = { extensions: ['.java', '.kt'], modules: run.application.modules };
   return (
     isPlain &&
-    site.source.path.endsWith('.java') &&
     ['BATCH', 'RECORD'].includes(container.ackMode ?? '') &&
     atLeast(libraryVersion(run, 'spring-boot'), '3.2') &&
     !environment.get('spring.kafka.producer.transaction-id-prefix') &&
@@ -45,11 +44,15 @@ export function retryTiers(listening: Listening): Remedy[] {
   const imports = language.writer.addImports(unit, [RETRYABLE_TOPIC, backOff.type]);
   const annotation = /@RetryableTopic.*\)/.exec(RETRYING_LISTENER)?.[0].replace(BACK_OFF.own.written, backOff.written);
   if (!imports || !annotation) return [];
+  // Kotlin nests an annotation without its sign, and widens no whole number.
+  const written = language.writer.fromJava
+    ? annotation.replace('= @', '= ').replace(/multiplier = \d+/, '$&.0')
+    : annotation;
   return [
     {
       title: 'Retry failures through retry topics, then a dead-letter topic (retried records lose their order)',
       keepsBehaviour: false,
-      edits: [...imports, insertLinesAbove(site, [annotation])],
+      edits: [...imports, insertLinesAbove(site, [written])],
     },
   ];
 }

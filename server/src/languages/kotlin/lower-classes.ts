@@ -7,7 +7,7 @@ import { DELEGATE } from './hidden';
 import { annotated, hasModifier } from './lower-annotations';
 import { lowerArguments } from './lower-calls';
 import type { KotlinLowering } from './lower-context';
-import { addBody, collectsRest, lowerFunction, lowerVariable } from './lower-functions';
+import { addBody, collectsRest, lowerFunction, lowerVariable, delegatedType } from './lower-functions';
 import { addField, addProperty } from './lower-properties';
 import { isType, nameIn, typeIn } from './lower-types';
 
@@ -80,6 +80,7 @@ export function addMembers(type: TypeDecl, nodes: SyntaxNode[], isStatic: boolea
       ];
     }
   }
+  for (const fn of type.methods) fn.returns ??= delegatedType(type, fn);
 }
 
 const membersOf = (node: SyntaxNode): SyntaxNode[] =>

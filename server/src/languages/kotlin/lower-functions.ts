@@ -1,4 +1,4 @@
-import type { Expr, FunctionDecl, Stmt, TypeRef, Variable } from '../../program/form';
+import type { Expr, FunctionDecl, Stmt, TypeDecl, TypeRef, Variable } from '../../program/form';
 import { nameOf } from '../../program/walk';
 import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
@@ -60,6 +60,16 @@ export function inferredType(value: Expr | undefined): TypeRef | undefined {
     first?.kind === 'declare' &&
     nameOf(value.result) === first.variable.name;
   return givesFirst ? inferredType(first.variable.init) : undefined;
+}
+
+/** `fun orders() = factory("orders")` gives what the class's own `factory` does. */
+export function delegatedType({ methods }: TypeDecl, { body = [] }: FunctionDecl): TypeRef | undefined {
+  const [only] = body;
+  const call =
+    body.length === 1 && only?.kind === 'exit' && !textOf(only).startsWith('return') ? only.value : undefined;
+  const name = call?.kind === 'call' && call.callee.kind === 'name' ? call.callee.name : undefined;
+  const [callee, another] = name === undefined ? [] : methods.filter((each) => each.name === name);
+  return another ? undefined : callee?.returns;
 }
 
 export function addBody(fn: FunctionDecl, body: SyntaxNode | undefined, outside: KotlinLowering): void {

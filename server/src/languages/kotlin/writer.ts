@@ -62,8 +62,13 @@ export const kotlinWriter: CodeWriter = {
       : insert(source, statement.end, `; ${code}`);
   },
 
-  rethrow: (_, clause, exit) =>
-    /^catch\b/.test(textOf(clause)) && clause.name !== '_' ? endCatch(clause, exit, `throw ${clause.name}`) : undefined,
+  rethrow(_, clause, exit): Edit | undefined {
+    const text = textOf(clause);
+    if (/^catch\b/.test(text)) return clause.name === '_' ? undefined : endCatch(clause, exit, `throw ${clause.name}`);
+    // The chain of a `runCatching` must still hold the failure at its end.
+    const holdsFailure = /^onFailure\b/.test(text) && !/\b(getOr\w+|fold|recover\w*)\b/.test(text);
+    return holdsFailure && !exit ? insert(clause.source, clause.end, '.getOrThrow()') : undefined;
+  },
 
   waitFor: (_unit, _fn, { source, value }) => [insert(source, value.end, '.get()')],
 
