@@ -47,7 +47,7 @@ describe('groups', () => {
     'for (String key : all.stringPropertyNames()) if (key.startsWith("in.")) props.put(key.substring("in.".length()), all.get(key));',
     'all.entrySet().stream().filter(e -> e.getKey().startsWith("in.")).forEach(e -> props.put(e.getKey().replace("in.", ""), e.getValue()));',
   ])('settings stripped of a prefix: %s', async (strip) => {
-    const others = Array.from({ length: 4 }, (_, i) => `other.${i}=x\n`).join('');
+    const others = Array.from({ length: 15 }, (_, i) => `other.${i}=x\n`).join('');
     const files = {
       ...program(
         `Properties all = new Properties(); all.load(Main.class.getResourceAsStream("/app.properties")); ${strip}`,
@@ -55,6 +55,17 @@ describe('groups', () => {
       'src/main/resources/app.properties': `in.group.id=g\nin.max.poll.records=20\nmax.poll.records=3\n${others}`,
     };
     expect(await consumersOf(files)).toEqual(['java g 20 300000']);
+  });
+
+  test('a static field that a setter with @Value fills', async () => {
+    const files = {
+      ...program('props.put("group.id", Names.group);'),
+      ...javaFile(
+        '@Component class Names { static String group; @Value("${g}") void setGroup(String g) { group = g; } }',
+      ),
+      'src/main/resources/application.properties': 'g=billing',
+    };
+    expect(await consumersOf(files)).toEqual(['java billing 500 300000']);
   });
 
   test('the environment in SpEL', async () => {
@@ -228,4 +239,48 @@ test.each([
     imports: JDBC.imports,
   });
   await about('swallowed-failure').expectMarked(files);
+});
+
+test.each([
+  ['seen.getIfPresent(record.key()) != null', 0],
+  ['seen.getIfPresent("paused") != null', 1],
+])('a cache that is asked %s', async (asks, count) => {
+  const files = springListener(
+    `if (${asks}) return; jdbc.update("update t set n = n + 1 where k = ?", record.key());`,
+    {
+      members: `${JDBC.members} com.github.benmanes.caffeine.cache.Cache<String, Boolean> seen;`,
+      imports: JDBC.imports,
+    },
+  );
+  expect((await about('missing-idempotency').check(files)).findings).toHaveLength(count);
+});
+
+test.each([
+  ['', 1],
+  ['.get()', 0],
+])("a library's executeAsync%s", async (wait, count) => {
+  const files = springListener(`var r = record; tenants.executeAsyncAs("a", () -> { ${UPDATE} })${wait};`, {
+    members: `${JDBC.members} Tenants tenants;`,
+    imports: [...JDBC.imports, 'org.acme.scope.Tenants'],
+  });
+  expect((await about('auto-commit-loss').check(files)).findings).toHaveLength(count);
+});
+
+test.each([
+  ['', 1],
+  ['topic=refunds', 2],
+])('a shared listener in a service that names its topic, and one with "%s"', async (other, count) => {
+  const uses = '<dependencies><dependency><artifactId>shared</artifactId></dependency></dependencies>';
+  const listener = '@Component class L { @KafkaListener(topics = "${topic}", groupId = "g") void on(String s) {} }';
+  const files = {
+    'shared/pom.xml': '<project><artifactId>shared</artifactId></project>',
+    ...javaFile(listener, [], 'shared/'),
+    'a/pom.xml': `<project><artifactId>a</artifactId>${uses}</project>`,
+    'a/src/main/resources/application.properties': `server.port=1\n${other}`,
+    'b/pom.xml': `<project><artifactId>b</artifactId>${uses}</project>`,
+    'b/src/main/resources/application.properties': 'topic=orders',
+  };
+  const { consumers } = await about().check(files);
+  expect(consumers).toHaveLength(count);
+  expect(consumers.map(({ topics }) => topics)).toContainEqual(['orders']);
 });

@@ -32,6 +32,13 @@ export const CALLBACKS: readonly CallbackEntry[] = [
   { runs: 'elsewhere', types: EXECUTORS, methods: ['submit'], future: FUTURE },
   { runs: 'elsewhere', types: EXECUTORS, methods: /^(execute|schedule.*)$/ },
   { runs: 'elsewhere', types: [COMPLETABLE], methods: ['runAsync', 'supplyAsync'], future: COMPLETABLE },
+  // Any JVM library's, where the name leaves no doubt.
+  {
+    runs: 'elsewhere',
+    types: [/^(org|com|io|net)\.\w+\.\w+\./],
+    methods: /^(execute|run|submit)Async/,
+    future: COMPLETABLE,
+  },
   {
     runs: 'elsewhere',
     types: ['java.lang.Thread'],

@@ -16,6 +16,9 @@ export const isSeenCheck = (name: string): boolean => SEEN_CHECK.test(name) && !
 export const isSeenAssertion = (name: string): boolean =>
   /^(assert|ensure|require|verify|check|throwIf|reject)/i.test(name) && isSeenCheck(name);
 
+/** Whether a library's method asks a cache or a filter if it holds a key. */
+export const asksCache = (name: string): boolean => /^(getIfPresent|containsKey|mightContain)$/.test(name);
+
 /** Whether an annotation's name says that an aspect skips what was seen before. */
 export const isDedupAspect = (name: string): boolean => /idempot|dedup/i.test(name);
 

@@ -30,17 +30,23 @@ function workIn(cycle: Step[]): Set<string> {
   return work;
 }
 
+/** A shared module's consumer shows no topics in an application that does not set it up, and is the one in another that does. */
+const configuredTwin = (consumer: Consumer, named: readonly Consumer[]): Consumer | undefined =>
+  consumer.topics.length > 0
+    ? undefined
+    : named.find(
+        ({ site, group, run }) =>
+          group.value === consumer.group.value &&
+          run.application.modules[0] !== consumer.run.application.modules[0] &&
+          siteKey(site) === siteKey(consumer.site),
+      );
+
 /** Drops the ways to a consumer that give nothing new: the same settings, and no work that another lacks. */
 export function distinct(consumers: Consumer[]): Consumer[] {
-  const keyOf = ({ site, handler, group, batch, deadline }: Consumer): string =>
-    JSON.stringify([siteKey(site), siteKey(handler), group.value, batch?.value, deadline?.value]);
-  // A way that shows no topics is taken for one of the same group that does.
+  const keyOf = ({ site, handler, group, topics, batch, deadline }: Consumer): string =>
+    JSON.stringify([siteKey(site), siteKey(handler), group.value, topics, batch?.value, deadline?.value]);
   const named = consumers.filter(({ group, topics }) => group.value !== undefined && topics.length > 0);
-  const topicsBy = new Map(named.map((each) => [keyOf(each), each.topics]));
-  const alike = groupBy([...new Set([...named, ...consumers])], (each) => {
-    const key = keyOf(each);
-    return key + JSON.stringify(each.topics.length > 0 ? each.topics : (topicsBy.get(key) ?? []));
-  });
+  const alike = groupBy([...new Set([...named, ...consumers])], (each) => keyOf(configuredTwin(each, named) ?? each));
   return [...alike.values()].flatMap((ways) => {
     if (ways.length === 1) return ways;
     const busiestFirst = ways

@@ -18,6 +18,7 @@ import {
   unknown,
   type Value,
 } from '../../program/values';
+import { functionAround } from '../../program/walk';
 import type { Edit } from '../../text/edit';
 import { simpleName } from '../../text/names';
 import { type Mistake, textOf } from '../../text/source';
@@ -73,9 +74,11 @@ export class SpringFramework implements Framework {
   inject(scope: Scope, variable: Variable): Value | undefined {
     const { run } = scope;
     const { type } = variable;
-    const text = element(run, annotated(variable, 'Value'), 'value');
-    if (text) return defer(() => typed(convert(text, type), type, scope));
     const isField = 'static' in variable;
+    // On a setter, it is for the parameter.
+    const setter = isField ? undefined : annotated(functionAround(scope.unit, variable), 'Value');
+    const text = element(run, annotated(variable, 'Value') ?? setter, 'value');
+    if (text) return defer(() => typed(convert(text, type), type, scope));
     if (!type || (isField && !annotated(variable, ...INJECTS))) return undefined;
     return defer(() => run.quietly(() => this.#bean(scope, variable, type)));
   }

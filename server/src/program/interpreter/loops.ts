@@ -20,6 +20,8 @@ import { cellOf } from './variables';
 /** Loops of up to so many passes are spelled out, which gives growing back-offs exactly. */
 const MAX_PASSES = 10;
 const MAX_NESTED_PASSES = 50;
+/** A loop that only sets things up may go over a whole file of settings. */
+const MAX_SETTINGS = 200;
 
 type Times = Extract<Step, { kind: 'loop' }>['times'];
 
@@ -38,6 +40,12 @@ const onePass = ({ run }: Scope, pass: () => unknown): Step[] => landing('contin
 
 const fitsUnrolled = ({ run }: Scope, passes: number): boolean =>
   passes <= MAX_PASSES && run.unrolled * passes <= MAX_NESTED_PASSES;
+
+const areSettings = ({ run }: Scope, { items }: ListValue): boolean =>
+  !run.steps &&
+  run.unrolled === 1 &&
+  items.length <= MAX_SETTINGS &&
+  items.every((item) => item.kind === 'constant' || (item.kind === 'map' && item.pair));
 
 /** Runs a body once, to stand for all of its passes. */
 function repeat(scope: Scope, times: Times, site: Site | undefined, pass: Arm): void {
@@ -63,7 +71,11 @@ export function forEachItem(scope: Scope, iterable: Value, pass: (item: Value) =
   const items = definite(iterable);
   if (items.kind !== 'list') {
     repeat(scope, undefined, site, () => pass(elementOf(items)));
-  } else if (items.extent === 'exact' && items.items.length > 0 && fitsUnrolled(scope, items.items.length)) {
+  } else if (
+    items.extent === 'exact' &&
+    items.items.length > 0 &&
+    (fitsUnrolled(scope, items.items.length) || areSettings(scope, items))
+  ) {
     const unrolled = run.unrolled * items.items.length;
     const body = run.with({ unrolled }, () => [...items.items].flatMap((item) => onePass(scope, () => pass(item))));
     run.emit(...landing('break', body));

@@ -1,4 +1,5 @@
 import { findCallback, findEffect, findSignal, isReactive, routeName } from '../../catalog';
+import { asksCache } from '../../catalog/guards';
 import type { EffectEntry } from '../../catalog/model';
 import { simpleName } from '../../text/names';
 import { perNode } from '../../text/once';
@@ -88,6 +89,7 @@ export function callLibrary(
     ? undefined
     : (OPTIONAL_METHODS.get(name)?.(receiver, args, at) ?? iterateUnknown(receiver, name, args, at));
   if (iterated) return iterated;
+  if (asksCache(name) && !receiver.marks.record && marksOf(args).record) return unknown({ lookup: 'found' });
   if (isContainer(receiver.declared) && name === 'get') return elementOf(receiver);
   if (at.scope.run.steps) at.scope.run.emit(...timed(call, []));
   fillIn(name, args);
