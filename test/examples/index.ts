@@ -30,6 +30,7 @@ const isNode = ({ language }: Block) => /^(ts|js|typescript|javascript)$/.test(l
 const marksOf = (blocks: Block[]): Block['marks'] => Object.assign({}, ...blocks.map(({ marks }) => marks));
 
 function configName({ language, marks, code }: Block): string | undefined {
+  if (marks.environment) return undefined;
   if (/^ya?ml$/.test(language)) return marks.file ?? 'application.yml';
   if (language !== 'properties') return undefined;
   return marks.file ?? (/^spring\./m.test(code) ? 'application.properties' : 'consumer.properties');
@@ -49,6 +50,13 @@ function resourcesOf(blocks: Block[]): Files {
   );
 }
 
+function environmentOf(blocks: Block[]): Files {
+  const block = blocks.findLast(({ marks }) => marks.environment);
+  if (!block) return {};
+  const name = block.marks.environment;
+  return { 'pollwise.yaml': `environments: { ${name}: [${name}.yaml] }\n`, [`${name}.yaml`]: `${block.code}\n` };
+}
+
 function projectOfBlocks(blocks: Block[]): Project {
   if (blocks.some(({ language }) => language === 'go')) return { client: 'go', files: goSources(blocks) };
   if (blocks.some(isNode)) return { client: 'kafkajs', files: nodeSources(blocks.findLast(isNode)) };
@@ -60,7 +68,7 @@ function projectOfBlocks(blocks: Block[]): Project {
   const [client, version] = isSpring ? (['spring', boot] as const) : (['java', kafka] as const);
   const pom = pomOf(client, version, { hasDatabase: names.some((name) => name.endsWith('.sql')) });
   const sources = javaSources(code, { isSpring, settingsFile: names.find((name) => name.endsWith('.properties')) });
-  return { client, version, files: { 'pom.xml': pom, ...sources, ...resources } };
+  return { client, version, files: { 'pom.xml': pom, ...sources, ...resources, ...environmentOf(blocks) } };
 }
 
 /** One project from all the fenced blocks of some Markdown. */

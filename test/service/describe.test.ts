@@ -38,7 +38,6 @@ test('the details say where each setting comes from, and itemise the calls', asy
   expect(calls.map(({ name, evidence }) => `${name}: ${evidence}`)).toEqual([
     'RestTemplate.delete: no timeout',
     'JdbcTemplate.update: database call',
-    'Audit.log: not followed',
   ]);
 });
 

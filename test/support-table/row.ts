@@ -4,6 +4,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { rules } from '../../server/src/rules';
 import { examplesOf } from '../examples';
 import { checkAll, type Files } from '../support/check';
+import { deployed } from '../support/deployment';
 
 /** One client's part of docs/supported.md, which `npm run supported` writes from these tests. */
 
@@ -31,7 +32,15 @@ export const fromPages = (client: string): Record<string, Cell> =>
 /** These are about Pollwise's own comments, whatever the client. */
 const OF_COMMENTS = ['invalid-directive', 'unused-ignore'];
 
-export function supports(row: Row, cells: Record<string, Cell>) {
+/** The same project serves every client: one whose batch takes 2 s, deployed with 1 s to stop. */
+async function deployedTooBriefly(files: Files): Promise<Files> {
+  const [{ groupId, batchSize }] = (await checkAll(files)).consumers;
+  const settings = `latency: { groups: { "${groupId}": ${2000 / (batchSize ?? 1)}ms } }`;
+  return { ...files, ...deployed({ pod: 'terminationGracePeriodSeconds: 1', settings }) };
+}
+
+export function supports(row: Row, given: Record<string, Cell>) {
+  const cells = { ...given, 'shutdown-budget': given['missing-idempotency'] };
   const names = rules.map(({ name }) => name).filter((name) => !OF_COMMENTS.includes(name));
   const known = Object.entries(cells).filter(([rule]) => !OF_COMMENTS.includes(rule));
   describe(row.title, () => {
@@ -39,7 +48,9 @@ export function supports(row: Row, cells: Record<string, Cell>) {
     test.each(known.filter((cell): cell is [string, Files] => typeof cell[1] !== 'string'))(
       '%s',
       async (rule, files) => {
-        const { findings, consumers } = await checkAll(files);
+        const { findings, consumers } = await checkAll(
+          rule === 'shutdown-budget' ? await deployedTooBriefly(files) : files,
+        );
         expect(consumers.map(({ client }) => client)).toContain(row.client);
         expect(findings.map((finding) => finding.rule)).toContain(rule);
       },

@@ -12,11 +12,13 @@ import type { ConsumerInfo } from '../../../server/src/lsp/protocol';
 import type { FindingInfo } from './order';
 import { placeName, selecting } from './places';
 
-/** A row of the view: a consumer, or one of its findings. */
+/** A row of the view: a consumer, one of its findings, its delivery verdict, or what is not known of it. */
 export interface ConsumerNode {
   id: string;
   consumer: ConsumerInfo;
   finding?: FindingInfo;
+  part?: 'delivery' | 'unknowns';
+  unknown?: ConsumerInfo['unknowns'][number];
 }
 
 const ICONS: Record<FindingInfo['severity'], ThemeIcon> = {
@@ -51,10 +53,12 @@ function consumerItem({ id, consumer }: ConsumerNode): TreeItem {
     location,
     findings: [gravest],
   } = consumer;
-  const state = gravest ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None;
+  const state = gravest ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
   return Object.assign(new TreeItem(groupId ?? 'unknown group', state), {
     id,
-    description: [topics.join(', '), name].filter(Boolean).join(' · '),
+    description: [topics.join(', '), name, consumer.delivery.verdict.replace('unknown', 'delivery unknown')]
+      .filter(Boolean)
+      .join(' · '),
     tooltip: [`${name} (${client}), ${placeName(location)}`, ...headline.split(' · ')].join('\n'),
     iconPath: gravest ? ICONS[gravest.severity] : new ThemeIcon('symbol-method'),
     contextValue: gravest ? 'consumer.fixable' : 'consumer',
@@ -73,16 +77,48 @@ const findingItem = (id: string, { rule, severity, message, location }: FindingI
     command: opening(location),
   });
 
+function deliveryItem({ verdict, reasons }: ConsumerInfo['delivery']): TreeItem {
+  const icon = { 'can lose': 'debug-disconnect', 'can repeat': 'sync', guarded: 'shield', unknown: 'question' }[
+    verdict
+  ];
+  const description = reasons.join('; ');
+  return { label: `Delivery: ${verdict}`, description, tooltip: description, iconPath: new ThemeIcon(icon) };
+}
+
+function itemOf(node: ConsumerNode): TreeItem {
+  const { id, consumer, finding, part, unknown } = node;
+  if (finding) return findingItem(id, finding);
+  if (unknown) return { id, label: unknown.name, description: unknown.reason, command: opening(unknown.location) };
+  if (part === 'delivery') return { id, ...deliveryItem(consumer.delivery) };
+  if (!part) return consumerItem(node);
+  return {
+    id,
+    label: 'Not known',
+    description: consumer.unknowns.map(({ name }) => name).join(', '),
+    iconPath: new ThemeIcon('question'),
+    collapsibleState: TreeItemCollapsibleState.Collapsed,
+  };
+}
+
+function childrenOf({ id, consumer, part }: ConsumerNode): ConsumerNode[] {
+  if (part) return consumer.unknowns.map((unknown) => ({ id: `${id} ${unknown.name}`, consumer, unknown }));
+  const parts = consumer.unknowns.length > 0 ? (['delivery', 'unknowns'] as const) : (['delivery'] as const);
+  return [
+    ...consumer.findings.map((finding) => ({ id: `${id} ${finding.rule}`, consumer, finding })),
+    ...parts.map((each) => ({ id: `${id} ${each}`, consumer, part: each })),
+  ];
+}
+
 export const consumerTree = (
   all: () => ConsumerInfo[],
   onDidChangeTreeData: Event<void>,
 ): TreeDataProvider<ConsumerNode> => ({
   onDidChangeTreeData,
-  getTreeItem: (node) => (node.finding ? findingItem(node.id, node.finding) : consumerItem(node)),
+  getTreeItem: itemOf,
   getChildren: (parent) =>
     numbered(
       parent
-        ? parent.consumer.findings.map((finding) => ({ ...parent, id: `${parent.id} ${finding.rule}`, finding }))
+        ? childrenOf(parent)
         : all().map((consumer) => ({ id: `${consumer.location.uri} ${consumer.name}`, consumer })),
     ),
 });

@@ -1,4 +1,4 @@
-import type { Report } from '../service/report';
+import type { ConsumerReport, Report } from '../service/report';
 import type { Site } from '../text/source';
 import type { AppliedFix } from './fix';
 import { printableLines, shownPath } from './terminal';
@@ -23,19 +23,26 @@ export function placeOf({ source, start, end }: Site): Place {
   };
 }
 
+function consumerJson(consumer: ConsumerReport): object {
+  const { site, client, groupId, topics, batchSize, deadlineMs, headline } = consumer;
+  return {
+    ...placeOf(site),
+    client,
+    groupId,
+    topics,
+    batchSize,
+    deadlineMs,
+    headline,
+    delivery: consumer.delivery(),
+    unknowns: consumer.unknowns().map(({ site: own = site, ...unknown }) => ({ ...unknown, ...placeOf(own) })),
+  };
+}
+
 /** The public contract in docs/command-line.md: fields may be added, never changed. */
 export function formatJson({ consumers, findings, skipped }: Report, fixed: AppliedFix[] | undefined): string {
   const indexes = new Map(consumers.map((consumer, index) => [consumer, index]));
   const json = {
-    consumers: consumers.map(({ site, client, groupId, topics, batchSize, deadlineMs, headline }) => ({
-      ...placeOf(site),
-      client,
-      groupId,
-      topics,
-      batchSize,
-      deadlineMs,
-      headline,
-    })),
+    consumers: consumers.map(consumerJson),
     findings: findings.map((finding) => ({
       rule: finding.rule,
       severity: finding.severity,

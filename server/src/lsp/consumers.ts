@@ -67,6 +67,10 @@ export class ConsumerList {
       deadlineMs,
       headline,
       breakingPoint,
+      delivery: consumer.delivery(),
+      unknowns: consumer
+        .unknowns()
+        .map(({ site = consumer.site, ...unknown }) => ({ ...unknown, location: documents.location(site) })),
       slowCalls: slowCalls.map(({ site, ...call }) => ({ ...call, location: documents.location(site) })),
       findings: findings.map(({ rule, severity, message, site }) => ({
         rule,

@@ -1,12 +1,14 @@
 import { MarkupKind, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Explanation, Place } from '../service/assist/help';
-import type { ConsumerReport, Details } from '../service/report';
+import type { ConsumerReport, Unknown } from '../service/report';
 import type { Site } from '../text/source';
 import { settingAt } from './assist';
 import { pathOf, rangeOf } from './documents';
 import { escapeMarkdown, link, table } from '../text/markdown';
 import type { Session } from './session';
+
+const MAX_UNKNOWNS = 8;
 
 /** The consumers whose site is on this position's line. */
 export async function consumersAt({ workspace }: Session, uri: string, { line }: Position): Promise<ConsumerReport[]> {
@@ -25,7 +27,7 @@ export function offerHover(session: Session): void {
       return { contents: { kind: MarkupKind.Markdown, value: settingMarkdown(setting) }, range: rangeOf(setting.site) };
     const consumers = await consumersAt(session, textDocument.uri, position);
     if (consumers.length === 0) return null;
-    const value = consumers.map((consumer) => budgetMarkdown(consumer.details())).join('\n\n---\n\n');
+    const value = consumers.map((consumer) => consumerMarkdown(consumer)).join('\n\n---\n\n');
     return { contents: { kind: MarkupKind.Markdown, value } };
   });
 }
@@ -55,10 +57,22 @@ function settingMarkdown({ name, meaning, facts, inForce, overrides }: Explanati
   return blocks.filter(Boolean).join('\n\n');
 }
 
-function budgetMarkdown({ summary, settings, calls }: Details): string {
+function unknownsMarkdown(unknowns: Unknown[]): string | undefined {
+  const shown = unknowns
+    .slice(0, MAX_UNKNOWNS)
+    .map(({ name, reason, site }) => `${linkTo(name, site)} (${escapeMarkdown(reason)})`);
+  const more = unknowns.length - shown.length;
+  return shown.length > 0 ? `**Not known:** ${shown.join(', ')}${more > 0 ? `, and ${more} more` : ''}.` : undefined;
+}
+
+function consumerMarkdown(consumer: ConsumerReport): string {
+  const { summary, settings, calls } = consumer.details();
+  const { verdict, reasons } = consumer.delivery();
   const blocks = [
     // One paragraph, as a hover is only about a dozen lines high.
     `**Poll budget:** ${escapeMarkdown(summary.join(' '))}`,
+    `**Delivery: ${verdict}**, as ${escapeMarkdown(reasons.join('; '))}.`,
+    unknownsMarkdown(consumer.unknowns()),
     table(
       ['Setting', 'Value', 'From'],
       settings.map(({ name, value, origin, site }) => [

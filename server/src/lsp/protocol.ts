@@ -2,6 +2,7 @@
 import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
 import type { Metered } from '../budget/metered';
 import type { Change, Plan, Preview } from '../budget/plan';
+import type { Delivery, Unknown } from '../service/report';
 import { wantedExtensions } from '../service/files';
 import { BUILD_FILE_NAMES, MANIFEST_NAMES } from '../workspace/stacks';
 
@@ -25,6 +26,10 @@ export const consumersChanged = 'pollwise/consumersChanged';
 /** A request with no parameters, answered with `NamedCluster[]`. It analyses every profile anew, so ask sparingly. */
 export const clustersRequest = 'pollwise/clusters';
 export type { NamedCluster } from '../service/report';
+
+/** A request with `{ text }`, a start-up log, answered with a `LogComparison`. */
+export const compareLogRequest = 'pollwise/compareLog';
+export type { LogComparison } from '../service/startup-log';
 
 /** The client's own command, given `{ planId }`. It is offered only where `capabilities.experimental` has this key. */
 export const openPlannerCommand = 'pollwise.openPlanner';
@@ -77,6 +82,9 @@ export interface ConsumerInfo {
   headline: string;
   /** Such as "evicted above 600 ms a record". */
   breakingPoint: string | null;
+  delivery: Delivery;
+  /** Where one has no place of its own, the consumer's. */
+  unknowns: (Omit<Unknown, 'site'> & { location: Location })[];
   /** What takes its time, the slowest first. */
   slowCalls: { name: string; time: string; evidence: string; location: Location }[];
   findings: { rule: string; severity: 'error' | 'warning' | 'information'; message: string; location: Location }[];

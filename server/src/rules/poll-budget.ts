@@ -183,6 +183,7 @@ function check(assessment: Assessment): Problem[] {
       trail: [],
       settings: [...evidenceOf(consumer, breach.cost), ...settings],
       alsoAt: settings.map(({ site }) => site),
+      allows: recordsBeforeStop(assessment),
       // Advice is given once, whichever entries set the same numbers.
       variant: JSON.stringify([
         consumer.handler.start,

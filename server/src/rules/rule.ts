@@ -19,8 +19,6 @@ export interface RulePage {
 }
 
 export interface Rule extends RulePage {
-  /** It reads `consumer.deployment`, so it runs again in an environment that changes none of the consumer's settings. */
-  readsDeployment?: true;
   check(assessment: Assessment): Problem[];
 }
 
@@ -34,6 +32,8 @@ export interface Problem {
   alsoAt?: Site[];
   /** Tells apart problems at one site that need different fixes, as under two profiles. */
   variant?: string;
+  /** The largest batch that its deployment allows. Of problems that are one finding, the least speaks for all. */
+  allows?: number;
   /** Names a cause that has no place in the project. Its problems are one finding, at the first of their sites. */
   cause?: string;
   /** One cause gives one finding: these rules' problems with this consumer, at a site or anywhere, follow from this one. */

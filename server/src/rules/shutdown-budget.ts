@@ -121,6 +121,5 @@ export const shutdownBudget: Rule = {
   name: 'shutdown-budget',
   summary: 'The work in hand at a stop outlasts the grace period of its deployment',
   page,
-  readsDeployment: true,
   check,
 };

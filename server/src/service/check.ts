@@ -8,8 +8,9 @@ import { ignoresAt } from '../program/notes';
 import { consumerRules } from '../rules';
 import type { Problem } from '../rules/rule';
 import { groupBy } from '../text/group';
-import { perNode } from '../text/once';
+import { perNode, lazily } from '../text/once';
 import { siteKey } from '../text/source';
+import { deliveryOf } from './delivery';
 import { describe } from './describe';
 import { meteredOf } from './metered';
 import { planOf } from './plan';
@@ -89,6 +90,7 @@ export function findingsOf(
     const key = [keyOf(rule, problem), ...ignoredBy.map(({ site }) => siteKey(site))].join(' ');
     const known = found.get(key);
     const profiles = consumer.profile === undefined ? [] : [consumer.profile];
+    if (known && (problem.allows ?? Infinity) < (known.problem.allows ?? Infinity)) known.problem = problem;
     if (!known) found.set(key, { rule, problem, consumer, profiles, ignoredBy });
     else if (known.profiles.length > 0) known.profiles.push(...profiles);
     else if (profiles.length > 0 && SEVERITY_RANK[problem.severity] > SEVERITY_RANK[known.problem.severity])
@@ -152,6 +154,13 @@ export function check(
     assessments.find(({ consumer }) => consumer.profile === profile) ?? usual;
   const report: ConsumerReport = {
     ...describe(usual),
+    delivery: lazily(() =>
+      deliveryOf(usual, (rule) =>
+        project.settings.rules.get(rule.name) === 'off'
+          ? rule.check(usual)
+          : judge.problemsOf(usual.consumer).flatMap((found) => (found.rule === rule.name ? found.problem : [])),
+      ),
+    ),
     plan(profile) {
       const { consumer } = under(profile);
       const others = (): Consumer[] => othersOf(consumer, variants, everyConsumer());

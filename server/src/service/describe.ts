@@ -4,12 +4,12 @@ import { allowanceMs, batchMs, recordsToEvict, verdictOf } from '../budget/budge
 import { formatMs, plural } from '../budget/format';
 import type { Consumer, Setting } from '../clients/consumer';
 import type { FunctionDecl } from '../program/form';
-import { bodiesOf, type Step } from '../program/steps';
 import { functionAround, functionsOf, typeAround } from '../program/walk';
 import { eviction, shortened } from '../rules/rule';
 import { contains, type Site, siteKey } from '../text/source';
 import { baseName } from '../workspace/paths';
 import type { ConsumerReport, Details, Outline } from './report';
+import { unknownsOf } from './unknowns';
 
 /** A consumer in words, for lenses, hovers and the command line. */
 
@@ -128,16 +128,6 @@ function callRow({ effect: { name, call, timeout, duration, entry } }: PathCall)
     : row('unknown', entry.timeout ? 'timeout not resolved' : 'no evidence');
 }
 
-function unresolvedIn(steps: Step[], seen = new Set<Step[]>()): Details['calls'] {
-  if (seen.has(steps)) return [];
-  seen.add(steps);
-  return steps.flatMap((step) =>
-    step.kind === 'unresolved'
-      ? [{ name: step.name, site: shortened(step.site), time: 'unknown', evidence: 'not followed' }]
-      : bodiesOf(step).flatMap((body) => unresolvedIn(body, seen)),
-  );
-}
-
 function distinctRows(all: Details['calls']): Details['calls'] {
   const rows = new Map<string, Details['calls'][number]>();
   for (const row of all) {
@@ -147,12 +137,9 @@ function distinctRows(all: Details['calls']): Details['calls'] {
   return [...rows.values()];
 }
 
-function callRows({ consumer, times, calls }: Assessment): Details['calls'] {
+function callRows({ times, calls }: Assessment): Details['calls'] {
   const items = [...(times?.likely.cost ?? []), ...(times?.ceiling.cost ?? [])];
-  return distinctRows([...items.map(itemRow), ...calls.map(callRow), ...unresolvedIn(consumer.cycle)]).slice(
-    0,
-    MAX_ROWS,
-  );
+  return distinctRows([...items.map(itemRow), ...calls.map(callRow)]).slice(0, MAX_ROWS);
 }
 
 function slowCallRows({ times, calls }: Assessment): Details['calls'] {
@@ -178,7 +165,7 @@ export function handlerOf({ site, handler, run: { program } }: Consumer): Pick<O
   };
 }
 
-export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan'> {
+export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan' | 'delivery'> {
   const { site, client, group, topics, batch, deadline, polledApart } = assessment.consumer;
   const poll = polledApart ?? assessment.consumer;
   let outline: Outline | undefined;
@@ -191,6 +178,7 @@ export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan'> {
     deadlineMs: poll.deadline?.value ?? null,
     environment: (assessment.consumer.deployment && assessment.consumer.environment) ?? null,
     headline: headlineOf(assessment),
+    unknowns: () => unknownsOf(assessment),
     refactorings: () => assessment.consumer.refactorings?.() ?? [],
     details: () => ({
       summary: summaryOf(assessment),

@@ -31,12 +31,28 @@ export interface ConsumerReport {
   headline: string;
   /** The itemised budget. All of it is plain text, which adapters must escape. */
   details(): Details;
+  delivery(): Delivery;
+  unknowns(): Unknown[];
   /** What an editor's lists show of it. */
   outline(): Outline;
   /** Under a profile where it differs, or else the chosen or default one. */
   plan(profile?: string): Planned & { metered: () => Metered };
   /** The patterns that its code can be rewritten to. */
   refactorings(): Pick<Fix, 'title' | 'edits'>[];
+}
+
+export interface Delivery {
+  verdict: 'can lose' | 'can repeat' | 'guarded' | 'unknown';
+  /** Clauses, the verdict's own first. */
+  reasons: string[];
+}
+
+/** A setting, a call or a call's timeout that could not be worked out. */
+export interface Unknown {
+  kind: 'setting' | 'call' | 'timeout';
+  name: string;
+  reason: string;
+  site?: Site;
 }
 
 export interface Planned {

@@ -1,6 +1,6 @@
 import type { Change } from '../budget/plan';
 import { clustersIn } from '../clients/addresses';
-import type { Consumer } from '../clients/consumer';
+import type { Consumer, Project } from '../clients/consumer';
 import { springIn } from '../clients/spring/files';
 import { CannotChange, type TrialState } from '../fixes/trial';
 import { type Mistake, Source } from '../text/source';
@@ -104,10 +104,19 @@ export class Service {
   clusters(): NamedCluster[] {
     const project = { ...this.#analysis.project(), wantsAddresses: true };
     const projects = project.profiles ? [project, { ...project, profiles: undefined }] : [project];
-    const units = this.#analysis
+    return projects.flatMap((each) => this.#findAgain(each).flatMap(clustersOf));
+  }
+
+  /** After a report, every consumer under each profile. A report keeps up to date only the settings that it reads. */
+  consumersAnew(): Consumer[] {
+    return this.#findAgain(this.#analysis.project()).flat();
+  }
+
+  #findAgain(project: Project): Consumer[][] {
+    return this.#analysis
       .candidates()
-      .flatMap((path) => (this.#analysis.file(path).checked.length > 0 && this.#analysis.program.unit(path)) || []);
-    return projects.flatMap((each) => units.flatMap((unit) => consumersIn(unit, each).flatMap(clustersOf)));
+      .flatMap((path) => (this.#analysis.file(path).checked.length > 0 && this.#analysis.program.unit(path)) || [])
+      .flatMap((unit) => consumersIn(unit, project));
   }
 
   /**
