@@ -94,7 +94,13 @@ function bindFields(
   depth: number,
 ): void {
   const { run } = at.scope;
-  for (const type of ancestryOf(run, object.type).types) {
+  const { types, libraries } = ancestryOf(run, object.type);
+  const isConfig = libraries.some(({ use }) => use.ref.name === 'ConsumerConfig');
+  for (const [key, entry] of isConfig && section !== undefined ? settings.under(section) : []) {
+    const property = propertyFor(key);
+    if (property && entry.value) writeField(at, object, property, valueOf(entry));
+  }
+  for (const type of types) {
     for (const { name, type: ref, static: isStatic } of type.fields) {
       if (isStatic || !/^[A-Z]/.test(name)) continue;
       const [key, before] = [section === undefined ? undefined : below(section, name), readField(run, object, name)];

@@ -1,3 +1,4 @@
+import { INSTRUMENTED_POLL } from '../../catalog/dotnet/kafka';
 import type { Unit } from '../../program/form';
 import { type Application, Run } from '../../program/interpreter/run';
 import { callsNamed } from '../../program/walk';
@@ -33,10 +34,10 @@ function applicationsOf(unit: Unit, project: Project): Application[] {
 
 export const dotnetClient: Client = {
   extensions: SOURCES.csharp.extensions,
-  mayHold: (text) => text.includes('.Consume('),
+  mayHold: (text) => text.includes('.Consume(') || text.includes(INSTRUMENTED_POLL),
   find(unit, project): Consumer[][] {
     const applications = applicationsOf(unit, project);
-    const found = callsNamed(unit, 'Consume').flatMap((call) => {
+    const found = [...callsNamed(unit, 'Consume'), ...callsNamed(unit, INSTRUMENTED_POLL)].flatMap((call) => {
       const all = applications.flatMap((application) => loopsAt(new Run(application), call).map(dotnetConsumer));
       // A host that uses the library need not run its consumer.
       const named = all.filter(({ group }) => group.value !== undefined);

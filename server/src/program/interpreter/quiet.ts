@@ -45,11 +45,19 @@ function changesValues(node: Node): boolean {
   return node.kind === 'assign' || (node.kind === 'evaluate' && !changesNothing(node.value));
 }
 
+/** The class whose new object a chain of calls begins with. */
+function headOf(expr: Expr): string {
+  const root = rootOf(expr);
+  return nameOf(root.kind === 'new' ? root.callee : root) ?? '';
+}
+
 /** As a loop does that tries until the broker is there. */
 export const makesConsumer = (node: Node): boolean =>
   node.kind === 'assign' &&
   (node.value.kind === 'new' || node.value.kind === 'call') &&
-  /consumer$/i.test(nameOf(node.value.callee) ?? '');
+  /consumer(builder)?$/i.test(
+    nameOf(node.value.callee) === 'Build' ? headOf(node.value) : (nameOf(node.value.callee) ?? ''),
+  );
 
 /** A `while` loop is the program at work, unless it fills something in or finds a value. */
 const fillsIn = (node: Node): boolean =>
