@@ -104,9 +104,7 @@ describe('settings', () => {
     ],
     [
       'a subclass of the server',
-      started(
-        `class Own extends ServerKafka { constructor(options) { super(options); } }\n${hybrid(`{ strategy: new Own({ ${session('8000')} }) }`)}`,
-      ),
+      started(`class Own extends ServerKafka {}\n${hybrid(`{ strategy: new Own({ ${session('8000')} }) }`)}`),
       'g-server null 8000',
     ],
     [

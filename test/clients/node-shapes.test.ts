@@ -52,6 +52,33 @@ describe('settings', () => {
       'e null 8000',
     ],
     ['config without files', reading(config), 'null null null'],
+    [
+      'the service’s .env in shared code',
+      {
+        'app/a.ts': `${KAFKA}import { group } from '../lib/env';\n${running('group()')}`,
+        'app/.env': 'G=e',
+        'lib/env.ts': 'export const group = () => process.env.G;',
+      },
+      'e null 9000',
+    ],
+    [
+      'convict',
+      reading(
+        "import convict from 'convict';\nconst all = convict({ k: { G: { default: 'g', env: 'G' }, S: { default: 9000 } } });\nconst env = all.get('k');",
+        { '.env': 'G=e' },
+      ),
+      'e null 9000',
+    ],
+    [
+      'a file that is read',
+      reading(
+        "import fs from 'fs';\nimport yaml from 'js-yaml';\nconst env = yaml.load(fs.readFileSync('a.yml', 'utf8'));",
+        {
+          'a.yml': 'G: g\nS: 9000',
+        },
+      ),
+      'g null 9000',
+    ],
     ['ms', plain("ms('9s')", "import ms from 'ms';"), 'g null 9000'],
     ['an empty text', plain("parseInt(process.env.S || '') || 9000"), 'g null 9000'],
     ['a test for a number', plain('Number.isFinite(n) ? n : 9000', 'const n = Number(process.env.S);'), 'g null 9000'],
@@ -99,6 +126,35 @@ describe('ways to a handler', () => {
     ['an object of handlers', registry('{}', 'this.handlers[topic] = handle', 'await this.handlers[topic]();')],
     ['a list of handlers', registry('[]', 'this.handlers.push(handle)', 'for (const h of this.handlers) await h();')],
     [
+      'a map of lists of handlers',
+      registry(
+        'new Map()',
+        'if (!this.handlers.has(topic)) this.handlers.set(topic, []); this.handlers.get(topic).push(handle)',
+        'for (const h of this.handlers.get(topic) ?? []) await h();',
+      ),
+    ],
+    [
+      'a consumer made in a retry loop',
+      {
+        'a.ts': `${KAFKA}${AXIOS}export async function start() { let consumer;
+          while (true) { try { consumer = kafka.consumer({ groupId: 'g' }); await consumer.connect(); break; } catch {} }
+          await consumer.run({ eachMessage: ${HANG} }); }`,
+      },
+    ],
+    [
+      'a dynamic module’s options',
+      {
+        'package.json': '{ "dependencies": { "kafkajs": "2", "@nestjs/common": "11" } }',
+        'kafka.ts': `${KAFKA}${AXIOS}import { Inject, Module } from '@nestjs/common';
+          class Orders { constructor(@Inject('OPTIONS') private options) {}
+            async onModuleInit() { ${running('this.options.group', '9000', HANG)} } }
+          @Module({}) export class Bus {
+            static register(options) { return { module: Bus, providers: [{ provide: 'OPTIONS', useValue: options }, Orders] }; } }`,
+        'app.ts': `import { Module } from '@nestjs/common';\nimport { Bus } from './kafka';
+          @Module({ imports: [Bus.register({ group: 'g' })] }) export class App {}`,
+      },
+    ],
+    [
       'a module’s map of handlers',
       {
         'kafka.ts': `${KAFKA}const handlers = new Map();\nexport function register(topic, handle) { handlers.set(topic, handle); }
@@ -140,6 +196,12 @@ describe('ways to a handler', () => {
     const handler = running("'g'", '9000', `({ message }) => Bluebird.map(message.headers, ${HANG})`);
     const files = { 'a.ts': `${KAFKA}${AXIOS}import Bluebird from 'bluebird';\n${handler}` };
     expectMarks(files, await checkAll(files));
+  });
+
+  test('a lost consumer is neither of two that a file makes', async () => {
+    const code = `${KAFKA}kafka.consumer({ groupId: 'a' });\nkafka.consumer({ groupId: 'b' });
+      await pick().run({ eachMessage: async () => {} });`;
+    expect(await consumersOf({ 'a.ts': code })).toEqual(['kafkajs null null 30000']);
   });
 
   test('a required client needs no manifest', async () => {

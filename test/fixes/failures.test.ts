@@ -79,9 +79,19 @@ describe('swallowed-failure', () => {
     ]);
   });
 
+  test('goes on skipping a bad message, which would stop KafkaJS', async () => {
+    const files = scripted('console.error(e);', `JSON.parse(String(message.value)); ${QUERY}`);
+    expect(await diffs(files, 'swallowed-failure')).toEqual([
+      `# consumer.ts\n+if (!(e instanceof SyntaxError)) throw new Error('Could not handle the message', { cause: e });`,
+    ]);
+  });
+
   test.each([
     ['a poll loop would end', loop(`for (var record : ${POLL}) { ${caught('')} }`)],
-    ['a bad message would stop KafkaJS', scripted('console.error(e);', `JSON.parse(String(message.value)); ${QUERY}`)],
+    [
+      'a catch that covers parsing ends in a return',
+      scripted('console.error(e); return;', `JSON.parse(String(message.value)); ${QUERY}`),
+    ],
     [
       'the record is acknowledged anyway',
       {

@@ -114,3 +114,36 @@ describe('node-rdkafka', () => {
     ],
   ])('%s %#', (rule, files, added) => expectFix(files, rule, added));
 });
+
+describe('in any handler', () => {
+  const plain = (head: string) => {
+    const files = nestService('work(order);', { top: WORK });
+    return { ...files, 'src/orders.ts': files['src/orders.ts'].replace('async on(@Payload() order: any)', head) };
+  };
+  test.each([
+    ['auto-commit-loss', plain('on(@Payload() order: any)'), 'async on('],
+    [
+      'auto-commit-loss',
+      plain('public on(@Payload() order: any): void'),
+      'public async on(@Payload() order: any): Promise<void>',
+    ],
+    [
+      'swallowed-failure',
+      nestService(
+        'try {\n      await work(JSON.parse(order));\n    } catch (error) {\n      console.error(error);\n    }',
+        { top: WORK.replace('{ signal', "{ method: 'POST', signal") },
+      ),
+      'if (!(error instanceof SyntaxError)) throw',
+    ],
+  ])('%s', (rule, files, added) => expectFix(files, rule, added));
+
+  test('a call that reports to a callback is not awaited', async () => {
+    const top = "import mysql from 'mysql2';\nconst db = mysql.createPool({});";
+    const files = nestService(
+      "db.query('UPDATE t SET a = 1 WHERE id = ?', [order.id], (error) => console.log(error));",
+      { top },
+    );
+    const [finding] = await warningsOf(files);
+    expect([finding.rule, finding.fixes().length]).toEqual(['auto-commit-loss', 1]);
+  });
+});

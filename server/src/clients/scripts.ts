@@ -20,6 +20,7 @@ export const mayUse = (unit: Unit, { program }: Pick<Project, 'program'>, name: 
 /** Any of them may be used inside a NestJS application. */
 export const scriptApplication = (unit: Unit, project: Project): Application => ({
   ...applicationAround(unit, project),
+  home: unit.source.path,
   framework: mayUse(unit, project, NEST_COMMON) ? nestFramework : undefined,
 });
 

@@ -95,6 +95,10 @@ export interface CodeWriter {
   guard(statement: Site, test: string): Edit;
   /** Ends a catch of a function by passing its failure on, in place of the `exit` that ends it now. */
   rethrow(fn: FunctionDecl, clause: Catch, exit: Site | undefined): Edit | undefined;
+  /** The same, but for the failures of its own JSON parser, which the catch goes on swallowing. */
+  rethrowUnlessUnparsed?(clause: Catch): Edit | undefined;
+  /** Makes a function that returns nothing asynchronous. */
+  makeAsync?(fn: FunctionDecl): Edit[] | undefined;
   /** Waits for the future that a statement drops. A `plain` one has only the least of a future's methods. */
   waitFor(unit: Unit, fn: FunctionDecl, statement: StmtOf<'evaluate'>, plain: boolean): Edit[] | undefined;
 }

@@ -11,13 +11,14 @@ import { membersAround, type Scope } from '../../program/interpreter/scope';
 import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
 import { objectOf } from '../../program/objects/typed';
-import { force, isNull, type Known, unknown } from '../../program/values';
+import { force, isNull, type Known, type LibraryCall, unknown } from '../../program/values';
 import { callsNamed, functionAround } from '../../program/walk';
 import { contains } from '../../text/source';
 import type { Consumer, Project } from '../consumer';
 import { distinct, forEachRecord, withGroupLatency, withLatency } from '../cycle';
 import { latencyAround, mayUse, scriptApplication } from '../scripts';
 import { entryOf, stringsOf } from '../settings';
+import { onlyConsumerFor } from './making';
 import { payloadOf } from './payload';
 import type { Running } from './running';
 
@@ -67,7 +68,9 @@ function runCallAt(scope: Scope, call: CallExpr, wanted: Package): RunCall | und
   const [eachMessage, eachBatch] = [handlerFor('eachMessage'), handlerFor('eachBatch')];
   const handler = eachMessage ?? eachBatch;
   if (packageOf(receiver, scope) !== wanted || (!handler && receiver.kind !== 'library')) return undefined;
-  const { calls } = new Construction(() => false).add(receiver);
+  const callsOf = (made: Known): LibraryCall[] => new Construction(() => false).add(made).calls;
+  const isSeen = callsOf(receiver).some(({ name }) => name === 'consumer');
+  const calls = callsOf(isSeen ? receiver : (onlyConsumerFor(run, scope.unit) ?? receiver));
   const [given, client] = ['consumer', 'new'].map((made) => calls.find(({ name }) => name === made)?.args[0]);
   const config = given?.kind === 'map' ? given : copyOf(run, unknown(), site);
   const batched = !eachMessage && eachBatch !== undefined;

@@ -85,7 +85,7 @@ function variablesOf(options: MapValue, at: CallSite): Value {
 
 function loadAll(run: Run, home: Unit): Loaded {
   const calls = [...unitsWith(run, home.main, 'ConfigModule.for')]
-    .filter((unit) => !isOfAnotherApp(run, home.main, unit))
+    .filter((unit) => !isOfAnotherApp(run, unit))
     .flatMap(nodesWithDecorators)
     .filter(isCall)
     .filter(({ callee }) => /\bConfigModule\.for(Root|Feature)$/.test(textOf(callee)));

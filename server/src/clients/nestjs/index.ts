@@ -109,7 +109,7 @@ export const nestClient: Client = {
     // A decorator of the project's may stand for either.
     (text.includes('@Controller(') && /kafka|topic|@Payload|@\w*(Pattern|Event|Consume|Subscribe)/i.test(text)),
   find(unit, project): Consumer[][] {
-    const run = new Run({ ...applicationAround(unit, project), framework: nestFramework });
+    const run = new Run({ ...applicationAround(unit, project), home: unit.source.path, framework: nestFramework });
     const all = lazily(() => serversAround(run, unit.main));
     return typesOf(unit)
       .flatMap((type) => handlersOf(run, type))

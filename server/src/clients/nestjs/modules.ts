@@ -8,7 +8,6 @@ import { ancestryOf, findAnnotation } from '../../program/objects/types';
 import { force, type Known, unknown, type Value } from '../../program/values';
 import { nodesIn } from '../../program/walk';
 import { calledName, receiverOf } from '../../program/written';
-import type { Site } from '../../text/source';
 import { folderOf, foldersUpTo } from '../../workspace/paths';
 import { entryOf } from '../settings';
 
@@ -20,10 +19,10 @@ export interface Controllers {
 }
 
 /** A repository of many applications may have one manifest. Each lies under its own `main.ts`. */
-export function isOfAnotherApp({ program: { workspace } }: Run, home: Site, { source }: Unit): boolean {
+export function isOfAnotherApp({ program: { workspace }, application: { home } }: Run, { source }: Unit): boolean {
   const appOf = (path: string): string | undefined =>
     foldersUpTo(workspace.root, folderOf(path)).find((folder) => workspace.exists(`${folder}/main.ts`));
-  const [own, other] = [appOf(home.source.path), appOf(source.path)];
+  const [own, other] = [home && appOf(home), appOf(source.path)];
   return own !== undefined && other !== undefined && own !== other;
 }
 

@@ -1,8 +1,9 @@
 import { NEST_COMMON } from '../../catalog/nest';
 import type { Expr, ExprOf, Variable } from '../../program/form';
 import { callValue } from '../../program/interpreter/calls';
-import { evaluate } from '../../program/interpreter/expressions';
+import { evaluate, evaluateAsWritten } from '../../program/interpreter/expressions';
 import { scopeAt } from '../../program/interpreter/modules';
+import { observe } from '../../program/interpreter/reach';
 import { perRun, type Run } from '../../program/interpreter/run';
 import type { Scope } from '../../program/interpreter/scope';
 import { definite } from '../../program/marks';
@@ -10,8 +11,8 @@ import { sharedInstance } from '../../program/objects/instances';
 import { typed } from '../../program/objects/typed';
 import { findAnnotation } from '../../program/objects/types';
 import { defer, force, type Known, type MapValue, unknown, type Value } from '../../program/values';
-import { nameOf } from '../../program/walk';
-import { unitsWith } from '../../program/written';
+import { functionAround, nameOf } from '../../program/walk';
+import { unitOf, unitsWith } from '../../program/written';
 import { textOf } from '../../text/source';
 import { entryOf } from '../settings';
 import { registeredUnder } from './config';
@@ -22,6 +23,20 @@ import { isOfAnotherApp } from './modules';
 
 const valueOf = (run: Run, expr: Expr): Known => definite(evaluate(scopeAt(run, expr), expr));
 
+/** In a dynamic module's method, a provider is made once for each call, from what that is given. */
+function madeAt(run: Run, provider: Expr): Known[] {
+  if (functionAround(unitOf(run, provider), provider).params.length === 0) return [valueOf(run, provider)];
+  return observe(
+    run,
+    provider,
+    (scope) => {
+      const value = definite(evaluateAsWritten(scope, provider));
+      return { seen: [value], value };
+    },
+    1,
+  );
+}
+
 const tokenOf = (provider: ExprOf<'object'>): Expr | undefined =>
   provider.entries.find(({ key }) => key?.kind === 'literal' && key.value === 'provide')?.value;
 
@@ -30,14 +45,13 @@ function providersOf(run: Run, token: Expr): MapValue[] {
   const spelled = (expr: Expr): string => (expr.kind === 'literal' ? String(expr.value) : textOf(expr));
   const word = token.kind === 'literal' ? spelled(token) : nameOf(token);
   return [...(word ? unitsWith(run, token, word, (text) => /\bprovide\s*:/.test(text)) : [])]
-    .filter((unit) => !isOfAnotherApp(run, token, unit))
+    .filter((unit) => !isOfAnotherApp(run, unit))
     .flatMap(nodesWithDecorators)
     .flatMap((node) => {
       const own = node.kind === 'object' ? tokenOf(node) : undefined;
-      const provider =
-        own && node.kind === 'object' && spelled(own) === spelled(token) ? valueOf(run, node) : undefined;
-      return provider?.kind === 'map' ? provider : [];
-    });
+      return own && node.kind === 'object' && spelled(own) === spelled(token) ? madeAt(run, node) : [];
+    })
+    .filter((provider) => provider.kind === 'map');
 }
 
 export function instanceFor(run: Run, token: Value): Value {

@@ -1,6 +1,7 @@
 import { clauseOf, statementOf } from '../../analysis/failures/catches';
 import { catchesAround, holding } from '../../analysis/failures/places';
 import type { Swallowed } from '../../analysis/failures/swallowed';
+import { isOfType } from '../../catalog';
 import type { Consumer } from '../../clients/consumer';
 import { scopeAt } from '../../program/interpreter/modules';
 import { bodiesOf } from '../../program/steps';
@@ -10,6 +11,10 @@ import type { Fix } from '../fix';
 import { throwing } from './remedies';
 
 const parses = holding((step) => step.kind === 'signal' && step.signal === 'decode');
+
+const parsesOtherwise = holding(
+  (step) => step.kind === 'signal' && step.signal === 'decode' && !isOfType(step.call.receiver.routes, ['global']),
+);
 
 function editFor({ run, offsets, failures }: Consumer, { handler, place }: Swallowed): Edit | undefined {
   const [clause, statement] = [clauseOf(handler), statementOf(run, handler)];
@@ -22,7 +27,8 @@ function editFor({ run, offsets, failures }: Consumer, { handler, place }: Swall
   )
     return undefined;
   // Nor may a record that cannot be decoded begin to stop the consumer.
-  if (failures.unparsed && parses(place.step.body)) return undefined;
+  const sparesUnparsed = failures.unparsed && parses(place.step.body);
+  if (sparesUnparsed && parsesOtherwise(place.step.body)) return undefined;
   const { unit, language } = scopeAt(run, clause);
   const exits = nodesIn(clause.body, false).filter(({ kind }) => kind === 'exit');
   if (exits.some((exit) => exit !== clause.body.at(-1))) return undefined;
@@ -32,6 +38,7 @@ function editFor({ run, offsets, failures }: Consumer, { handler, place }: Swall
     (node) => 'body' in node && Array.isArray(node.body) && node.body.at(-1) === statement,
   );
   if (statement.body.at(-1)?.kind === 'exit' && !isLast) return undefined;
+  if (sparesUnparsed) return exits.length === 0 ? language.writer.rethrowUnlessUnparsed?.(clause) : undefined;
   return language.writer.rethrow(fn, clause, exits[0]);
 }
 

@@ -5,7 +5,7 @@ import { callsNamed, nameOf, nodesIn, statementsOf } from '../../program/walk';
 import { isCall } from '../../program/written';
 import { textOf } from '../../text/source';
 
-/** Calls of a function by names that are not its own. */
+/** Calls of a function that a search for its name misses. */
 
 const WHOLE = 'default';
 
@@ -43,8 +43,18 @@ function callsOfImported(unit: Unit, names: string[], isHome: (from: string) => 
   return [...locals.flatMap((local) => callsNamed(unit, local)), ...direct];
 }
 
+/** Such as `Store.register(options)` among a module's imports. */
+const callsInDecorators = (unit: Unit, name: string): CallExpr[] =>
+  nodesIn(unit.types.flatMap(({ annotations }) => annotations.flatMap(({ elements }) => [...elements.values()])))
+    .filter(isCall)
+    .filter(({ callee }) => nameOf(callee) === name);
+
 export const aliasedCalls: Language['aliasedCalls'] = (home, fn, unitsSaying) => {
-  const names = fn.owner ? [] : exportedAs(home, fn);
+  if (fn.owner)
+    return fn.static
+      ? unitsSaying(`${fn.owner.name}.${fn.name}(`).flatMap((unit) => callsInDecorators(unit, fn.name))
+      : [];
+  const names = exportedAs(home, fn);
   const { name, dir } = posix.parse(home.source.path);
   const stem = name === 'index' ? posix.basename(dir) : name;
   const isHome = (from: string): boolean => from.replace(/(\/index)?(\.[cm]?[jt]s)?$/, '').endsWith(`/${stem}`);

@@ -1,3 +1,4 @@
+import { allValues } from '../../program/builtins/maps';
 import { callValue } from '../../program/interpreter/calls';
 import { forEachItem } from '../../program/interpreter/loops';
 import type { Language } from '../../program/language';
@@ -5,8 +6,18 @@ import { definite } from '../../program/marks';
 import { hasField, readField } from '../../program/objects/fields';
 import { fillRegistry, mayBeRegistry } from '../../program/objects/registries';
 import { ancestryOf } from '../../program/objects/types';
-import { type CallSite, type Known, stringOf, unknown, type Value } from '../../program/values';
-import { isConfigPackage, settingAt } from './config-package';
+import {
+  type CallSite,
+  force,
+  isCallable,
+  type Known,
+  list,
+  type MapValue,
+  stringOf,
+  unknown,
+  type Value,
+} from '../../program/values';
+import { callOnConvict, isConfigPackage, settingAt } from './config-package';
 import { callOnSchema } from './schemas';
 
 /** A `reduce` that starts with a promise makes a chain, whose end waits for all its links. */
@@ -17,11 +28,22 @@ function chainOver(self: Known, [link, start]: Value[], at: CallSite): Value | u
   return last;
 }
 
+/** Under a key that is not known, a map of lists of handlers may give any of them. */
+function handlersIn(map: MapValue): Value | undefined {
+  const items = allValues(map)
+    .map(force)
+    .flatMap((value) => (value.kind === 'list' ? value.items : []));
+  return items.some((item) => isCallable(force(item))) ? list(items, 'unknown') : undefined;
+}
+
 export const callBuiltin: Language['callBuiltin'] = (self, name, args, at) => {
   if (name === 'reduce' && (self.kind === 'list' || self.kind === 'unknown')) return chainOver(self, args, at);
+  if (name === 'get' && self.kind === 'map' && at.scope.run.steps && !self.entries.has(name))
+    return stringOf(args[0]) === undefined ? handlersIn(self) : undefined;
   if (self.kind !== 'library') return undefined;
-  const path = name === 'get' && isConfigPackage(self) ? stringOf(args[0]) : undefined;
-  return path === undefined ? callOnSchema(self, name, args, at) : settingAt(path, at);
+  const path = name === 'get' ? stringOf(args[0]) : undefined;
+  if (path !== undefined && isConfigPackage(self)) return settingAt(path, at);
+  return callOnConvict(self, name, path, at) ?? callOnSchema(self, name, args, at);
 };
 
 export const readMember: Language['readMember'] = (self, name, at) => {

@@ -17,7 +17,7 @@ import {
 } from '../../program/values';
 import { folderOf, foldersUpTo } from '../../workspace/paths';
 
-/** The `config` package, with no `NODE_ENV` set: each file is laid over those before it. */
+/** The `config` package, with no `NODE_ENV` set: each file is laid over those before it. And convict. */
 
 const LAYERS = ['default', 'development', 'local'];
 const VARIABLES = 'custom-environment-variables';
@@ -62,9 +62,30 @@ function variablesIn(names: Value, at: CallSite): Value {
   const known = force(names);
   const name = stringOf(known.kind === 'map' ? memberOf(known, '__name', at) : known);
   if (name !== undefined) return memberOf(environment(at), name, at);
-  if (known.kind !== 'map') return unknown();
+  if (known.kind !== 'map') return isNull(known) ? known : unknown();
   const entries = entriesOf(known).map(([key, inner]): [string, Value] => [key, variablesIn(inner, at)]);
   return mapOf(at.scope.run, known.site, Object.fromEntries(entries));
+}
+
+/** What a schema of convict's gives: each leaf names a variable and has a default. */
+function convicted(schema: Value, at: CallSite): Value {
+  const known = force(schema);
+  if (known.kind !== 'map') return assume(known, OTHER_FILES);
+  if (known.entries.has('default'))
+    return merged([memberOf(known, 'default', at), variablesIn(memberOf(known, 'env', at), at)], at);
+  const entries = entriesOf(known).map(([key, inner]): [string, Value] => [key, defer(() => convicted(inner, at))]);
+  return mapOf(at.scope.run, known.site, Object.fromEntries(entries));
+}
+
+const valueAt = (root: Value, path: string, at: CallSite): Value =>
+  path.split('.').reduce((inner, key) => memberOf(inner, key, at), root);
+
+/** Its `get` and `getProperties`. */
+export function callOnConvict(self: Library, name: string, path: string | undefined, at: CallSite): Value | undefined {
+  const schema = self.routes[0]?.type === 'convict' ? self.madeBy?.args[0] : undefined;
+  if (schema?.kind !== 'map') return undefined;
+  if (name === 'getProperties') return convicted(schema, at);
+  return name === 'get' && path !== undefined ? valueAt(convicted(schema, at), path, at) : undefined;
 }
 
 /** The setting at a dotted path, in the nearest `config` folder that has defaults. */
@@ -79,6 +100,6 @@ export function settingAt(path: string, at: CallSite): Value | undefined {
     ...LAYERS.flatMap((name) => fileIn(at, folder, name) ?? []),
     ...(names ? [variablesIn(names, at)] : []),
   ];
-  const value = force(path.split('.').reduce((inner, key) => memberOf(inner, key, at), merged(layers, at)));
+  const value = force(valueAt(merged(layers, at), path, at));
   return isNull(value) ? unknown() : value;
 }

@@ -3,6 +3,7 @@ import { environment, first, fresh, mathOf, named, newDate } from '../../program
 import { concatenated, recordBatch } from '../../program/builtins/lists';
 import { mapOf, mergeInto, pairsOf, valuesOf, writeEntry } from '../../program/builtins/maps';
 import { allOf, caught, pendingOf, resolved } from '../../program/builtins/pending';
+import { dataIn } from '../../program/builtins/resources';
 import { callValue } from '../../program/interpreter/calls';
 import { computed, toNumber, toText } from '../../program/interpreter/operators';
 import type { Intrinsic } from '../../program/language';
@@ -106,6 +107,13 @@ const mapAll: Intrinsic = ([items, action, ...more], at, receiver) =>
     ? all([force(callMethod(resolved(items), 'map', [action], at))], at, receiver)
     : undefined;
 
+/** At start-up it is known by the file that it names. In a handler it is a call that blocks. */
+const readFile: Intrinsic = (args, at, receiver) =>
+  at.scope.run.steps ? undefined : { ...library('fs'), madeBy: { ...at, receiver, name: 'readFileSync', args } };
+
+const parsedFile: Intrinsic = ([text], at) =>
+  text?.kind === 'library' && text.madeBy?.name === 'readFileSync' ? dataIn(text, at) : undefined;
+
 const newMap: Intrinsic = ([pairs], at) => {
   const map = mapOf(at.scope.run, at.site);
   for (const pair of itemsOf(pairs))
@@ -151,7 +159,10 @@ export const SCRIPT_INTRINSICS = new Map<string, Intrinsic>([
   ['ms.', milliseconds],
   ...SCHEMA_INTRINSICS,
   ['global.String', ([value]) => toText(value)],
-  ['global.JSON.parse', (args) => unknown(marksOf(args))],
+  ['global.JSON.parse', (args, at, receiver) => parsedFile(args, at, receiver) ?? unknown(marksOf(args))],
+  ...['js-yaml.load', 'js-yaml.safeLoad', 'yaml.parse'].map((name): [string, Intrinsic] => [name, parsedFile]),
+  ['fs.readFileSync', readFile],
+  ['global.Bun.env=', (_, at) => environment(at)],
   ['global.process.env=', (_, at) => environment(at)],
   ['process.env=', (_, at) => environment(at)],
   ...mathOf('global.Math'),

@@ -1,7 +1,15 @@
+import type { Catch } from '../../program/form';
 import type { CodeWriter } from '../../program/language';
-import { type Edit, replace } from '../../text/edit';
+import { type Edit, insert, replace } from '../../text/edit';
 import { textOf } from '../../text/source';
 import { braceWriter, endCatch } from '../braces';
+
+const namesFailure = (clause: Catch): clause is Catch & { name: string } =>
+  clause.name !== undefined && textOf(clause).includes(clause.name);
+
+/** As the cause of a plain error, a TypeError is not taken for a bug that no retry can mend. */
+const throwFor = ({ source, name }: Catch & { name: string }): string =>
+  `throw new Error(${scriptWriter.string(source, 'Could not handle the message')}, { cause: ${name} })`;
 
 export const scriptWriter: CodeWriter = {
   ...braceWriter,
@@ -14,15 +22,17 @@ export const scriptWriter: CodeWriter = {
   // What its fixes use is global.
   addImports: (_, names) => (names.length === 0 ? [] : undefined),
   addToAnnotation: () => undefined,
-  // As the cause of a plain error, a TypeError is not taken for a bug that no retry can mend.
-  rethrow: (_, clause, exit) =>
-    clause.name !== undefined && textOf(clause).includes(clause.name)
-      ? endCatch(
-          clause,
-          exit,
-          `throw new Error(${scriptWriter.string(clause.source, 'Could not handle the message')}, { cause: ${clause.name} })`,
-        )
+  rethrow: (_, clause, exit) => (namesFailure(clause) ? endCatch(clause, exit, throwFor(clause)) : undefined),
+  rethrowUnlessUnparsed: (clause) =>
+    namesFailure(clause)
+      ? endCatch(clause, undefined, `if (!(${clause.name} instanceof SyntaxError)) ${throwFor(clause)}`)
       : undefined,
+  makeAsync({ source, start, nameSite, bodyStart, owner, returns }): Edit[] | undefined {
+    const voided = /:\s*void(?=\s*(=>\s*)?$)/.exec(source.text.slice(start, bodyStart));
+    if (returns && !voided) return undefined;
+    const at = voided && { source, start: start + voided.index, end: start + voided.index + voided[0].length };
+    return [insert(source, owner ? nameSite.start : start, 'async '), ...(at ? [replace(at, ': Promise<void>')] : [])];
+  },
   waitFor(_, fn, { value }): Edit[] | undefined {
     const { source, start } = value;
     const voided = /^void\s+/.exec(textOf(value))?.[0] ?? '';

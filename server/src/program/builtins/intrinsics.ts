@@ -17,12 +17,14 @@ export const fresh: Intrinsic = () => unknown({ fresh: true });
 
 export const first: Intrinsic = ([value]) => value;
 
-/** What the nearest `.env` above a file gives a variable. */
+/** What the nearest `.env` above a file, or above the consumer that runs it, gives a variable. */
 function inDotEnv({ scope: { run, unit } }: CallSite, key: string): Entry | undefined {
   const { workspace } = run.program;
-  const sources = foldersUpTo(workspace.root, folderOf(unit.source.path)).flatMap(
-    (folder) => workspace.source(`${folder}/.env`) ?? [],
-  );
+  const sources = [unit.source.path, run.application.home ?? []]
+    .flat()
+    .flatMap((path) => foldersUpTo(workspace.root, folderOf(path)))
+    .flatMap((folder) => workspace.source(`${folder}/.env`) ?? [])
+    .sort((a, b) => b.path.split('/').length - a.path.split('/').length);
   const entry = sources[0] && readConfig(sources[0]).documents[0]?.entries.findLast((each) => each.key === key);
   return entry?.value.includes('${') ? undefined : entry;
 }

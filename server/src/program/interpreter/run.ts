@@ -41,6 +41,8 @@ export interface Application {
   /** Its own module first, then those that it depends on. */
   modules: readonly Module[];
   framework?: Framework;
+  /** The file of its consumer, whose `.env` holds for the shared code that it runs. */
+  home?: string;
   /** The P99s that pollwise.yaml gives calls, by name. */
   callLatency: ReadonlyMap<string, Latency>;
   /** Whether any file has a `pollwise` comment. */

@@ -3,6 +3,7 @@ import { enter, invoke } from '../interpreter/calls';
 import { selectOverload } from '../interpreter/overloads';
 import { perRun, type Run } from '../interpreter/run';
 import { innerScope, type Scope } from '../interpreter/scope';
+import { callLibrary } from '../libraries/library';
 import { type CallSite, defer, type Instance, type Marks, type TypeValue, unknown, type Value } from '../values';
 import { typed } from './typed';
 import { ancestryOf, typeScope } from './types';
@@ -104,6 +105,12 @@ export function construct(
   if (!chainsOn(fn) && type.supertypes.length > 0) {
     const base = ancestryOf(run, type).types[1];
     if (base?.kind === 'class') construct(instance, base, fn ? [] : args, at);
+    else if (!fn && args.length > 0 && at.scope.language.eventLoop) {
+      // A class without a constructor passes its arguments on to the library's.
+      const library = ancestryOf(run, type).libraries[0]?.type;
+      const made = library && callLibrary(library, 'new', args, at);
+      if (made?.kind === 'library') instance.base = { ...made, owner: type };
+    }
   }
   const outer = type === instance.type ? instance.outer : undefined;
   for (const block of type.methods) {

@@ -149,7 +149,7 @@ await consumer.run({
 ## Fixes
 
 - **Rethrow**, where the client retries. KafkaJS then retries until the message succeeds. It is not offered in a poll loop,
-  which an exception would end; where the catch commits; or where the \`try\` also covers KafkaJS's parsing.
+  which an exception would end, or where the catch commits. Where the \`try\` also covers \`JSON.parse\`, its errors are still skipped.
 - **Add a dead-letter handler**, where Boot's producer can write what the consumer reads. Create that topic if your
   brokers do not.
 `;
