@@ -1,61 +1,75 @@
 // The analysis: whole checks, start-up and the language server.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { root, run } from '../../scripts/run.mjs';
+import { root } from '../../scripts/run.mjs';
 import { editorTimes } from './editor.mjs';
 import { generateRepository } from './generate.mjs';
 import { execute, medianTimes, peakMemory, percentile } from './measure.mjs';
+import { installPeers } from './peers.mjs';
 import { mb, ms, printTable, ratio } from './report.mjs';
+import { generateService } from './shapes.mjs';
 
-const astGrepVersion = '0.51.3';
-const runs = { check: 5, start: 15, editor: 40 };
+const runs = { check: 5, growth: 3, start: 15, editor: 40 };
 const cli = path.join(root, 'dist/cli.js');
-
-function installAstGrep() {
-  const folder = path.join(root, `.cache/ast-grep-${astGrepVersion}`);
-  // The native program, with no Node wrapper to slow its start.
-  const suffix = { linux: '-gnu', win32: '-msvc' }[process.platform] ?? '';
-  const name = `@ast-grep/cli-${process.platform}-${process.arch}${suffix}`;
-  const program = path.join(folder, 'node_modules', name, process.platform === 'win32' ? 'ast-grep.exe' : 'ast-grep');
-  if (!existsSync(program))
-    run('npm', ['install', '--prefix', folder, '--ignore-scripts', `@ast-grep/cli@${astGrepVersion}`]);
-  return program;
-}
 
 const check = (cwd) => ({ command: process.execPath, args: [cli, 'check', '--format', 'json'], cwd });
 
-function compareWithAstGrep(subjects) {
-  const command = installAstGrep();
-  const args = ['scan', '--rule', path.join(root, 'test/bench/ast-grep.yml'), '--json=compact', '.'];
-  const results = subjects.map(({ name, folder, report }) => {
-    const jobs = [check(folder), { command, args, cwd: folder }];
-    const [ours, theirs] = medianTimes(jobs, runs.check);
-    const memory = jobs.map((job) => mb(peakMemory(job)));
-    return {
-      ours,
-      row: [
-        name,
-        report.consumers.length,
-        report.findings.length,
-        ms(ours),
-        ms(theirs),
-        ratio(ours, theirs),
-        ...memory,
-      ],
-    };
+const withReport = (subject) => ({ ...subject, report: JSON.parse(execute(check(subject.folder), 'pipe').stdout) });
+
+function compareWithPeers(subjects) {
+  const peers = installPeers();
+  const rows = subjects.flatMap(({ name, folder, report }) => {
+    const jobs = [check(folder), ...peers.map((peer) => ({ ...peer, cwd: folder }))];
+    const times = medianTimes(jobs, runs.check);
+    return jobs.map((job, index) => [
+      index === 0 ? `${name}, ${report.consumers.length} consumers` : '',
+      index === 0 ? 'Pollwise' : `${job.name} ${job.version}`,
+      index === 0 ? report.findings.length : job.matches(execute(job, 'pipe').stdout),
+      ms(times[index]),
+      index === 0 ? '' : ratio(times[0], times[index]),
+      mb(peakMemory(job)),
+    ]);
   });
   printTable(
-    `Whole-process check against ast-grep ${astGrepVersion} (median of ${runs.check})`,
-    ['Folder', 'Consumers', 'Findings', 'Pollwise', 'ast-grep', 'Ratio', 'Pollwise peak', 'ast-grep peak'],
-    results.map(({ row }) => row),
+    `Whole-process check (median of ${runs.check})`,
+    ['Folder', 'Tool', 'Findings', 'Time', "Pollwise's share", 'Peak'],
+    rows,
   );
-  return results.map(({ ours }) => ours);
+}
+
+/** Starting takes long enough to hide growth, so that is also given less the time of the smallest check. */
+function compareSizes(scratch, generated) {
+  const service = (shape) => generateService(path.join(scratch, Object.entries(shape).flat().join('-')), shape);
+  const pairs = {
+    'Services: 500 files to 5,000': [500, 5000].map((files) => generated(files).folder),
+    'Files of one service: 2,000 to 20,000': [2000, 20_000].map((others) => service({ others })),
+    'Consumers of one service: 100 to 1,000': [100, 1000].map((consumers) => service({ consumers })),
+    'Call depth of 100 consumers: 5 to 50': [5, 50].map((depth) => service({ consumers: 100, depth })),
+  };
+  const rows = Object.entries(pairs).map(([name, folders]) => {
+    const jobs = folders.map(check);
+    const [least, ...times] = medianTimes([check(service({ consumers: 1 })), ...jobs], runs.growth);
+    const findings = folders.map((folder) => withReport({ folder }).report.findings.length);
+    return [
+      name,
+      findings.join(', '),
+      times.map(ms).join(', '),
+      ratio(times[1], times[0]),
+      ratio(times[1] - least, times[0] - least),
+      jobs.map((job) => mb(peakMemory(job))).join(', '),
+    ];
+  });
+  printTable(
+    `Ten times the size (median of ${runs.growth})`,
+    ['What grows', 'Findings', 'Time', 'Growth', 'Less the smallest check', 'Peak'],
+    rows,
+  );
 }
 
 function compareWithBareNode(smallService) {
   const jobs = {
     'bare node': { command: process.execPath, args: [path.join(root, 'test/bench/empty.cjs')] },
     '--help': { command: process.execPath, args: [cli, '--help'] },
+    budget: { command: process.execPath, args: [cli, 'budget', '--p99', '1.85s'] },
     'check a small service': check(smallService),
   };
   const times = medianTimes(Object.values(jobs), runs.start);
@@ -74,18 +88,18 @@ async function timeEditor({ name, folder, report }) {
   printTable(`Language server on ${name} (${runs.editor} requests each)`, ['Request', 'p50', 'p95'], rows);
 }
 
-/** `given` are `{ name, folder }`. With none, it generates repositories under `scratch`. */
+const generator = (scratch) => (files) => ({
+  name: `${files} generated files`,
+  folder: generateRepository(path.join(scratch, String(files)), files),
+});
+
+/** `given` are `{ name, folder }`. With none, it generates a repository under `scratch`. */
 export async function benchCheck(given, scratch) {
-  const generated = (files) => ({
-    name: `${files} generated files`,
-    folder: generateRepository(path.join(scratch, String(files)), files),
-  });
-  const subjects = (given.length > 0 ? given : [generated(5000), generated(500)]).map((subject) => ({
-    ...subject,
-    report: JSON.parse(execute(check(subject.folder), 'pipe').stdout),
-  }));
-  const [large, small] = compareWithAstGrep(subjects);
-  if (given.length === 0) console.log(`\nTen times the files take ${ratio(large, small)} the time.`);
+  const generated = generator(scratch);
+  const subjects = (given.length > 0 ? given : [generated(5000)]).map(withReport);
+  compareWithPeers(subjects);
   compareWithBareNode(generated(50).folder);
   for (const subject of subjects) await timeEditor(subject);
 }
+
+export const benchGrowth = (scratch) => compareSizes(scratch, generator(scratch));

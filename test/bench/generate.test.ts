@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { checkJson, cli, folderWith } from '../cli/harness';
 import { editorTimes } from './editor.mjs';
 import { generateRepository } from './generate.mjs';
+import { generateService } from './shapes.mjs';
 
 test('the benchmark times real work: every consumer is found, and every request answered', async () => {
   const folder = generateRepository(folderWith({}), 500);
@@ -20,4 +21,9 @@ test('the benchmark times real work: every consumer is found, and every request 
     'CodeLens',
     'code action',
   ]);
+});
+
+test('each listener of the deepest service is followed to its sleep', () => {
+  const { findings } = checkJson(generateService(folderWith({}), { consumers: 2, depth: 50, others: 5 }));
+  expect(findings.filter(({ rule }: { rule: string }) => rule === 'poll-budget')).toHaveLength(2);
 });

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 
-/** A job is `{ command, args, cwd }`. Status 1 only means that it found something. */
-export function execute({ command, args, cwd }, stdout = 'ignore') {
+/** A job is `{ command, args, cwd, env }`. Status 1 only means that it found something. */
+export function execute({ command, args, cwd, env }, stdout = 'ignore') {
   const result = spawnSync(command, args, {
     cwd,
+    env: { ...process.env, ...env },
     stdio: ['ignore', stdout, 'pipe'],
     encoding: 'utf8',
     maxBuffer: Infinity,
@@ -33,9 +34,9 @@ export function medianTimes(jobs, runs) {
 }
 
 /** The peak resident memory in MB, where the system has a `time` program to tell it. */
-export function peakMemory({ command, args, cwd }) {
+export function peakMemory({ command, args, ...rest }) {
   if (!existsSync('/usr/bin/time')) return undefined;
   const [flags, bytesInUnit] = process.platform === 'darwin' ? [['-l'], 1] : [['-f', '%M maximum resident'], 1024];
-  const { stderr } = execute({ command: '/usr/bin/time', args: [...flags, command, ...args], cwd });
+  const { stderr } = execute({ command: '/usr/bin/time', args: [...flags, command, ...args], ...rest });
   return (Number(/(\d+) +maximum resident/.exec(stderr)[1]) * bytesInUnit) / 1e6;
 }
