@@ -284,3 +284,22 @@ test.each([
   expect(consumers).toHaveLength(count);
   expect(consumers.map(({ topics }) => topics)).toContainEqual(['orders']);
 });
+
+test.each([
+  ['optional:configserver:http://config:8888', '@EnableConfigServer', 'spring-kafka served 20 300000'],
+  ['optional:configserver:http://config:8888', '', 'spring-kafka own 500 300000'],
+  ['optional:file:none.yml', '@EnableConfigServer', 'spring-kafka own 500 300000'],
+])('a service that imports %s, beside a module with "%s"', async (location, annotation, consumer) => {
+  const served = 'config-server/src/main/resources/shared';
+  const files = {
+    'billing/pom.xml': pom(),
+    ...javaFile('@Component class L { @KafkaListener(topics = "t") void on(String s) {} }', [], 'billing/'),
+    'billing/src/main/resources/application.properties': `spring.application.name=billing\nspring.config.import=${location}\nspring.kafka.consumer.group-id=own`,
+    'config-server/pom.xml': '<project><artifactId>server</artifactId></project>',
+    ...javaFile(`${annotation} class Server {}`, [], 'config-server/'),
+    [`${served}/application.yml`]: 'spring.kafka.consumer: { group-id: all, max-poll-records: 20 }',
+    [`${served}/billing.yml`]: 'spring.kafka.consumer.group-id: served',
+    [`${served}/shipping.yml`]: 'spring.kafka.consumer.group-id: other',
+  };
+  expect(await consumersOf(files)).toEqual([consumer]);
+});

@@ -15,6 +15,8 @@ export interface SpringFiles {
   source(path: string): Source | undefined;
   /** The paths that `@PropertySource` names. They lose to every other file. */
   propertySources: readonly string[];
+  /** The files that a config server gives it, by their folder and their names, of which the last wins. */
+  served?: { folder: string; names: readonly string[] };
   /** The container that it runs in. */
   deployment?: Deployment;
 }
@@ -23,7 +25,7 @@ export interface Layer {
   document: ConfigDocument;
   /** The profile in its file's name. */
   profile: string | undefined;
-  /** It comes from the container, so no entry is added to it. */
+  /** It comes from the container or a config server, so no entry is added to it. */
   isDeployed?: boolean;
 }
 
@@ -65,6 +67,7 @@ export class SpringLayers {
     for (const name of external?.replacesPackaged ? [] : BASE_NAMES) {
       for (const root of [...roots].reverse()) this.#loadNamed(root, SUBFOLDERS, name, EXTENSIONS, 0);
     }
+    if (files.served) this.#loadServed(files.served);
     this.#loadMounted(external?.files ?? [], 0);
     this.unread ??= external?.unread;
     for (const document of this.#overrides) this.layers.push({ document, profile: undefined, isDeployed: true });
@@ -72,6 +75,12 @@ export class SpringLayers {
 
   get documents(): ConfigDocument[] {
     return this.layers.map(({ document }) => document);
+  }
+
+  #loadServed({ folder, names }: NonNullable<SpringFiles['served']>): void {
+    const from = this.layers.length;
+    for (const name of names) this.#loadNamed([folder], ['.'], name, EXTENSIONS, 0);
+    for (const layer of this.layers.slice(from)) layer.isDeployed = true;
   }
 
   /** Loads the files called `name`, then each active profile's variants of them. Tells whether there are any. */

@@ -131,6 +131,7 @@ export class SpringConfig {
       {
         folders: files.folders,
         deployment: files.deployment,
+        served: files.served,
         propertySources: files.propertySources,
         list: (listed) => (listed === folder ? [...files.list(listed), file] : files.list(listed)),
         source: (read) => (read === file ? created : files.source(read)),

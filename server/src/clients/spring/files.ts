@@ -6,6 +6,7 @@ import { sameItems, tracked } from '../../workspace/memo';
 import type { Module } from '../../workspace/modules';
 import type { Workspace } from '../../workspace/workspace';
 import { JVM_EXTENSIONS } from '../../workspace/stacks';
+import { servedTo } from './config-server';
 
 /** Where a Spring application's configuration lives, and which modules are applications. */
 
@@ -62,7 +63,9 @@ function build(workspace: Workspace): SpringWorkspace {
       propertySources: propertySources(host),
       deployment,
     };
-    return new SpringConfig(files, profiles);
+    const own = new SpringConfig(files, profiles);
+    const served = servedTo(workspace, own);
+    return served ? new SpringConfig({ ...files, served }, profiles) : own;
   };
   return {
     configOf: memoised(configIn),
