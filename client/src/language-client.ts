@@ -20,6 +20,7 @@ import { withoutIcons } from './plain-text';
 import {
   analysedFiles,
   openPlannerCommand,
+  pickEnvironmentCommand,
   type ShowBudgetArguments,
   showBudgetCommand,
 } from '../../server/src/lsp/protocol';
@@ -36,7 +37,7 @@ class PushClient extends LanguageClient {
 
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { [openPlannerCommand]: true };
+    params.capabilities.experimental = { [openPlannerCommand]: true, [pickEnvironmentCommand]: true };
   }
 }
 

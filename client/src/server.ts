@@ -8,6 +8,10 @@ import {
   type ConsumerInfo,
   consumersChanged,
   consumersRequest,
+  type EnvironmentInfo,
+  environmentsRequest,
+  type EnvironmentStatus,
+  environmentStatus,
   type NamedCluster,
   type PlanAnswer,
   planRequest,
@@ -29,6 +33,8 @@ export class Server {
   readonly #planChanges = new EventEmitter<void>();
   /** The same for `plan()`. */
   readonly onDidChangePlans = this.#planChanges.event;
+  readonly #environmentChanges = new EventEmitter<EnvironmentStatus>();
+  readonly onDidChangeEnvironment = this.#environmentChanges.event;
 
   constructor(private readonly module: string) {}
 
@@ -51,6 +57,11 @@ export class Server {
   async clusters(): Promise<NamedCluster[]> {
     await this.#settled();
     return (await this.#ask((client) => client.sendRequest<NamedCluster[]>(clustersRequest))) ?? [];
+  }
+
+  async environments(): Promise<EnvironmentInfo[]> {
+    await this.#settled();
+    return (await this.#ask((client) => client.sendRequest<EnvironmentInfo[]>(environmentsRequest))) ?? [];
   }
 
   /** This starts no server. */
@@ -137,6 +148,7 @@ export class Server {
     this.#client = client;
     client.onNotification(consumersChanged, () => this.#consumerChanges.fire());
     client.onNotification(plansChanged, () => this.#planChanges.fire());
+    client.onNotification(environmentStatus, (status: EnvironmentStatus) => this.#environmentChanges.fire(status));
     const deadline = setTimeout(onDeath, START_LIMIT_MS);
     // Not awaited: a restart must not queue behind a start that hangs.
     this.#started = client

@@ -1,4 +1,5 @@
 import { plural } from '../budget/format';
+import { faultsAmong } from '../service/environments/overview';
 import { type Report, type Severity, SEVERITY_RANK } from '../service/report';
 import { Service } from '../service/service';
 import { Baseline } from './baseline';
@@ -74,12 +75,10 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   return exitStatus(report, options.failOn);
 }
 
-/** A check that lacks some of the settings it was asked to use must not pass. Of several projects, one must know the name. */
+/** A run that lacks some of the settings that it was asked to use must not pass. */
 export function refuseBadEnvironment(services: readonly Service[]): void {
-  const faults = services.map((service) => service.environmentFaults());
-  const known = faults.filter(({ isUnknown }) => !isUnknown);
-  const messages = (known.length > 0 ? known : faults.slice(0, 1)).flatMap((each) => each.messages);
-  if (messages.length > 0) throw refusal(messages.join('\n'));
+  const faults = faultsAmong(services.map(({ environments }) => environments));
+  if (faults.length > 0) throw refusal(faults.join('\n'));
 }
 
 function withoutAccepted(

@@ -24,7 +24,7 @@ export function placeOf({ source, start, end }: Site): Place {
 }
 
 function consumerJson(consumer: ConsumerReport): object {
-  const { site, client, groupId, topics, batchSize, deadlineMs, headline } = consumer;
+  const { site, client, groupId, topics, batchSize, deadlineMs, environment, headline } = consumer;
   return {
     ...placeOf(site),
     client,
@@ -32,6 +32,7 @@ function consumerJson(consumer: ConsumerReport): object {
     topics,
     batchSize,
     deadlineMs,
+    environment,
     headline,
     delivery: consumer.delivery(),
     unknowns: consumer.unknowns().map(({ site: own = site, ...unknown }) => ({ ...unknown, ...placeOf(own) })),

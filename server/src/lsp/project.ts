@@ -1,17 +1,21 @@
 import type { Change } from '../budget/plan';
 import type { Assistant } from '../service/assist/assistant';
+import type { ProjectEnvironments } from '../service/environments/overview';
 import type { ConsumerReport, NamedCluster, Proposal, Report } from '../service/report';
-import { Service } from '../service/service';
+import { Service, type ServiceOptions } from '../service/service';
 import { diskHost } from '../workspace/disk';
 import type { Host } from '../workspace/host';
 import { folderOf } from '../workspace/paths';
 import type { Documents } from './documents';
 import { isWithin } from './roots';
 
+/** What the editor's settings choose to check with. */
+export type Choices = Pick<ServiceOptions, 'profiles' | 'environment'>;
+
 export interface ProjectContext {
   documents: Documents;
   grammarFolder: string;
-  profiles(root: string): Promise<string[] | undefined>;
+  choices(root: string): Promise<Choices>;
   onFailure(root: string, error: unknown): void;
 }
 
@@ -26,8 +30,8 @@ const hostOfOneFile = (file: string): Host => ({
 /** The analysis of one folder, or of one file that has no project. It starts when first asked for a report. */
 export class Project {
   #service: Service | undefined;
-  #profiles: string[] | undefined;
-  #profilesAreStale = true;
+  #choices: Choices = {};
+  #choicesAreStale = true;
 
   constructor(
     readonly root: string,
@@ -36,20 +40,22 @@ export class Project {
 
   edited(path: string): void {
     if (isWithin(this.root, path)) this.#service?.setText(path, this.context.documents.text(path));
+    else this.#service?.setTextOutside(path, this.context.documents.text(path));
   }
 
   changed(path: string): void {
     if (isWithin(this.root, path)) this.#service?.changed(path);
     else if (isWithin(path, this.root)) this.#service = undefined;
+    else this.#service?.changedOutside(path);
   }
 
   reconfigure(): void {
-    this.#profilesAreStale = true;
+    this.#choicesAreStale = true;
   }
 
   async report(): Promise<Report> {
     try {
-      if (this.#profilesAreStale) await this.#readProfiles();
+      if (this.#choicesAreStale) await this.#readChoices();
       return await (this.#service ?? this.#start()).report();
     } catch (error) {
       // Its state cannot be trusted now, so the next change starts afresh.
@@ -64,6 +70,11 @@ export class Project {
   }
 
   /** After a report. */
+  get environments(): ProjectEnvironments | undefined {
+    return this.#service?.environments;
+  }
+
+  /** After a report. */
   clusters(): NamedCluster[] {
     return this.#service?.clusters() ?? [];
   }
@@ -73,11 +84,11 @@ export class Project {
     return isHere ? this.#service?.propose(consumer, change, profile) : undefined;
   }
 
-  async #readProfiles(): Promise<void> {
-    this.#profilesAreStale = false;
-    const profiles = await this.context.profiles(this.root);
-    if (String(profiles) !== String(this.#profiles)) this.#service = undefined;
-    this.#profiles = profiles;
+  async #readChoices(): Promise<void> {
+    this.#choicesAreStale = false;
+    const choices = await this.context.choices(this.root);
+    if (JSON.stringify(choices) !== JSON.stringify(this.#choices)) this.#service = undefined;
+    this.#choices = choices;
   }
 
   #start(): Service {
@@ -85,7 +96,7 @@ export class Project {
     const scope = documents.paths().includes(this.root)
       ? { root: folderOf(this.root), host: hostOfOneFile(this.root) }
       : { root: this.root, host: diskHost };
-    this.#service = new Service({ ...scope, grammarFolder, profiles: this.#profiles });
+    this.#service = new Service({ ...scope, grammarFolder, ...this.#choices });
     for (const path of documents.paths()) this.edited(path);
     return this.#service;
   }

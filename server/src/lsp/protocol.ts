@@ -13,7 +13,7 @@ export const showBudgetCommand = 'pollwise.showBudget';
 export type ShowBudgetArguments = [uri: string, position: Position];
 
 /** The files whose text the analysis may read: sources and settings, and build files. */
-export const analysedFiles = `**/{${[...[...wantedExtensions, '.gradle', '.gradle.kts', '.toml'].map((end) => `*${end}`), ...BUILD_FILE_NAMES].join(',')}}`;
+export const analysedFiles = `**/{${[...[...wantedExtensions, '.gradle', '.gradle.kts', '.toml'].map((end) => `*${end}`), '.env.*', ...BUILD_FILE_NAMES].join(',')}}`;
 /** The files that may name a Kafka client among a project's libraries. */
 export const manifestFiles = `**/{${[...MANIFEST_NAMES, '*.versions.toml'].join(',')}}`;
 export { EDITOR_IDS } from '../workspace/stacks';
@@ -30,6 +30,22 @@ export type { NamedCluster } from '../service/report';
 /** A request with `{ text }`, a start-up log, answered with a `LogComparison`. */
 export const compareLogRequest = 'pollwise/compareLog';
 export type { LogComparison } from '../service/startup-log';
+
+/** A request with no parameters, answered with `EnvironmentInfo[]`. */
+export const environmentsRequest = 'pollwise/environments';
+export type { EnvironmentInfo } from '../service/report';
+/** The client's own command. A client that has it in `capabilities.experimental` is sent `environmentStatus`. */
+export const pickEnvironmentCommand = 'pollwise.pickEnvironment';
+/** A notification with an `EnvironmentStatus`. */
+export const environmentStatus = 'pollwise/environmentStatus';
+
+export interface EnvironmentStatus {
+  chosen: string | null;
+  /** There may be one to choose. */
+  isOffered: boolean;
+  /** Why the chosen one cannot be used in full. */
+  faults: string[];
+}
 
 /** The client's own command, given `{ planId }`. It is offered only where `capabilities.experimental` has this key. */
 export const openPlannerCommand = 'pollwise.openPlanner';

@@ -13,6 +13,7 @@ import { Hints, offerSettings } from './assist';
 import { ConsumerList } from './consumers';
 import { Diagnostics } from './diagnostics';
 import { Documents, pathOf } from './documents';
+import { EnvironmentNews } from './environments';
 import { offerHover } from './hover';
 import { Lenses } from './lenses';
 import { failureReporter } from './messages';
@@ -20,7 +21,7 @@ import { offerPlans } from './plans';
 import { showBudgetCommand } from './protocol';
 import type { Session } from './session';
 import { Settings } from './settings';
-import { watchFiles } from './watching';
+import { OutsideWatch, watchFiles } from './watching';
 import { Workspace } from './workspace';
 
 /** Long enough to take in the messages that queued up during the last analysis, and too short to feel. */
@@ -59,12 +60,18 @@ function startSession(connection: Connection, params: InitializeParams, grammarF
   const workspace = new Workspace({
     documents,
     grammarFolder,
-    profiles: (root) => settings.profiles(root),
+    choices: (root) => settings.choices(root),
     onFailure: failureReporter(connection),
   });
   const ruleFolder = join(grammarFolder, '../docs/rules');
   const session: Session = { connection, capabilities: params.capabilities, documents, workspace, ruleFolder };
-  const announcers = [new Diagnostics(session), new Lenses(session), new Hints(session)];
+  const announcers = [
+    new Diagnostics(session),
+    new Lenses(session),
+    new Hints(session),
+    new EnvironmentNews(session),
+    new OutsideWatch(session),
+  ];
   const consumers = new ConsumerList(session);
   offerQuickFixes(session);
   offerHover(session);

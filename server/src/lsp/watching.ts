@@ -1,4 +1,5 @@
-import { DidChangeWatchedFilesNotification, WatchKind } from 'vscode-languageserver';
+import { DidChangeWatchedFilesNotification, type Disposable, WatchKind } from 'vscode-languageserver';
+import { URI } from 'vscode-uri';
 import { pathOf } from './documents';
 import { analysedFiles } from './protocol';
 import type { Session } from './session';
@@ -21,4 +22,32 @@ export async function watchFiles({ connection, capabilities, documents, workspac
       { globPattern: '**/.gitignore', kind: WatchKind.Change },
     ],
   });
+}
+
+/** Has the editor also watch the files of environments that lie outside its folders. */
+export class OutsideWatch {
+  #watched = '[]';
+  #registration: Promise<Disposable> | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  async announce(): Promise<void> {
+    const { connection, capabilities, workspace } = this.session;
+    const { dynamicRegistration, relativePatternSupport } = capabilities.workspace?.didChangeWatchedFiles ?? {};
+    const places = workspace.unwatched();
+    if (!dynamicRegistration || JSON.stringify(places) === this.#watched) return;
+    this.#watched = JSON.stringify(places);
+    const watchers = places.map(({ folder, isDeep }) => {
+      const pattern = isDeep ? '**/*' : '*';
+      return {
+        globPattern: relativePatternSupport
+          ? { baseUri: URI.file(folder).toString(), pattern }
+          : `${folder}/${pattern}`,
+      };
+    });
+    const before = this.#registration;
+    this.#registration = connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
+    await this.#registration;
+    (await before)?.dispose();
+  }
 }

@@ -1,10 +1,13 @@
 import { Emitter } from 'vscode-languageserver';
 import type { Change } from '../budget/plan';
 import type { Assistant } from '../service/assist/assistant';
+import { faultsAmong, type ProjectEnvironments } from '../service/environments/overview';
 import { suggestsKafka } from '../service/files';
-import type { ConsumerReport, Finding, NamedCluster, Proposal, Report } from '../service/report';
+import type { ConsumerReport, EnvironmentInfo, Finding, NamedCluster, Proposal, Report } from '../service/report';
+import { groupBy } from '../text/group';
 import { siteKey } from '../text/source';
 import { Project, type ProjectContext } from './project';
+import type { EnvironmentStatus } from './protocol';
 import { isWithin, loneRoot } from './roots';
 
 /** Every project that the editor shows, as one report. */
@@ -53,6 +56,38 @@ export class Workspace {
   async clusters(): Promise<NamedCluster[]> {
     await this.report();
     return [...this.#projects.values()].flatMap((project) => project.clusters());
+  }
+
+  /** One that several folders have is listed once. */
+  async environments(): Promise<EnvironmentInfo[]> {
+    await this.report();
+    const all = this.#environments().flatMap((each) => each.list());
+    return [...groupBy(all, ({ name }) => name)].map(([name, same]) => ({
+      name,
+      isDeclared: same.some(({ isDeclared }) => isDeclared),
+      consumers: same.reduce((sum, { consumers }) => sum + consumers, 0),
+      faults: same.flatMap(({ faults }) => faults),
+    }));
+  }
+
+  /** After a report. */
+  environmentStatus(): EnvironmentStatus {
+    const all = this.#environments();
+    const choosing = all.filter(({ wanted }) => wanted !== undefined);
+    return {
+      chosen: choosing[0]?.wanted ?? null,
+      isOffered: all.some((each) => each.hasAny()),
+      faults: faultsAmong(choosing),
+    };
+  }
+
+  /** After a report, the folders of environments' files that an editor does not watch by itself. */
+  unwatched(): { folder: string; isDeep: boolean }[] {
+    return this.#environments().flatMap((each) => each.unwatched());
+  }
+
+  #environments(): ProjectEnvironments[] {
+    return [...this.#projects.values()].flatMap(({ environments }) => environments ?? []);
   }
 
   /** For a consumer of the latest report. */

@@ -54,7 +54,7 @@ function headlineOf(assessment: Assessment): string {
   const caller = unbounded?.trail.slice(1).findLast(({ name }) => name.includes('.'))?.name ?? unbounded?.effect.name;
   return [
     consumer.group.value ?? 'unknown group',
-    consumer.environment && `${consumer.deployment ? 'in' : 'not deployed in'} ${consumer.environment}`,
+    consumer.environment && `${consumer.deployment ? 'in' : 'not found in'} ${consumer.environment}`,
     limitsOf(assessment),
     breakingPointOf(assessment),
     perRecordMs > 0 ? `takes ${formatMs(perRecordMs)}` : undefined,

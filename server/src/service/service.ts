@@ -7,7 +7,8 @@ import { type Mistake, Source } from '../text/source';
 import { Analysis, consumersIn, type ServiceOptions } from './analysis';
 import { Assistant } from './assist/assistant';
 import { othersOf } from './check';
-import type { ConsumerReport, EnvironmentInfo, NamedCluster, Proposal, Report } from './report';
+import { ProjectEnvironments } from './environments/overview';
+import type { ConsumerReport, NamedCluster, Proposal, Report } from './report';
 import { reporting } from './reporting';
 import { tryChange } from './trial';
 
@@ -28,6 +29,7 @@ function clustersOf(variants: Consumer[]): NamedCluster[] {
 /** One folder's report, kept up to date, and the questions that adapters ask about it. */
 export class Service {
   readonly assistant: Assistant;
+  readonly environments: ProjectEnvironments;
   readonly #analysis: Analysis;
   readonly #report: () => Report;
   readonly #unsaved = new Map<string, string>();
@@ -35,19 +37,30 @@ export class Service {
   constructor(options: ServiceOptions) {
     this.#analysis = new Analysis(options);
     this.assistant = new Assistant(this.#analysis);
+    this.environments = new ProjectEnvironments(this.#analysis);
     this.#report = reporting(this.#analysis);
   }
 
   /** Lays unsaved text over a file, or with `undefined` takes it off again. */
   setText(path: string, text: string | undefined): void {
+    this.#analysis.workspace.setText(path, text);
+    this.setTextOutside(path, text);
+  }
+
+  /** The same for a file that is no part of the project, but that an environment may name. */
+  setTextOutside(path: string, text: string | undefined): void {
     if (text === undefined) this.#unsaved.delete(path);
     else this.#unsaved.set(path, text);
-    this.#analysis.setText(path, text);
+    this.#analysis.named.setText(path, text);
   }
 
   /** A file or folder was created, changed or deleted on disk. */
   changed(path: string): void {
     this.#analysis.workspace.changed(path);
+    this.changedOutside(path);
+  }
+
+  changedOutside(path: string): void {
     this.#analysis.named.changed(path);
   }
 
@@ -61,28 +74,6 @@ export class Service {
     const found = this.#analysis.settingsFile();
     const source = found ?? new Source(`${this.#analysis.workspace.root}/pollwise.yaml`, '');
     return { source, exists: found !== undefined, mistakes: this.#analysis.settings().mistakes };
-  }
-
-  /** After a report, the environments of pollwise.yaml and then those found. */
-  environments(): EnvironmentInfo[] {
-    const { environments } = this.#analysis;
-    const consumers = this.#analysis.checked().map(({ consumer }) => consumer);
-    return environments.names().map((name) => ({
-      name,
-      isDeclared: environments.declared().includes(name),
-      consumers: consumers.filter((consumer) => environments.runs(name, consumer)).length,
-      faults: environments.mistakes([name]).map(({ message }) => message),
-    }));
-  }
-
-  /** Why the project cannot be checked in the environment of its options, if so. */
-  environmentFaults(): { isUnknown: boolean; messages: string[] } {
-    return this.#analysis.environments.faults();
-  }
-
-  /** The files and folders that have been read although the project's own listing lacks them. */
-  get unlisted(): { files: string[]; folders: string[] } {
-    return this.#analysis.named.asked;
   }
 
   /** The profiles that the consumers' config files name. */

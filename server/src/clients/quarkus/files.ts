@@ -7,6 +7,7 @@ import type { Module } from '../../workspace/modules';
 import { foldersUpTo } from '../../workspace/paths';
 import { readPom } from '../../workspace/pom';
 import type { Workspace } from '../../workspace/workspace';
+import { memoised } from '../spring/files';
 
 /** Where a Quarkus application's configuration lives, and which modules are applications. */
 
@@ -26,19 +27,16 @@ export const quarkusIn = perNode((workspace: Workspace) => {
     sameItems,
   );
   const resourcesOf = ({ folder }: Module): readonly string[] => filesIn(`${folder}/src/main/resources`);
-  const configs = tracked((host: Module) =>
-    tracked((profiles: string) => {
-      const paths = [
-        ...workspace.modules.closure(host).toReversed().flatMap(resourcesOf),
-        ...filesIn(`${host.folder}/config`),
-      ];
-      const sources = paths.flatMap((path) => workspace.source(path) ?? []);
-      return new QuarkusConfig(sources, profiles === '' ? undefined : profiles.split(','));
-    }),
-  );
+  const configOf = memoised((host, profiles, deployment) => {
+    const paths = [
+      ...workspace.modules.closure(host).toReversed().flatMap(resourcesOf),
+      ...filesIn(`${host.folder}/config`),
+    ];
+    const sources = paths.flatMap((path) => workspace.source(path) ?? []);
+    return new QuarkusConfig(sources, profiles, deployment);
+  });
   return {
-    configOf: (host: Module, profiles: readonly string[] | undefined): QuarkusConfig =>
-      configs(host)(profiles?.join(',') ?? ''),
+    configOf,
     hostsOf: tracked((module: Module): readonly Module[] => {
       const users = workspace.modules.dependents(module).filter((each) => resourcesOf(each).length > 0);
       return users.length > 0 ? users : [module];

@@ -53,7 +53,7 @@ export class Environments {
 
   constructor(
     private readonly around: Surroundings,
-    private readonly wanted: string | undefined,
+    readonly wanted: string | undefined,
   ) {
     this.#found = new FoundEnvironments(around.workspace);
     this.#services = new Services(around.workspace);
@@ -93,9 +93,10 @@ export class Environments {
     return this.#placements(JSON.stringify(this.#identityOf(consumer)));
   }
 
-  /** Whether choosing an environment would apply it to a consumer. */
-  runs(name: string, consumer: Consumer): boolean {
-    return this.#deployments(name, this.#identityOf(consumer), true).length > 0;
+  /** Gives how many of these consumers an environment would apply to, were it chosen. */
+  counter(consumers: readonly Consumer[]): (name: string) => number {
+    const services = consumers.map((consumer) => this.#identityOf(consumer));
+    return (name) => services.filter((service) => this.#deployments(name, service, true).length > 0).length;
   }
 
   #identityOf({ site: { source }, run: { application, program } }: Consumer): ServiceIdentity {

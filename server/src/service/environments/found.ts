@@ -22,7 +22,10 @@ function keysOf(text: string, path: string): string[] {
   if (kind === 'values' && !/values[^/]*$/.test(path)) return [];
   const isBuilt = kind === 'compose' && /\bbuild["']?\s*:/.test(text);
   const mayRunOwnCode =
-    isBuilt || images.length > 0 || kind === 'values' || (kind === 'compose' && text.includes('environment'));
+    isBuilt ||
+    images.length > 0 ||
+    kind === 'values' ||
+    text.includes(kind === 'compose' ? 'environment' : 'ConfigMap');
   return [
     kind,
     ...(mayRunOwnCode ? ['offered'] : []),
