@@ -303,3 +303,14 @@ test.each([
   };
   expect(await consumersOf(files)).toEqual([consumer]);
 });
+
+test.each([
+  ['spring.config.import=configserver:http://config:8888', ''],
+  ['server.port=1', '//! blocking-call'],
+])('a timeout that a setting could give, under %s', async (setting, mark) => {
+  const files = springListener(`mail.send(new SimpleMailMessage()); ${mark}`, {
+    members: '@Autowired JavaMailSender mail;',
+    imports: ['org.springframework.mail.SimpleMailMessage', 'org.springframework.mail.javamail.JavaMailSender'],
+  });
+  await about('blocking-call').expectMarked({ ...files, 'src/main/resources/application.properties': setting });
+});

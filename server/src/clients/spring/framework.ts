@@ -153,6 +153,10 @@ export class SpringFramework implements Framework {
     return constantOf(this.environment.get(key));
   }
 
+  hasUnreadSettings(): boolean {
+    return this.environment.remote !== undefined;
+  }
+
   addSetting(path: readonly string[], value: string): Edit[] | undefined {
     return this.environment.add(path, value);
   }

@@ -28,6 +28,8 @@ export interface Framework {
   /** The executor that it injects under a name, or that runs an annotated method, where that is known. */
   executor(wanted: Variable | Annotation, at: CallSite): Value | undefined;
   setting(key: string): Constant | undefined;
+  /** Whether a source that cannot be read, such as a config server, may give more settings. */
+  hasUnreadSettings?(): boolean;
   addSetting(path: readonly string[], value: string): Edit[] | undefined;
   /** What could not be read in its config files. */
   readonly mistakes: readonly Mistake[];

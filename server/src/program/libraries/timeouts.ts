@@ -28,7 +28,7 @@ function fromSettings(model: TimeoutModel, call: LibraryCall): Timeout | undefin
   const setting = model.settings
     ?.map((key) => framework?.setting(key.includes('{') ? key.replace('{name}', clientName(call)) : key))
     .find((each) => each);
-  if (!setting) return undefined;
+  if (!setting) return model.settings && framework?.hasUnreadSettings?.() ? { kind: 'unknown' } : undefined;
   const ms = parseSpringDuration(String(setting.value).trim());
   return { kind: 'set', duration: ms ? { ms, site: setting.site, assumed: setting.assumed } : undefined };
 }
