@@ -5,6 +5,8 @@ import {
   type ChangeRequest,
   changeRequest,
   clustersRequest,
+  compareLogRequest,
+  type LogComparison,
   type ConsumerInfo,
   consumersChanged,
   consumersRequest,
@@ -62,6 +64,11 @@ export class Server {
   async environments(): Promise<EnvironmentInfo[]> {
     await this.#settled();
     return (await this.#ask((client) => client.sendRequest<EnvironmentInfo[]>(environmentsRequest))) ?? [];
+  }
+
+  async compareLog(text: string): Promise<LogComparison | undefined> {
+    await this.#settled();
+    return this.#ask((client) => client.sendRequest<LogComparison>(compareLogRequest, { text }));
   }
 
   /** This starts no server. */

@@ -17,11 +17,11 @@ async function terminateDuringBatch(stage: Stage, options = {}) {
 }
 
 async function deploy(stage: Stage) {
-  const { app } = await terminateDuringBatch(stage);
+  const { app, stopped } = await terminateDuringBatch(stage);
   const before = stage.handled.length;
   await stage.until('the grace period ends', () => app.hasEnded || stage.handled.length >= before + RECORDS_IN_GRACE);
   const wasKilled = !app.hasEnded;
-  await app.kill();
+  await Promise.all([stopped, app.kill({ expire: false })]);
   await succeed(stage);
   return wasKilled;
 }
@@ -49,10 +49,9 @@ const [{ faulty }] = examplesOf(rules.find(({ name }) => name === 'shutdown-budg
 
 scenario('shutdown-budget', "Spring's own timeout", faulty, async (stage) => {
   const properties = { 'spring.lifecycle.timeout-per-shutdown-phase': '2s' };
-  const { app, stopped } = await terminateDuringBatch(stage, { properties });
+  const { stopped } = await terminateDuringBatch(stage, { properties });
   await stopped;
   expect(stage.handled.length).toBeLessThan(backlog.length);
-  await app.kill();
   await succeed(stage);
   expect(stage.repeated).toContain('r0');
   return `with no SIGKILL, the process ended in mid-batch, and ${stage.repeated.length} records were repeated`;

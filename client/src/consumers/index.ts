@@ -5,6 +5,7 @@ import type { Server } from '../server';
 import { offerFixes, pickConsumer } from './commands';
 import { worstFirst } from './order';
 import { goTo } from './places';
+import { compareLog } from './startup-log';
 import { type ConsumerNode, consumerTree } from './view';
 
 /** What a command is given: a row of this view or of the lag explorer, or from the palette nothing. */
@@ -27,6 +28,7 @@ export class Consumers implements Disposable {
         showCollapseAll: true,
       }),
       commands.registerCommand('pollwise.goToHandler', (target?: Target) => this.#goToHandler(target ?? {})),
+      commands.registerCommand('pollwise.compareLog', () => compareLog(server)),
       commands.registerCommand('pollwise.fixConsumer', (target?: Target) => this.#fix(target ?? {})),
     );
     void this.#load();

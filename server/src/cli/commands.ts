@@ -2,6 +2,7 @@
 import type { CheckOptions } from './check';
 import type { LatencyOptions } from './latency';
 import type { MeteredOptions } from './metered';
+import type { CompareOptions } from './compare';
 
 const grammarFolder = __dirname;
 
@@ -18,6 +19,11 @@ export async function latency(paths: string[], options: LatencyOptions): Promise
 export async function alerts(paths: string[], options: MeteredOptions): Promise<number> {
   const { runAlerts } = await import('./alerts');
   return runAlerts(paths, options, grammarFolder);
+}
+
+export async function compare(log: string, paths: string[], options: CompareOptions): Promise<number> {
+  const { runCompare } = await import('./compare');
+  return runCompare(log, paths, options, grammarFolder);
 }
 
 export async function explain(rule: string | undefined): Promise<void> {

@@ -4,6 +4,7 @@ import { description, version } from '../../../package.json';
 import type { BudgetOptions } from './budget';
 import type { CheckOptions } from './check';
 import type * as Commands from './commands';
+import type { CompareOptions } from './compare';
 import type { LagOptions } from './lag/options';
 import type { LatencyOptions } from './latency';
 import type { MeteredOptions } from './metered';
@@ -45,6 +46,18 @@ program
     if (options.updateBaseline && !options.baseline) throw refusal('--update-baseline needs --baseline');
     if (options.unsafe && !options.fix) throw refusal('--unsafe needs --fix');
     process.exitCode = await (await commands()).check(paths.length > 0 ? paths : ['.'], options);
+  });
+
+program
+  .command('compare')
+  .description("show where a JVM consumer's start-up log differs from the settings that Pollwise works out")
+  .argument('<LOG>', 'a file with "ConsumerConfig values:" in it, or - for standard input')
+  .argument('[PATH...]', 'the project (default: the working folder)')
+  .option('--profile <P>', 'compare under this profile; repeat it to combine profiles', collect)
+  .option('--environment <E>', 'compare in this environment')
+  .addHelpText('after', '\nExit status: 0 they agree, 1 they differ, 2 could not run.')
+  .action(async (log: string, paths: string[], options: CompareOptions) => {
+    process.exitCode = await (await commands()).compare(log, paths.length > 0 ? paths : ['.'], options);
   });
 
 program

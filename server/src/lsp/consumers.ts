@@ -1,7 +1,7 @@
 import type { ConsumerReport, Finding, Report } from '../service/report';
 import { groupBy } from '../text/group';
 import { planIdOf } from './plan-ids';
-import { clustersRequest, type ConsumerInfo, consumersChanged, consumersRequest } from './protocol';
+import { clustersRequest, compareLogRequest, type ConsumerInfo, consumersChanged, consumersRequest } from './protocol';
 import type { Session } from './session';
 
 /** Long enough that a burst of typing is told of once. */
@@ -21,6 +21,7 @@ export class ConsumerList {
       return list;
     });
     connection.onRequest(clustersRequest, () => workspace.clusters());
+    connection.onRequest(compareLogRequest, ({ text }: { text: string }) => workspace.compareLog(text));
   }
 
   /** Put off, so that diagnostics never wait for it. */

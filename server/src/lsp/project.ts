@@ -79,6 +79,10 @@ export class Project {
     return this.#service?.clusters() ?? [];
   }
 
+  consumersAnew(): ReturnType<Service['consumersAnew']> {
+    return this.#service?.consumersAnew() ?? [];
+  }
+
   propose(consumer: ConsumerReport, change: Change, profile: string | undefined): Proposal | undefined {
     const isHere = isWithin(this.root, consumer.site.source.path);
     return isHere ? this.#service?.propose(consumer, change, profile) : undefined;

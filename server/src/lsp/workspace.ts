@@ -5,6 +5,7 @@ import { faultsAmong, type ProjectEnvironments } from '../service/environments/o
 import { suggestsKafka } from '../service/files';
 import type { ConsumerReport, EnvironmentInfo, Finding, NamedCluster, Proposal, Report } from '../service/report';
 import { groupBy } from '../text/group';
+import { compareLog, type LogComparison } from '../service/startup-log';
 import { siteKey } from '../text/source';
 import { Project, type ProjectContext } from './project';
 import type { EnvironmentStatus } from './protocol';
@@ -88,6 +89,14 @@ export class Workspace {
 
   #environments(): ProjectEnvironments[] {
     return [...this.#projects.values()].flatMap(({ environments }) => environments ?? []);
+  }
+
+  async compareLog(text: string): Promise<LogComparison> {
+    await this.report();
+    return compareLog(
+      text,
+      [...this.#projects.values()].flatMap((project) => project.consumersAnew()),
+    );
   }
 
   /** For a consumer of the latest report. */
