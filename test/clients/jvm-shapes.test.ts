@@ -84,7 +84,8 @@ test.each([
   ['billing/', 'rootProject.name = "shop"\ninclude("billing")', 'billing'],
   ['billing/', 'include("a")\nproject(":a").projectDir = file("billing")', null],
 ])('the group of a Quarkus service in %j that Gradle builds', async (folder, settings, group) => {
-  const { 'pom.xml': _, ...files } = quarkusProject('', [incoming()]);
+  const files = quarkusProject('', [incoming()]);
+  delete files['pom.xml'];
   const moved = Object.entries({
     ...files,
     'build.gradle.kts': 'dependencies { implementation("io.quarkus:quarkus-messaging-kafka") }',

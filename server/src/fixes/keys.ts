@@ -84,10 +84,11 @@ function accessorsOf({ run, language }: Scope, type: TypeDecl): string[] {
   const fields = types.flatMap((each) => each.fields).filter((field) => !field.static);
   if (!language.classScoped) return fields.map(({ name }) => name);
   const getters = types.flatMap(({ methods }) => methods).filter((fn) => fn.params.length === 0 && !fn.private);
+  const hasProperties = language.readMember !== undefined && !language.extensions.includes('.java');
   return fields.flatMap(({ name }) =>
     getters
       .filter((fn) => fn.name === name || fn.name === `get${capitalised(name)}`)
-      .map((fn) => (language.readMember ? name : `${fn.name}()`)),
+      .map((fn) => (hasProperties ? name : `${fn.name}()`)),
   );
 }
 
