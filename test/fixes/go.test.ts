@@ -5,13 +5,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { runQuietly } from '../../scripts/cache.mjs';
 import { fromPage } from '../support-table/row';
 import { checkAll, type Files } from '../support/check';
-import { COMMIT, confluent, kafkaGo, MARK, sarama, SAVE } from '../support/go';
+import { COMMIT, confluent, franz, GO_MOD, kafkaGo, MARK, onFailure, sarama, SAVE } from '../support/go';
 import { applied } from './apply';
 
 const POST = 'client := &http.Client{}\nif _, err := client.Get(string(m.Key)); err != nil {\n\treturn err\n}';
 const INSERT = 'db.Exec("INSERT INTO ledger (id, body) VALUES ($1, $2)", m.Key, m.Value)';
 const CALL_ONCE =
   'if err := group.Consume(ctx, []string{"orders"}, &handler{db: db}); err != nil {\n\tlog.Print(err)\n}';
+
+const MANUAL = { config: '"enable.auto.commit": false,' };
 
 /** A rule, a faulty project, and text that its first fix writes. */
 const FIXED: [string, Files, string][] = [
@@ -34,15 +36,84 @@ const FIXED: [string, Files, string][] = [
     '= 30 * time.Second',
   ],
   ['consume-loop', fromPage('consume-loop', 'go'), 'for ctx.Err() == nil {'],
-];
-
-/** These need cgo and a large download, so they are not compiled. */
-const CONFLUENT: typeof FIXED = [
   ['auto-commit-loss', confluent(SAVE), 'if _, err := c.StoreMessage(m); err != nil {'],
   [
     'never-committed',
     confluent(SAVE, { config: '"enable.auto.commit": false,' }),
     'if _, err := c.CommitMessage(m); err != nil {',
+  ],
+  [
+    'commit-off-by-one',
+    confluent(`${SAVE}\nc.CommitOffsets([]kafka.TopicPartition{m.TopicPartition})`, MANUAL),
+    'Offset: m.TopicPartition.Offset + 1}',
+  ],
+  [
+    'commit-off-by-one',
+    confluent(
+      `${SAVE}\nc.CommitOffsets([]kafka.TopicPartition{{Topic: m.TopicPartition.Topic, Offset: m.TopicPartition.Offset}})`,
+      MANUAL,
+    ),
+    'Offset: m.TopicPartition.Offset + 1}',
+  ],
+  [
+    'commit-off-by-one',
+    franz(
+      `${SAVE}\ncl.MarkCommitOffsets(map[string]map[int32]kgo.EpochOffset{m.Topic: {m.Partition: {Offset: m.Offset}}})`,
+      { options: 'kgo.AutoCommitMarks(),' },
+    ),
+    'Offset: m.Offset + 1}',
+  ],
+  [
+    'never-committed',
+    franz(SAVE, { options: 'kgo.DisableAutoCommit(),' }),
+    'cl.CommitRecords(ctx, fetches.Records()...)',
+  ],
+  ['never-committed', franz(SAVE, { options: 'kgo.AutoCommitMarks(),' }), 'cl.MarkCommitRecords(fetches.Records()...)'],
+  ['auto-commit-loss', franz(SAVE, { options: 'kgo.GreedyAutoCommit(),' }), '"orders"),\n\t)'],
+  ['ignored-config', franz(`${SAVE}\ncl.MarkCommitRecords(m)`), '\t\tkgo.AutoCommitMarks(),\n'],
+  [
+    'ignored-config',
+    sarama(`${SAVE}\n${MARK}`, { config: 'config.Consumer.Offsets.CommitInterval = time.Minute' }),
+    'Offsets.AutoCommit.Interval = time.Minute',
+  ],
+  [
+    'ignored-config',
+    {
+      ...confluent('log.Print(m)', { config: '"max.poll.records": 10,' }),
+      'go.mod': GO_MOD.replace('v2.12.0', 'v2.15.0'),
+    },
+    '"billing",\n\t})',
+  ],
+  [
+    'eager-rebalance',
+    franz(SAVE, { options: 'kgo.Balancers(kgo.RangeBalancer()),' }),
+    '(kgo.CooperativeStickyBalancer())',
+  ],
+  [
+    'eager-rebalance',
+    sarama(`${SAVE}\n${MARK}`, { config: 'config.Consumer.Group.Rebalance.Strategy = sarama.BalanceStrategyRange' }),
+    '= sarama.NewBalanceStrategyCooperativeSticky()',
+  ],
+  [
+    'eager-rebalance',
+    confluent('log.Print(m)', { config: '"partition.assignment.strategy": "range",' }),
+    '"cooperative-sticky"',
+  ],
+  ['heartbeat-ratio', franz(SAVE, { options: 'kgo.HeartbeatInterval(30 * time.Second),' }), '(15 * time.Second)'],
+  [
+    'unchecked-forward',
+    franz(onFailure('\tcl.Produce(ctx, &kgo.Record{Topic: "orders-dlq", Value: m.Value}, nil)'), {
+      options: 'kgo.DisableAutoCommit(),',
+      after: 'cl.CommitUncommittedOffsets(ctx)',
+    }),
+    'Value: m.Value}).FirstErr(); err != nil {',
+  ],
+  [
+    'unchecked-forward',
+    kafkaGo(`${onFailure('\tgo w.WriteMessages(ctx, kafka.Message{Value: m.Value})')}\n${COMMIT}`, {
+      rest: 'var w = &kafka.Writer{Topic: "orders-dlq"}',
+    }),
+    'if err := w.WriteMessages(',
   ],
 ];
 
@@ -54,7 +125,7 @@ async function fixesOf(files: Files, rule: string): Promise<Files[]> {
     .map((fix) => applied(files, fix));
 }
 
-test.each([...FIXED, ...CONFLUENT])('%s is mended, with either line end (%#)', async (rule, files, written) => {
+test.each(FIXED)('%s is mended, with either line end (%#)', async (rule, files, written) => {
   const [fixed] = await fixesOf(files, rule);
   expect(fixed?.['main.go']).toContain(written);
   expect((await checkAll(fixed)).findings.map(({ message }) => message)).toEqual([]);

@@ -32,7 +32,7 @@ test.each([
   ['if err := g(); err != nil { log.Print(err) }', 'try'],
   ['if err := g(); err != nil { log.Print(err); return fmt.Errorf("g: %w", err) }', 'try throw'],
   ['err := g()\nif errors.Is(err, io.EOF) { return nil }\nif err != nil { return err }', 'try if return throw'],
-  ['err := g()\nif err != nil { log.Print(err) }\nreturn err', 'if return'],
+  ['err := g()\nif err != nil { log.Print(err) }\nreturn err', 'if try return'],
   ['err := g()\nif errors.Is(err, sql.ErrNoRows) { h() }', 'if'],
   ['for { if err := g(); err == nil { h() } else { log.Print(err) } }', 'loop try continue'],
   ['defer flush()\ng()', 'try'],

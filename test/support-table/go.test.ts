@@ -1,7 +1,22 @@
-import { COMMIT, confluent, franz, kafkaGo, MARK, onFailure, sarama, SAVE, twoReaders, UPDATE } from '../support/go';
+import {
+  COMMIT,
+  confluent,
+  franz,
+  GO_MOD,
+  kafkaGo,
+  MARK,
+  onFailure,
+  pausing,
+  sarama,
+  SAVE,
+  twoReaders,
+  UPDATE,
+} from '../support/go';
 import { type Cell, fromPage, supports } from './row';
 
 const NO_DEADLINE = 'it has no deadline between polls.';
+
+const OWN_LOOP = 'its poll is read in your own loop, which a rebalance does not end.';
 
 const DECODE = 'if err := json.Unmarshal(m.Value, &order); err != nil {\nreturn err\n}';
 
@@ -29,7 +44,7 @@ const row = (title: string, client = title) => ({
   client,
   proved:
     client === 'librdkafka'
-      ? 'It was proved only through the librdkafka that other languages wrap.'
+      ? 'Its deadline and commit model are proved on a broker.'
       : 'Its commits, and its lack of a deadline, are proved on a broker.',
 });
 
@@ -47,6 +62,8 @@ supports(row('kafka-go'), {
   'unchecked-forward': kafkaGo(`${onFailure('go w.WriteMessages(ctx, kafka.Message{Value: m.Value})')}\n${COMMIT}`, {
     rest: 'var w = &kafka.Writer{Topic: "orders-dlq"}',
   }),
+  'ignored-config': kafkaGo('', { config: 'StartOffset: kafka.LastOffset' }),
+  'consume-loop': OWN_LOOP,
   'commit-off-by-one': 'it commits records, not offsets.',
   'pause-without-resume': 'it cannot pause.',
   'eager-rebalance': 'it has no cooperative assignor.',
@@ -71,6 +88,9 @@ supports(row('Sarama', 'sarama'), {
     `${onFailure('go producer.SendMessage(&sarama.ProducerMessage{Topic: "orders-dlq", Value: sarama.ByteEncoder(m.Value)})')}\n${MARK}`,
     { rest: 'var producer sarama.SyncProducer' },
   ),
+  'pause-without-resume': pausing(''),
+  'ignored-config': sarama(MARK, { config: 'config.Consumer.Offsets.CommitInterval = 5 * time.Second' }),
+  'eager-rebalance': sarama(MARK, { config: 'config.Consumer.Group.Rebalance.Strategy = sarama.BalanceStrategyRange' }),
   'consume-loop': fromPage('consume-loop', 'go'),
   'invalid-config': sarama(MARK, { config: 'config.Consumer.Group.Session.Timeout = 30000' }),
   'heartbeat-ratio': sarama(MARK, { config: 'config.Consumer.Group.Heartbeat.Interval = 8 * time.Second' }),
@@ -89,6 +109,13 @@ supports(row('franz-go'), {
   'invalid-config': franz('', { options: 'kgo.DisableAutoCommit(), kgo.AutoCommitMarks(),' }),
   'group-conflict': twoReaders(franz(SAVE, { options: 'kgo.SeedBrokers("localhost:9092"),' })),
   'unchecked-forward': franz(onFailure('cl.Produce(ctx, &kgo.Record{Topic: "orders-dlq", Value: m.Value}, nil)')),
+  'commit-off-by-one': franz(
+    `${SAVE}\ncl.MarkCommitOffsets(map[string]map[int32]kgo.EpochOffset{m.Topic: {m.Partition: {Offset: m.Offset}}})`,
+    { options: 'kgo.AutoCommitMarks(),' },
+  ),
+  'poison-pill': franz(DECODE),
+  'consume-loop': OWN_LOOP,
+  'eager-rebalance': franz('', { options: 'kgo.Balancers(kgo.RangeBalancer()),' }),
   'ignored-config': franz('cl.MarkCommitRecords(m)'),
   'heartbeat-ratio': franz('', { options: 'kgo.HeartbeatInterval(30 * time.Second),' }),
 });
@@ -108,6 +135,14 @@ supports(row('confluent-kafka-go', 'librdkafka'), {
   ),
   'unchecked-async-commit': 'all its commits are synchronous.',
   'pause-without-resume': confluent('if len(m.Key) == 0 {\nc.Pause([]kafka.TopicPartition{m.TopicPartition})\n}'),
+  'commit-off-by-one': confluent(`${SAVE}\nc.CommitOffsets([]kafka.TopicPartition{m.TopicPartition})`, MANUAL),
+  'poison-pill': confluent(`${DECODE}\nc.CommitMessage(m)`, MANUAL),
+  'consume-loop': OWN_LOOP,
+  'inflated-poll-interval': 'a poll gives one record, so no batch can be smaller.',
+  'ignored-config': {
+    ...confluent('', { config: '"max.poll.records": 10,' }),
+    'go.mod': GO_MOD.replace('v2.12.0', 'v2.15.0'),
+  },
   'invalid-config': confluent('', { config: '"max.poll.records": 10,' }),
   'heartbeat-ratio': confluent('', { config: '"heartbeat.interval.ms": 30000,' }),
   'eager-rebalance': confluent('', { config: '"partition.assignment.strategy": "range",' }),

@@ -149,3 +149,12 @@ export const twoReaders = (files: Files, main = 'go consume(ctx, db)\naudit(ctx,
     .replace('UPDATE orders', 'UPDATE audits'),
   'start.go': goFile(`func main() {\nctx := context.Background()\ndb := open()\n${main}\n}`),
 });
+
+/** A Sarama handler that pauses its group when a write fails, and then does `after`. */
+export const pausing = (after: string): Files => {
+  const files = sarama(`${onFailure(`h.group.PauseAll()\n${after}\ncontinue`)}\n${MARK}`);
+  const code = files['main.go']
+    .replace('{ db *sql.DB }', '{\n\tdb *sql.DB\n\tgroup sarama.ConsumerGroup\n}')
+    .replace('{db: db}', '{db: db, group: group}');
+  return { ...files, 'main.go': code };
+};

@@ -5,6 +5,8 @@ export const wantedExtensions: readonly string[] = [
   ...['.properties', '.yml', '.yaml', '.json', '.xml', '.sql', '.ddl', '.cql', '.prisma', '.env'],
   // What Python's configparser reads.
   ...['.ini', '.cfg', '.conf'],
+  // What Go's decoders read besides.
+  '.toml',
 ];
 
 export const isWanted = (name: string): boolean =>

@@ -1,4 +1,15 @@
-import { CLAIM, database, INSERT_DOCUMENT, READ, REDIS_COMMANDS, SQL, sqlFrom, UPDATE_DOCUMENT } from '../database';
+import {
+  CLAIM,
+  database,
+  INSERT,
+  INSERT_DOCUMENT,
+  READ,
+  REDIS_COMMANDS,
+  SAVE,
+  SQL,
+  sqlFrom,
+  UPDATE_DOCUMENT,
+} from '../database';
 import type { CallbackEntry, EffectEntry, TimeoutModel } from '../model';
 import { afterContext, go, GRPC, NEW_STUB } from './model';
 
@@ -87,6 +98,8 @@ const PEOPLE: EffectEntry[] = [
 const SQL_STORE = { library: 'sql', types: [go('database/sql'), go('github.com/jmoiron/sqlx')] };
 const PREPARED = sqlFrom('Prepare', 'Preparex');
 
+const GORM_ROW = { idFields: ['ID', 'Id'], guards: ['Clauses', 'Set'] };
+
 const DATA: EffectEntry[] = [
   ...database(
     SQL_STORE,
@@ -97,7 +110,9 @@ const DATA: EffectEntry[] = [
   ...database(
     { library: 'GORM', types: [go('gorm.io/gorm'), go('github.com/jinzhu/gorm')] },
     [['Exec'], SQL],
-    [/^(Create(InBatches)?|Save|Update(s|Columns?)?|Delete|FirstOrCreate)$/, CLAIM],
+    [['Create', 'CreateInBatches'], { ...INSERT, ...GORM_ROW }],
+    [['Save'], { ...SAVE, ...GORM_ROW }],
+    [/^(Update(s|Columns?)?|Delete|FirstOrCreate)$/, CLAIM],
     [['First', 'Take', 'Last', 'Find', 'Count', 'Scan'], READ],
   ),
   ...afterContext(

@@ -8,7 +8,8 @@ import type { Consumer } from '../consumer';
 import { librdkafkaFacts, type Wrapper } from '../librdkafka';
 import { callsOn, type PollLoop } from '../loops/poll-loop';
 import { entryOf } from '../settings';
-import { afterWork } from './edits';
+import { afterWork, removeItem } from './edits';
+import { failuresOf, STOPS_AT_RECORD } from './failures';
 import { commitOfRecords, commonFacts, configIn, groupOf, makerOf, mayCallAny, runsOn } from './loop';
 
 /** confluent-kafka-go, which wraps the librdkafka of its own version. All its commits are synchronous. */
@@ -58,6 +59,7 @@ export function confluentConsumer(loop: PollLoop): Consumer {
     version: declaredLibrary(run.application, 'github.com/confluentinc/confluent-kafka-go')?.version,
     ownKeys: /^(go\.|default\.topic\.config$|\{topic\}\.)/,
     set: (key, value) => setProperty(loop, config, key, value),
+    remove: removeItem,
     commitAt(step) {
       const commit = commitOfRecords(step, (name) => name.startsWith('Store'));
       return commit?.name === 'Commit' ? { ...commit, covers: 'record', ofStored: true } : commit;
@@ -68,9 +70,11 @@ export function confluentConsumer(loop: PollLoop): Consumer {
     afterWork: (kind) =>
       afterWork(loop, (record) => `${kind === 'store' ? 'Store' : 'Commit'}Message(${record})`, '_, err'),
   };
+  const facts = librdkafkaFacts(wrapper);
   return {
     ...commonFacts(loop, topics, !assigns),
-    ...librdkafkaFacts(wrapper),
+    ...facts,
+    failures: failuresOf(loop, facts.offsets.advance?.on === 'call' ? STOPS_AT_RECORD : undefined),
     noDeadline: undefined,
     group: groupOf('group.id', entryOf(config, 'group.id')),
   };

@@ -2,8 +2,8 @@ import { scopeAt } from '../../program/interpreter/modules';
 import { type Constant, writtenCall } from '../../program/values';
 import { functionAround, nodesAround } from '../../program/walk';
 import { receiverOf } from '../../program/written';
-import { type Edit, insert, replace } from '../../text/edit';
-import { contains, textOf } from '../../text/source';
+import { type Edit, insert, removeStatement, replace } from '../../text/edit';
+import { contains, type Site, textOf } from '../../text/source';
 import type { PollLoop } from '../loops/poll-loop';
 import { loopOf } from './loop';
 
@@ -24,6 +24,13 @@ export function writeDuration(
   );
 }
 
+/** Removes the entry or the option that begins at a site, if it has a line to itself. */
+export function removeItem({ source, start }: Site): Edit[] | undefined {
+  const line = source.lineAt(start);
+  const isAlone = line.start + source.indentAt(start).length === start && /^[^,]*,\s*(\/\/.*)?$/.test(textOf(line));
+  return isAlone ? [removeStatement(line)] : undefined;
+}
+
 /** Adds lines at the end of each pass of a loop. */
 export function atEndOfPass(found: PollLoop, lines: readonly string[]): Edit[] | undefined {
   const { run, call, polling } = found;
@@ -41,8 +48,10 @@ export function atEndOfPass(found: PollLoop, lines: readonly string[]): Edit[] |
   return [insert(source, last.start, indented.map((line) => `${source.indentAt(loop.start)}${line}\n`).join(''))];
 }
 
-/** The variable that takes a poll's record, where the `if` after it leaves on an error. */
-function checkedRecord({ call: { source, start, end } }: PollLoop): string | undefined {
+/** The variable that takes franz-go's fetches, or a poll's record where the `if` after it leaves on an error. */
+export function checkedRecord({ call: { source, start, end } }: PollLoop): string | undefined {
+  const fetches = /^\s*(\w+) := [\w.]+\.Poll(Fetches|Records)\(/.exec(textOf(source.lineAt(start)))?.[1];
+  if (fetches) return fetches;
   const [, margin = '', name, error] = /^(\s*)(\w+), (\w+) := /.exec(textOf(source.lineAt(start))) ?? [];
   const check = String.raw`^\s*if ${error} != nil \{\n(?:(?:${margin}[ \t].*)?\n)*?${margin}(?:\t| {2,4})(?:return|continue|break|log\.Fatal|panic).*\n${margin}\}\n`;
   const after = source.text.slice(source.lineAt(end).end, end + 2000).replace(/\r\n?/g, '\n');

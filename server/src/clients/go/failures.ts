@@ -3,9 +3,11 @@ import { functionAround, isStatement, nodesAround } from '../../program/walk';
 import { unitOf } from '../../program/written';
 import { perNode } from '../../text/once';
 import { contains, type Site, textOf } from '../../text/source';
+import { SOURCES } from '../../workspace/stacks';
 import type { Failures } from '../facts/failure-facts';
 import { endsByFailure } from '../loops/facts';
 import type { PollLoop } from '../loops/poll-loop';
+import { textsWith } from '../mentions';
 
 /** Whether a call's error is tested at once. One that is dropped goes nowhere, unlike an exception. */
 function isChecked({ run }: PollLoop, call: Site): boolean {
@@ -41,10 +43,17 @@ function passesErrorsOn(loop: PollLoop): boolean {
   return passes(loop.cycle);
 }
 
+export const STOPS_AT_RECORD = 'its error ends the loop before the commit, so each restart stops at the same record';
+
 /** `outcome` is what an error that leaves the loop does, where the record is not yet committed. */
 export const failuresOf = (loop: PollLoop, outcome: string | undefined): Failures => ({
   thrown: () => ({ kind: 'raised' }),
   deserializers: () => [],
+  // Sarama's AsyncProducer and kafka-go's Async writer report elsewhere, where code may commit.
+  hearsDeliveries: () =>
+    ['.Successes()', 'Completion:', '.Completion ='].some(
+      (word) => textsWith(loop.run, word, SOURCES.go.extensions).length > 0,
+    ),
   unparsed:
     outcome !== undefined && endsByFailure(loop) && passesErrorsOn(loop)
       ? () => ({ outcome, advice: 'Skip or dead-letter the record instead.', remedies: () => [] })

@@ -4,6 +4,7 @@ import type { Expr, Unit } from '../../program/form';
 import { Run } from '../../program/interpreter/run';
 import { nameOf, nodesIn } from '../../program/walk';
 import { calledName } from '../../program/written';
+import { groupBy } from '../../text/group';
 import { SOURCES } from '../../workspace/stacks';
 import { applicationAround } from '../applications';
 import type { Client, Consumer } from '../consumer';
@@ -19,11 +20,11 @@ import { activateClaims } from './sarama-groups';
 
 const POLLS = /^(ReadMessage|FetchMessage|PollFetches|PollRecords|Poll)$/;
 
-/** The calls that may poll, and the reads of a channel that may be Sarama's. */
+/** The calls that may poll, and the reads of a channel that may be Sarama's or librdkafka's. */
 function candidatesIn({ main, source }: Unit): { expr: Expr; isChannel: boolean }[] {
-  const holders = Array.from(source.text.matchAll(/(\w+) :?= [\w.]+\.Messages\(\)/g), ([, name]) => name);
+  const holders = Array.from(source.text.matchAll(/(\w+) :?= [\w.]+\.(?:Messages|Events)\(\)/g), ([, name]) => name);
   const isMessages = (expr: Expr | undefined): boolean =>
-    !!expr && (calledName(expr) === 'Messages' || holders.includes(nameOf(expr)));
+    !!expr && (/^(Messages|Events)$/.test(calledName(expr)) || holders.includes(nameOf(expr)));
   return nodesIn(main.body ?? []).flatMap((node) => {
     if (node.kind === 'each') return isMessages(node.iterable) ? { expr: node.iterable, isChannel: true } : [];
     if (node.kind !== 'call') return [];
@@ -35,7 +36,9 @@ function candidatesIn({ main, source }: Unit): { expr: Expr; isChannel: boolean 
 export const goClients: Client = {
   extensions: SOURCES.go.extensions,
   mayHold: (text) =>
-    /\.((Read|Fetch)Message\([^)]|Poll(Fetches|Records)?\(|Messages\(\))/.test(text) && /kafka|sarama|kgo/i.test(text),
+    (/\.((Read|Fetch)Message\([^)]|Poll(Fetches|Records)?\(|Messages\(\))/.test(text) &&
+      /kafka|sarama|kgo/i.test(text)) ||
+    (text.includes('.Events()') && /kafka\.(New)?Consumer\b/.test(text)),
   find(unit, project): Consumer[][] {
     // A client's own source polls for everyone, and is no consumer.
     if (unit.namespace === 'kgo' && !unit.imports.some(({ local }) => local === 'kgo')) return [];
@@ -50,6 +53,10 @@ export const goClients: Client = {
         return isOfType(routes, CONFLUENT_GO) ? confluentConsumer(loop) : saramaConsumer(loop, claims);
       });
     });
-    return distinct(found).map((consumer) => [withGroupLatency(consumer, project)]);
+    // Groups that different variables name differ, though none is known.
+    const byVariable = groupBy(found, ({ group }) => (group.value === undefined ? (group.assumed ?? '') : ''));
+    return [...byVariable.values()]
+      .flatMap((ways) => distinct([...ways]))
+      .map((consumer) => [withGroupLatency(consumer, project)]);
   },
 };

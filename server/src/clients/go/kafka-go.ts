@@ -1,17 +1,18 @@
 import { effectsIn } from '../../program/steps';
-import { constantOf, force, isNull } from '../../program/values';
+import { constantOf, force, isNull, type MapValue, unknown } from '../../program/values';
 import { replace } from '../../text/edit';
 import { REDELIVERED } from '../commits';
 import type { Consumer, Remedy } from '../consumer';
 import type { Advance } from '../facts/commit-facts';
+import type { SettingFault } from '../facts/setting-facts';
 import type { PollLoop } from '../loops/poll-loop';
 import { isThrowaway } from '../mentions';
 import { remedyOf } from '../remedy';
 import { entryOf } from '../settings';
 import { afterWork } from './edits';
-import { failuresOf } from './failures';
+import { failuresOf, STOPS_AT_RECORD } from './failures';
 import { commitOfRecords, commonFacts, configIn, groupOf, makerOf, mayCallAny, RESTARTS, runsOn } from './loop';
-import { clash, settingFacts, type Timing } from './typed-settings';
+import { clash, keySiteOf, settingFacts, type Timing } from './typed-settings';
 
 /** segmentio's kafka-go. Its heartbeats and rejoining ignore the handler, so it has no deadline. */
 
@@ -21,8 +22,6 @@ const TIMING: Timing = {
   heartbeat: ['HeartbeatInterval', 3000],
   comparesThem: false,
 };
-
-const STOPS = 'its error ends the loop before the commit, so each restart stops at the same record';
 
 const commits = ({ cycle }: PollLoop): boolean => effectsIn(cycle).some(({ effect }) => effect.entry.kind === 'commit');
 
@@ -58,6 +57,22 @@ const advanceOf = (loop: PollLoop): Advance =>
         },
       };
 
+/** A reader without a group begins at the first record, whatever `StartOffset` says. */
+function idleStart(loop: PollLoop, config: MapValue): SettingFault[] {
+  const [site, start] = [keySiteOf(config, 'StartOffset'), force(entryOf(config, 'StartOffset') ?? unknown())];
+  const isLast = start.kind === 'library' && start.routes[0]?.path.at(-1) === 'LastOffset';
+  if (!site || !isLast || config.openedAt || entryOf(config, 'GroupID') || mayCallAny(loop, 'SetOffset', 'SetOffsetAt'))
+    return [];
+  return [
+    {
+      site,
+      cause: 'kafka-go reads StartOffset only where GroupID is set',
+      effect: 'this reader begins at the first record',
+      advice: "Call the reader's SetOffset(kafka.LastOffset), or give it a group.",
+    },
+  ];
+}
+
 export function kafkaGoConsumer(loop: PollLoop): Consumer {
   const config = configIn(loop, makerOf(loop, /^NewReader$/)?.args[0]);
   const group = entryOf(config, 'GroupID');
@@ -68,8 +83,11 @@ export function kafkaGoConsumer(loop: PollLoop): Consumer {
   const topics = ['Topic', 'GroupTopics'].flatMap((name) => entryOf(config, name) ?? []);
   return {
     ...commonFacts(loop, topics, joins),
-    ...settingFacts(loop, config, TIMING, joins, () => ({ refused: clash(config, 'GroupID', 'Partition') })),
-    failures: failuresOf(loop, joins && loop.poll.name === 'FetchMessage' ? STOPS : undefined),
+    ...settingFacts(loop, config, TIMING, joins, () => ({
+      refused: clash(config, 'GroupID', 'Partition'),
+      ignored: idleStart(loop, config),
+    })),
+    failures: failuresOf(loop, joins && loop.poll.name === 'FetchMessage' ? STOPS_AT_RECORD : undefined),
     client: 'kafka-go',
     group: groupOf('GroupID', group),
     addresses: entryOf(config, 'Brokers'),

@@ -19,6 +19,7 @@ import { isAllKnown } from '../membership';
 import { textsWith } from '../mentions';
 import { textSetting, topicsOf } from '../settings';
 import { failuresOf } from './failures';
+import { offsetsIn } from './given-offsets';
 import { programsAt } from './programs';
 
 /** What the poll loops of Go's clients have in common. */
@@ -29,13 +30,13 @@ export const makerOf = ({ client }: PollLoop, name: RegExp): LibraryCall | undef
 /** The settings that a client is given. Where they are out of sight, any may be set. */
 export function configIn({ run, call }: PollLoop, given: Value | undefined): MapValue {
   const known = definite(given ?? unknown());
-  return known.kind === 'map' ? known : copyOf(run, unknown(), call);
+  return known.kind === 'map' ? known : copyOf(run, known.kind === 'choice' ? known : unknown(), call);
 }
 
 /** A variable of the environment that is unset here is set where the consumer runs. */
 export function groupOf(name: string, value: Value | undefined): Setting<string> {
   const group = textSetting(name, value);
-  return group.value === '' ? { name, value: undefined } : group;
+  return group.value === '' ? { name, value: undefined, assumed: group.assumed } : group;
 }
 
 /** Whether any code of the application, traced or not, may call one of these methods. A store's `Commit` is not meant. */
@@ -70,7 +71,14 @@ export function commitOfRecords(step: Step, isMark: (name: string) => boolean): 
   const given = definite(call.args[0] ?? unknown());
   const isWhole = given.kind === 'list' && given.extent === 'records';
   const covers = isWhole ? 'poll' : given.kind !== 'list' && isPolled(given) ? 'record' : 'offsets';
-  return { call, name: call.name, covers, offsets: [], wants: 'next', kind: isMark(call.name) ? 'mark' : 'sync' };
+  return {
+    call,
+    name: call.name,
+    covers,
+    offsets: covers === 'offsets' ? offsetsIn(given) : [],
+    wants: 'next',
+    kind: isMark(call.name) ? 'mark' : 'sync',
+  };
 }
 
 export const RESTARTS =

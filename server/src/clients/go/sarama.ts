@@ -1,9 +1,8 @@
-import { copyOf, entriesOf, mapOf, open, setEntry } from '../../program/builtins/maps';
 import type { Variable } from '../../program/form';
 import { definite } from '../../program/marks';
 import { offsetIn } from '../../program/records/parts';
 import type { Step } from '../../program/steps';
-import { force, isNull, type Library, type MapValue, unknown, type Value, writtenCall } from '../../program/values';
+import { type Library, unknown, writtenCall } from '../../program/values';
 import { type Node, nodesIn } from '../../program/walk';
 import { insert } from '../../text/edit';
 import { REDELIVERED } from '../commits';
@@ -18,6 +17,7 @@ import { atEndOfPass } from './edits';
 import { failuresOf } from './failures';
 import { commitOfRecords, commonFacts, groupOf, loopOf, makerOf, mayCallAny, RESTARTS, runsOn } from './loop';
 import type { Consumption } from './sarama-groups';
+import { flattened, mayCooperate, ownFaults } from './sarama-settings';
 import { settingFacts, type Timing } from './typed-settings';
 
 /** Sarama, IBM's and Shopify's. Heartbeats have a goroutine of their own, and only what is marked is committed. */
@@ -31,24 +31,6 @@ const TIMING: Timing = {
 };
 const STOPS = 'its error ends the claim, and each new one begins at the same record';
 const MARKS = ['MarkMessage', 'MarkOffset', 'AddMessageToTxn', 'AddOffsetsToTxn'];
-
-/** Its nested settings under dotted names. */
-function flattened({ run, call }: PollLoop, given: Value | undefined): MapValue {
-  const root = definite(given ?? unknown());
-  if (isNull(root)) return mapOf(run, call);
-  if (root.kind !== 'map') return copyOf(run, unknown(), call);
-  const flat = mapOf(run, root.site);
-  const add = (struct: MapValue, prefix: string): void => {
-    for (const [key, value] of entriesOf(struct)) {
-      const known = force(value);
-      if (known.kind === 'map' && prefix.length < 40) add(known, `${prefix}${key}.`);
-      else setEntry(run, flat, prefix + key, known, struct.entries.get(key)?.writings);
-    }
-  };
-  add(root, '');
-  if (root.openedAt) open(run, flat, root.openedAt);
-  return flat;
-}
 
 function commitAt(step: Step): Commit | undefined {
   const commit = commitOfRecords(step, () => true);
@@ -117,13 +99,13 @@ export function saramaConsumer(loop: PollLoop, claims: ReadonlyMap<Library, Cons
   const replays = offset?.kind === 'library' && offset.routes[0]?.path.at(-1) === 'OffsetOldest';
   return {
     ...commonFacts(loop, topics ? [topics] : [], joins, consumption?.call),
-    ...settingFacts(loop, config, TIMING, joins, () => ({})),
+    ...settingFacts(loop, config, TIMING, joins, () => ownFaults(loop, config)),
     failures: failuresOf(loop, joins ? STOPS : undefined),
     client: 'sarama',
     group: groupOf('group', group),
     addresses,
     overrun: REDELIVERED.uncommitted,
-    unlooped: consumption && (() => unloopedIn(run, consumption)),
+    unlooped: consumption && (() => (mayCooperate(loop, config) ? undefined : unloopedIn(run, consumption))),
     offsets: {
       advance: joins ? { on: 'call', duty: dutyOf(loop, auto.value) } : undefined,
       settings: [auto],

@@ -1,6 +1,6 @@
 import { UNSEEN } from '../../program/builtins/maps';
 import { constantOf, type MapValue, numberOf } from '../../program/values';
-import { siteKey } from '../../text/source';
+import { type Site, siteKey } from '../../text/source';
 import { lazily } from '../../text/once';
 import { settingsIn } from '../config/in-force';
 import { sessionOf } from '../config/session';
@@ -67,9 +67,12 @@ function withoutUnit(session: Limit): SettingFault[] {
   ];
 }
 
+export const keySiteOf = (config: MapValue, name: string): Site | undefined =>
+  config.entries.get(name)?.writings?.at(-1)?.keySite;
+
 /** Two settings that a client refuses together. */
 export function clash(config: MapValue, first: string, second: string): SettingFault[] {
-  const [site, other] = [second, first].map((name) => config.entries.get(name)?.writings?.at(-1)?.keySite);
+  const [site, other] = [second, first].map((name) => keySiteOf(config, name));
   const [a, b] = [first, second].map((name) => constantOf(entryOf(config, name)));
   if (!site || !other || !a?.value || !b?.value) return [];
   const related = [{ site: other, message: `${first} is set here` }];
@@ -104,8 +107,13 @@ export function settingFacts(
       : timing.comparesThem
         ? sessionOf(interval, session, true)
         : uncheckedSessionOf(interval, session);
-    const { refused = [], ignored = [] } = own();
-    return { refused: [...refused, ...unitless, ...(beats?.refused ?? [])], ignored, heartbeat: beats?.heartbeat };
+    const { refused = [], ignored = [], eager } = own();
+    return {
+      refused: [...refused, ...unitless, ...(beats?.refused ?? [])],
+      ignored,
+      eager,
+      heartbeat: beats?.heartbeat,
+    };
   };
   return {
     settings: lazily(() => settingsIn(config, timing.library, () => undefined)),

@@ -8,7 +8,7 @@ import { scopeAt } from '../../program/interpreter/modules';
 import type { Effect } from '../../program/steps';
 import { functionAround, isStatement, nameOf, nodesAround } from '../../program/walk';
 import { receiverOf } from '../../program/written';
-import type { Site } from '../../text/source';
+import { contains, type Site } from '../../text/source';
 import type { Fix } from '../fix';
 import { throwing } from './remedies';
 
@@ -30,7 +30,9 @@ export function confirm(consumer: Consumer, { dropped, spawn, place }: Unconfirm
   if (statement?.kind !== 'evaluate' || !keepsFailure(statement.value, dropped)) return [];
   if (catchesAround(place).length > 0 || isWithin(spawn, isSpawn)) return [];
   if (place.step.effect.entry.library === RDKAFKA_PRODUCER) return [];
-  const isOwn = place.step.effect.call.site === dropped;
+  // Or else it is all that a `go` statement starts.
+  const { site } = place.step.effect.call;
+  const isOwn = site === dropped || (contains(dropped, site) && site.end === dropped.end && !language.eventLoop);
   if (!isOwn && !language.eventLoop) return [];
   const edits = language.writer.waitFor(unit, functionAround(unit, dropped), statement, isPlain(place.step.effect));
   // Auto-commit passes a record whose failure ends the loop, once the consumer is closed.

@@ -25,6 +25,9 @@ export interface Context {
 /** The name of what the syntax calls on: channels, goroutines, results. */
 export const RUNTIME = '%go';
 
+/** The member of that, to which a new struct and its literal's fields are assigned. */
+export const FIELDS = '%fields';
+
 export const methodCall = (at: Site, object: Expr, name: string, ...args: Expr[]): Expr =>
   build.call(at, build.member(at, object, name, at), args, at);
 

@@ -3,7 +3,7 @@ import { SOURCES } from '../../workspace/stacks';
 import type { Grammars } from '../syntax';
 import { lowerGo } from './lower';
 import { callBuiltin, readMember, writeMember } from './methods';
-import { mayCall, resolveModule, resolveName } from './names';
+import { handOvers, mayCall, resolveModule, resolveName } from './names';
 import { GO_INTRINSICS } from './standard-library';
 import { goWriter } from './writer';
 
@@ -20,6 +20,7 @@ export const go = (grammars: () => Grammars): Language => ({
   resolveName,
   resolveModule,
   mayCall,
+  handOvers,
   supertypesIn: noSupertypes,
   callBuiltin,
   readMember,

@@ -4,7 +4,7 @@ import * as build from '../build';
 import { lowerCommonExpression, nameValue } from '../lowering';
 import { fieldOf, fieldsOf, inner, need, partsOf, type SyntaxNode } from '../node';
 import { type Context, define, methodCall, runtimeCall } from './context';
-import { argumentsOf, calleeOf, lowerCallStatement } from './lower-calls';
+import { argumentsOf, calleeOf, lowerCallStatement, withoutErrorField } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
 import { lowerFlag } from './lower-flags';
 import { lowerTypeRef, zeroOf } from './lower-types';
@@ -32,7 +32,8 @@ export const assignmentOf = (node: SyntaxNode): Assignment => {
 /** The variable that takes the error of a call. */
 export function errorOf({ targets, values }: Assignment): string | undefined {
   const last = targets.at(-1);
-  const isOfCall = values.length === 1 && values[0]?.type === 'call_expression';
+  const isOfCall =
+    values.length === 1 && values[0] !== undefined && withoutErrorField(values[0]).type === 'call_expression';
   // A lone `e` is as often an event.
   const isError = last && isErrorName(textOf(last)) && (targets.length > 1 || textOf(last) !== 'e');
   return isOfCall && isError ? textOf(last) : undefined;
@@ -41,8 +42,10 @@ export function errorOf({ targets, values }: Assignment): string | undefined {
 export function store(at: Site, target: SyntaxNode, value: Expr, declares: boolean): Stmt {
   if (textOf(target) === '_') return build.evaluate(at, value);
   if (target.type === 'identifier') nameValue(value, textOf(target), target);
+  // The cast has `handler := &handler{}` worked out before the variable hides the type.
+  const hides = value.kind === 'new' && value.callee.kind === 'name' && value.callee.name === textOf(target);
   return declares
-    ? define(at, textOf(target), value)
+    ? define(at, textOf(target), hides ? build.cast(value, build.typeRef(`*${textOf(target)}`), value) : value)
     : build.evaluate(at, build.assign(at, lowerExpression(target), value));
 }
 
@@ -64,7 +67,7 @@ const isPath = ({ type }: SyntaxNode): boolean => type === 'identifier' || type 
 /** One value for several targets. With `bindsError` unset, a last target that takes an error is left to a catch. */
 export function lowerResults(assignment: Assignment, bindsError: boolean): Stmt[] {
   const { node, targets, values, declares } = assignment;
-  const [source = node] = values;
+  const source = withoutErrorField(values[0] ?? node);
   const error = errorOf(assignment) === undefined ? undefined : targets.at(-1);
   const others = error ? targets.slice(0, -1) : targets;
   const [first, second] = others;

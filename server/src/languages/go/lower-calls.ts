@@ -7,8 +7,10 @@ import { lowerFunction } from './lower-declarations';
 import { lowerExpression } from './lower-expressions';
 import { BASIC, lowerTypeRef, typeExpression } from './lower-types';
 
-const LOGGER = /(^|\.)(l|lg|[gks]?log|\w*[lL]ogger|\w*Log|log(s|r|x|rus|ging)|zap|zerolog|sugar|level|fmt)\./;
+const LOGGER =
+  /(^|\.)(l|lg|[gks]?log|\w*[lL]ogger|\w*Log|(Get)?Log(ger)?(From|With)\w*|log(s|r|x|rus|ging)|zap|zerolog|sugar|level|fmt)\./;
 const LEVEL = /^([ZF]?(Trace|Debug|Info|Warn(ing)?|Error|Log|[pP]rint)(f|ln|w|S|Context|Ctx|Attrs)?|Msgf?|Send)$/;
+const METRIC = /\.WithLabelValues\.\w+$|\.Observe$|^(?!.*(attempt|retr|tries)).*\.Inc$/i;
 const FATAL = /(^|\.)(Fatal|Panic)(f|ln|w)?(\.|$)|^(os\.Exit|panic)$/;
 
 /** The names along a chain of calls, without their arguments. */
@@ -22,15 +24,28 @@ export const argumentsOf = (call: SyntaxNode): SyntaxNode[] => partsOf(fieldOf(c
 
 export const calleeOf = (node: SyntaxNode): string => (node.type === 'call_expression' ? chainOf(node) : '');
 
-/** A call whose result is dropped. A log line is the same in every library, and a fatal one ends the program. */
-export function lowerCallStatement(at: SyntaxNode, call: SyntaxNode): Stmt {
+/** GORM's calls give their error as a field: `db.Save(row).Error` is that call. */
+export function withoutErrorField(node: SyntaxNode): SyntaxNode {
+  const call = node.type === 'selector_expression' && textOf(node).endsWith(').Error') ? need(node, 'operand') : node;
+  return call.type === 'call_expression' ? call : node;
+}
+
+/** A log line or a metric, which is the same in every library. */
+export function isReport(call: SyntaxNode): boolean {
   const chain = calleeOf(call);
-  if (FATAL.test(chain)) return build.exit(at, 'throw');
   const method = chain.slice(chain.lastIndexOf('.') + 1);
   const logs = LOGGER.test(chain) && LEVEL.test(method) && (method !== 'Send' || argumentsOf(call).length === 0);
+  // A viewer who has gone is no failure of the record's.
+  const shows = /^Write(JSON|Message)$/.test(method) && call.source.text.includes('/websocket"');
+  return !FATAL.test(chain) && (logs || shows || METRIC.test(chain));
+}
+
+/** A call whose result is dropped. A fatal log line ends the program. */
+export function lowerCallStatement(at: SyntaxNode, call: SyntaxNode): Stmt {
+  if (FATAL.test(calleeOf(call))) return build.exit(at, 'throw');
   return build.evaluate(
     at,
-    logs
+    isReport(call)
       ? methodCall(call, build.name(call, 'console'), 'log', ...argumentsOf(call).map(lowerExpression))
       : lowerExpression(call),
   );

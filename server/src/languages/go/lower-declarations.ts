@@ -2,7 +2,7 @@ import type { Field, FunctionDecl, Stmt, TypeDecl, Variable } from '../../progra
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childrenOf, fieldOf, fieldsOf, inner, need, partsOf, type SyntaxNode } from '../node';
-import { type Context, define, runtimeCall } from './context';
+import { type Context, define, FIELDS, RUNTIME, runtimeCall } from './context';
 import { lowerBlock } from './lower-statements';
 import { bareName, lowerTypeRef, zeroOf } from './lower-types';
 
@@ -58,13 +58,22 @@ function lowerField(node: SyntaxNode): Field[] {
   return names.map((name) => build.field(build.variable(node, textOf(name), type, init), false, false));
 }
 
+/** A struct without a name is a nested type, named after its field. */
 function lowerType(spec: SyntaxNode, shape: SyntaxNode): TypeDecl {
   const name = need(spec, 'name');
   const type = build.typeDecl(spec, shape.type === 'struct_type' ? 'class' : 'interface', textOf(name), name);
   for (const method of childrenOf(shape, 'method_elem')) build.addMethod(type, lowerFunction(method));
   if (type.kind === 'interface') return type;
   type.fields = partsOf(inner(shape)).flatMap(lowerField);
-  const fill = build.evaluate(name, runtimeCall(name, 'setFields', build.self(name), build.name(name, 'fields')));
+  type.types = partsOf(inner(shape))
+    .filter((field) => fieldOf(field, 'type')?.type === 'struct_type')
+    .map((field) => lowerType(field, need(field, 'type')));
+  // An assignment, since a constructor that calls nothing counts against no limit.
+  const given = build.list(name, [build.self(name), build.name(name, 'fields')]);
+  const fill = build.evaluate(
+    name,
+    build.assign(name, build.member(name, build.name(name, RUNTIME), FIELDS, name), given),
+  );
   build.addSynthetic(type, name, 'new', [build.variable(name, 'fields')], [fill]).kind = 'constructor';
   return type;
 }

@@ -5,7 +5,7 @@ import * as build from '../build';
 import { fieldOf, inner, need, partsOf, type SyntaxNode } from '../node';
 import { type Context, define, leaves } from './context';
 import { type Assignment, assignmentOf, errorOf, isErrorName, lowerResults } from './lower-assignments';
-import { calleeOf, lowerCallStatement } from './lower-calls';
+import { calleeOf, isReport, lowerCallStatement, withoutErrorField } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
 import { lowerBlock, lowerIf } from './lower-statements';
 
@@ -25,7 +25,8 @@ const tupleOf = (at: Site, values: Expr[]): Expr | undefined =>
 
 export function lowerReturn(node: SyntaxNode, { results, failure, caught }: Context): Stmt[] {
   const given = partsOf(inner(node));
-  const error = failure !== undefined && given.length === results.length + 1 ? given.pop() : undefined;
+  const last = failure !== undefined && given.length === results.length + 1 ? given.pop() : undefined;
+  const error = last && withoutErrorField(last);
   const isBare = !error && given.length === 0;
   const values = isBare
     ? results.flatMap(({ name }) => (name ? build.name(node, name) : []))
@@ -35,7 +36,8 @@ export function lowerReturn(node: SyntaxNode, { results, failure, caught }: Cont
   const [returns, throws] = [build.exit(node, 'return', tupleOf(node, values)), build.exit(node, 'throw')];
   if (isBare) return [failure && caught ? throws : returns];
   if (!error || error.type === 'nil') return [returns];
-  if (error.type !== 'call_expression') return [isErrorName(textOf(error)) && !caught ? returns : throws];
+  const isHeld = isErrorName(textOf(error)) || textOf(error).endsWith('.Error');
+  if (error.type !== 'call_expression') return [isHeld && !caught ? returns : throws];
   if (MAKES_ERROR.test(calleeOf(error))) return [throws];
   // In a catch, the call may only wrap the error.
   return [
@@ -45,7 +47,10 @@ export function lowerReturn(node: SyntaxNode, { results, failure, caught }: Cont
   ];
 }
 
-const conditionOf = (node: SyntaxNode): string => textOf(need(node, 'condition')).replace(/\s+/g, '');
+const conditionOf = (node: SyntaxNode): string =>
+  textOf(need(node, 'condition'))
+    .replace(/\s+/g, '')
+    .replace(/^!errors\.Is\((\w+),nil\)$/, '$1!=nil');
 
 /** Whether an `if` is entered only where there is an error. */
 function testsFailure(node: SyntaxNode, error: string): boolean {
@@ -95,13 +100,13 @@ const onlyPassesOn = (handler: Stmt[]): boolean =>
 /** A call with the tests of its error. Nothing, where they are not a catch's. `later` is the rest of their block. */
 function lowerAttempt(
   assignment: Assignment,
+  error: string,
   tests: SyntaxNode[],
   later: SyntaxNode[],
   context: Context,
 ): Stmt[] | undefined {
-  const [error, first, last] = [errorOf(assignment), tests[0], tests.at(-1)];
-  const arms = error === undefined ? undefined : armsOf(tests, error, context);
-  if (error === undefined || !arms || !first || !last) return undefined;
+  const [first, last, arms] = [tests[0], tests.at(-1), armsOf(tests, error, context)];
+  if (!arms || !first || !last) return undefined;
   const [handler, success] = arms;
   const outlives = !assignment.declares && context.failure === error;
   if (!leaves(handler) && (outlives || isReadLater(error, later))) return undefined;
@@ -110,7 +115,8 @@ function lowerAttempt(
   const [tried, next] = [lowerResults(assignment, false), success ? lowerBlock(success, { ...context, tail }) : []];
   const site = build.span(assignment.node.start < first.start ? assignment.node : first, last);
   const start = { ...site, end: site.start };
-  const kept = assignment.declares && later.length > 0 ? [define(start, error, build.opaque(start))] : [];
+  const kept =
+    assignment.declares && later.length > 0 && errorOf(assignment) ? [define(start, error, build.opaque(start))] : [];
   if (onlyPassesOn(handler)) {
     // A fix that moves the call, or adds a line after it, must take its test along.
     if (!success && tried[0]?.kind === 'evaluate' && kept.length > 0) return [...kept, build.block(site, tried)];
@@ -147,12 +153,47 @@ function withRestAsElse(test: SyntaxNode, rest: SyntaxNode[], context: Context):
   return { ...test, end, children: [...test.children, other] };
 }
 
+/** The `result.Error` that is tested after `result := db.Create(row)`. */
+function errorFieldOf({ targets, values }: Assignment, next: SyntaxNode | undefined): string | undefined {
+  const holder = next?.type === 'if_statement' ? /^(\w+)\.Error!=nil$/.exec(conditionOf(next))?.[1] : undefined;
+  const isOfCall = values.length === 1 && values[0]?.type === 'call_expression';
+  return holder && isOfCall && targets.some((target) => textOf(target) === holder) ? `${holder}.Error` : undefined;
+}
+
+/** Lines that end a span, free a resource or note a time, and so may stand between a call and its test. */
+const isInert = (node: SyntaxNode): boolean =>
+  node.type === 'expression_statement' &&
+  (isReport(inner(node)) || /(^|\.)(\w*[cC]ancel\w*|End|Finish|R?Unlock)$/.test(calleeOf(inner(node))));
+
+/** A call whose error is tested further on. Where that test acts on it, the failure ends at the call. */
+function lowerPutOff(
+  assignment: Assignment,
+  error: string,
+  later: SyntaxNode[],
+  context: Context,
+): [Stmt[], number] | undefined {
+  const at = later.findIndex((node) => new RegExp(String.raw`\b${error}\b`).test(textOf(node)) && !isInert(node));
+  const test = later[at];
+  if (test?.type !== 'if_statement' || fieldOf(test, 'initializer') || !testsFailure(test, error)) return undefined;
+  const isNear = at > 0 && later.slice(0, at).every(isInert);
+  const attempt = isNear ? lowerAttempt(assignment, error, [test], later.slice(at + 1), context) : undefined;
+  if (attempt) return [attempt, at + 2];
+  const handler = need(test, 'consequence');
+  const onlyReports = partsOf(inner(handler)).every((node) => isInert(node) || node.type === 'return_statement');
+  if (!errorOf(assignment) || onlyReports) return undefined;
+  const [{ node }, end] = [assignment, build.endOf(assignment.node)];
+  const [before, body] = hoisted(lowerResults(assignment, true));
+  const kept = build.evaluate(end, build.assign(end, build.name(end, error), build.opaque(end)));
+  const clause = { ...end, types: [], name: '%failure', body: [kept] };
+  return [[...before, { ...build.site(node), kind: 'try', body, catches: [clause], finally: [] }], 1];
+}
+
 /** The statements that stand for the one at `index` and the tests of its error, with how many those are in all. */
 export function lowerChecked(nodes: SyntaxNode[], index: number, context: Context): [Stmt[], number] | undefined {
   const node = nodes[index];
   const isOwn = node?.type === 'if_statement';
   const assignment = assignmentIn(isOwn ? fieldOf(node, 'initializer') : node);
-  const error = assignment && errorOf(assignment);
+  const error = assignment && (errorOf(assignment) ?? errorFieldOf(assignment, isOwn ? node : nodes[index + 1]));
   if (!node || !assignment || error === undefined) return undefined;
   const tests: SyntaxNode[] = [];
   for (const next of isOwn ? [node] : nodes.slice(index + 1)) {
@@ -165,10 +206,11 @@ export function lowerChecked(nodes: SyntaxNode[], index: number, context: Contex
   const later = nodes.slice(index + count);
   const [test] = tests;
   const whole = test && conditionOf(test) === `${error}==nil` && withRestAsElse(test, later, context);
-  const retry = whole && lowerAttempt(assignment, [whole], [], context);
+  const retry = whole && lowerAttempt(assignment, error, [whole], [], context);
   if (retry) return [retry, nodes.length - index];
   const isScoped = isOwn && assignment.declares;
   const within = isScoped && later.length > 0 ? { ...context, tail: undefined } : context;
-  const lowered = lowerAttempt(assignment, tests, isScoped ? [] : later, within);
-  return lowered && [isScoped && lowered.length > 1 ? [build.block(node, lowered)] : lowered, count];
+  const lowered = lowerAttempt(assignment, error, tests, isScoped ? [] : later, within);
+  if (!lowered) return isOwn ? undefined : lowerPutOff(assignment, error, nodes.slice(index + 1), context);
+  return [isScoped && lowered.length > 1 ? [build.block(node, lowered)] : lowered, count];
 }

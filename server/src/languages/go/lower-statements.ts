@@ -2,7 +2,7 @@ import type { Expr, Stmt } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, fieldOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
-import { type Context, define, methodCall, runtimeCall } from './context';
+import { type Context, define, leaves, methodCall, runtimeCall } from './context';
 import { lowerAssignment, lowerResults, lowerVariables, store } from './lower-assignments';
 import { lowerCases } from './lower-cases';
 import { calleeOf, lowerCallStatement, lowerInPlace } from './lower-calls';
@@ -46,11 +46,15 @@ export function lowerBlock(node: SyntaxNode, context: Context): Stmt[] {
 export function lowerIf(node: SyntaxNode, context: Context): Stmt {
   const [test, other] = [need(node, 'condition'), fieldOf(node, 'alternative')];
   const inside = { ...context, isConditional: true };
-  const caught = /^(\w*[eE]rr\w*) *!= *nil$/.exec(textOf(test))?.[1] ?? context.caught;
+  const [tested, block] = [/^(\w*[eE]rr\w*) *!= *nil$/.exec(textOf(test))?.[1], need(node, 'consequence')];
+  const body = lowerBlock(block, { ...inside, caught: tested ?? context.caught });
+  // Far from its call, a test of an error is still what is done after a failure.
+  const clause = { ...build.site(block), types: [], name: tested, body };
+  const asCatch: Stmt = { ...build.site(block), kind: 'try', body: [], catches: [clause], finally: [] };
   return build.ifThen(
     node,
     lowerExpression(test),
-    lowerBlock(need(node, 'consequence'), { ...inside, caught }),
+    tested && !leaves(body) ? [asCatch] : body,
     other ? lowerBlock(other, inside) : [],
   );
 }

@@ -8,7 +8,7 @@ export const BASIC = /^(u?int(8|16|32|64)?|float(32|64)|byte|rune|uintptr|string
 /** A channel is the common form's queue. */
 export const CHANNEL = 'BlockingQueue';
 
-/** A type of the file's own package is spelled `*name`, pointer or not, since a bare lower-case name is a primitive's. */
+/** A named type is spelled `*name`, pointer or not: no variable hides that, and a bare lower-case name is a primitive's. */
 export function lowerTypeRef(node: SyntaxNode | undefined): TypeRef | undefined {
   if (!node) return undefined;
   const of = (field: string): TypeRef[] => [lowerTypeRef(need(node, field)) ?? build.typeRef('any')];
@@ -16,7 +16,7 @@ export function lowerTypeRef(node: SyntaxNode | undefined): TypeRef | undefined 
     case 'type_identifier':
       return BASIC.test(textOf(node)) ? undefined : build.typeRef(`*${textOf(node)}`);
     case 'qualified_type':
-      return textOf(node) === 'time.Duration' ? undefined : build.typeRef(textOf(node));
+      return textOf(node) === 'time.Duration' ? undefined : build.typeRef(`*${textOf(node)}`);
     case 'pointer_type':
     case 'parenthesized_type':
     case 'generic_type':

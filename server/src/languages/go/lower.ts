@@ -1,4 +1,5 @@
-import type { Import, Stmt, Unit } from '../../program/form';
+import type { Expr, Import, Stmt, Unit } from '../../program/form';
+import { nodesIn } from '../../program/walk';
 import { type Source, textOf } from '../../text/source';
 import * as build from '../build';
 import { unquote } from '../escapes';
@@ -53,6 +54,34 @@ function lowerDeclaration(node: SyntaxNode): Stmt[] {
   }
 }
 
+/**
+ * In `db, err := db.Open()` the name is a package's until it is declared. Values are worked out late, so those
+ * mentions are spelled `*db`, which no variable hides.
+ */
+function unshadow({ main, imports, source }: Unit): void {
+  const declared = new Set(Array.from(source.text.matchAll(/(\w+)(?:, \w+)? :=/g), ([, name]) => name));
+  const hidden = imports.flatMap(({ local }) => (local && declared.has(local) ? local : []));
+  for (const declaration of hidden.length > 0 ? (main.body ?? []) : []) {
+    const nodes = nodesIn([declaration]);
+    for (const name of hidden) {
+      const isName = (expr: Expr): boolean => expr.kind === 'name' && expr.name === name;
+      const write = nodes.find((node) =>
+        node.kind === 'declare'
+          ? node.variable.name === name && node.variable.init
+          : node.kind === 'assign' && isName(node.target),
+      );
+      if (
+        !write ||
+        nodes.some((node) => node.kind === 'closure' && node.fn.params.some((param) => param.name === name))
+      )
+        continue;
+      for (const node of nodes)
+        if (node.kind === 'member' && node.start < write.end && isName(node.object))
+          Object.assign(node.object, { name: `*${name}` });
+    }
+  }
+}
+
 export function lowerGo(root: SyntaxNode, source: Source): Unit {
   const nodes = salvage(root);
   const unit = unitOf(root, source, nodes.flatMap(lowerDeclaration));
@@ -63,5 +92,6 @@ export function lowerGo(root: SyntaxNode, source: Source): Unit {
   unit.imports = nodes.filter(({ type }) => type === 'import_declaration').flatMap(lowerImports);
   unit.types = variables.flatMap(({ init }) => (init?.kind === 'type' ? init.type : []));
   unit.exports = variables.map(({ name }) => ({ name, local: name }));
+  unshadow(unit);
   return unit;
 }

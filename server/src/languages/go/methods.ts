@@ -2,6 +2,8 @@ import { findEffect, isOfType } from '../../catalog';
 import { go, GRPC, NEW_STUB, takesContext } from '../../catalog/go/model';
 import { callOnList, sampleOf, sizeOf } from '../../program/builtins/lists';
 import { entriesOf, mapOf, open, writeEntry } from '../../program/builtins/maps';
+import { spawnCall } from '../../program/builtins/pending';
+import type { Field } from '../../program/form';
 import { callValue } from '../../program/interpreter/calls';
 import { Construction } from '../../program/libraries/construction';
 import { callLibrary } from '../../program/libraries/library';
@@ -11,14 +13,21 @@ import { readPart } from '../../program/records/parts';
 import {
   type CallSite,
   constant,
+  force,
   type Known,
   type Library,
   type ListValue,
   native,
+  stringOf,
   unknown,
   type Value,
 } from '../../program/values';
+import { textOf } from '../../text/source';
+import { folderOf } from '../../workspace/paths';
+import { FIELDS } from './context';
+import { declares } from './names';
 import { waitAt } from './runtime';
+import { setFields } from './struct-fields';
 import { callOnStruct, memberOfStruct } from './structs';
 
 const GROUPS = [go('sync'), go('golang.org/x/sync/errgroup'), /sourcegraph\/conc/];
@@ -68,12 +77,37 @@ function sent(producer: Library, given: Value | undefined): Value[] {
   return [topic ?? unknown(), field(message, 'Value') ?? message];
 }
 
+/** Whether a GORM model that code has made may have a key that is not read: by its tags, a struct in it, or its table's name. */
+function hidesKeys(row: Value | undefined, at: CallSite): boolean {
+  const known = definite(row ?? unknown());
+  if (known.kind === 'list') return known.items.some((item) => hidesKeys(item, at));
+  if (known.kind !== 'instance') return known.kind !== 'unknown';
+  const { type, origin } = known;
+  const isKey = (field: Field): boolean =>
+    field.final
+      ? field.type?.name !== '*gorm.Model'
+      : /unique/i.test(textOf(field)) || (/primary/i.test(textOf(field)) && !/^id$/i.test(field.name));
+  const hasId = type.fields.some(({ name, final }) => final || /^id$/i.test(name));
+  const isAltered = ['TableName', 'BeforeCreate', 'BeforeSave'].some((name) =>
+    declares(at.scope.run.program, folderOf(type.source.path), `${type.name}.${name}`),
+  );
+  return origin === 'made' && (!hasId || isAltered || type.fields.some(isKey));
+}
+
 function onLibrary(self: Library, name: string, args: Value[], at: CallSite): Value | undefined {
   if (name === 'Wait' && isOfType(self.routes, GROUPS)) return waitAt(at, name);
   const entry = findEffect(self.routes, name);
   if (!entry) return undefined;
   const own = takesContext(entry) ? args.slice(1) : args;
-  return callLibrary(self, name, entry.sends ? sent(self, own[0]) : own, at);
+  if (entry.library === 'GORM' && entry.write?.kind === 'row' && hidesKeys(own[0], at))
+    return callLibrary(self, name, [unknown(marksOf(own))], at);
+  if (!entry.sends) return callLibrary(self, name, own, at);
+  const send = (): Value => callLibrary(self, name, sent(self, own[0]), at);
+  const isAsync =
+    name === 'WriteMessages' && stringOf(new Construction(() => true, false).add(self).find(['Async'])?.[0]) === 'true';
+  if (!isAsync) return send();
+  spawnCall(at, send, { threaded: undefined });
+  return unknown();
 }
 
 /** Generated code is not read, so a gRPC client is known by the connection that it is made from. */
@@ -114,7 +148,17 @@ export function callBuiltin(self: Known, name: string, args: Value[], at: CallSi
   }
 }
 
+/** Where confluent-kafka-go's record came from. Each read gives a copy, so code that changes it is not followed. */
+function placeOf(self: Known, { scope, site }: CallSite): Value | undefined {
+  if (/TopicPartition\.Offset *(\+\+|[-+]?=[^=])/.test(site.source.text)) return undefined;
+  const parts = ['Topic', 'Partition', 'Offset'].map(
+    (name) => [name, readPart(self, name.toLowerCase(), site) ?? unknown()] as const,
+  );
+  return { ...mapOf(scope.run, site, Object.fromEntries(parts)), missing: () => unknown() };
+}
+
 export function readMember(self: Known, name: string, at: CallSite): Value | undefined {
+  if (name === 'TopicPartition' && self.kind === 'unknown' && self.isRecord) return placeOf(self, at);
   if (self.kind === 'unknown' && self.marks.record && !self.marks.lookup)
     return readPart(self, name.toLowerCase(), at.site);
   // GORM's calls give their error as a field.
@@ -126,5 +170,6 @@ export function readMember(self: Known, name: string, at: CallSite): Value | und
 
 /** Assigning a field of a library's struct sets it up, as a setter does. */
 export function writeMember(receiver: Library, name: string, value: Value, { scope, site }: CallSite): void {
-  receiver.uses.push({ scope, site, receiver, name, args: [definite(value)], discarded: true });
+  if (name === FIELDS && value.kind === 'list') setFields(scope.run, value.items.map(force));
+  else receiver.uses.push({ scope, site, receiver, name, args: [definite(value)], discarded: true });
 }

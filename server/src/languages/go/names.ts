@@ -1,7 +1,8 @@
 import { go, KAFKA_PACKAGES } from '../../catalog/go/model';
-import type { Unit } from '../../program/form';
+import type { CallExpr, Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
+import { mentionsIn, nodesAround } from '../../program/walk';
 import { perNode } from '../../text/once';
 import { Source } from '../../text/source';
 import { modulePathOf } from '../../workspace/go';
@@ -72,11 +73,18 @@ export function resolveModule(program: Program, unit: Unit, from: string): Bindi
   const { workspace } = program;
   const library: Binding = { kind: 'library', types: [go(unversioned(from))] };
   if (KAFKA_PACKAGES.includes(unversioned(from))) return library;
-  const [nearest] = workspace.modules
-    .closure(program.moduleOf(unit.source.path))
-    .map(({ folder }) => ({ folder, path: modulePathOf(workspace.source(`${folder}/go.mod`)) }))
-    .filter(({ path }) => path !== '' && `${from}/`.startsWith(`${path}/`))
-    .sort((a, b) => b.path.length - a.path.length);
+  const pathOf = (folder: string): string => modulePathOf(workspace.source(`${folder}/go.mod`));
+  const nearestOf = (folders: string[]): { folder: string; path: string } | undefined =>
+    folders
+      .map((folder) => ({ folder, path: pathOf(folder) }))
+      .filter(({ path }) => path !== '' && `${from}/`.startsWith(`${path}/`))
+      .sort((a, b) => b.path.length - a.path.length)[0];
+  const own = program.moduleOf(unit.source.path);
+  // The modules of one repository may be joined by a go.work that is not committed.
+  const isSibling = from.startsWith(`${pathOf(own.folder).split('/').slice(0, 3).join('/')}/`);
+  const nearest =
+    nearestOf(workspace.modules.closure(own).map(({ folder }) => folder)) ??
+    (isSibling ? nearestOf(workspace.matching(/\/go\.mod$/).map(folderOf)) : undefined);
   return nearest ? packageAt(program, nearest.folder + from.slice(nearest.path.length)) : library;
 }
 
@@ -97,4 +105,10 @@ export function resolveName(program: Program, unit: Unit, written: string): Bind
 /** Only its own package sees a name in lower case, and another calls it through a package or a value. */
 export const mayCall = ({ path, text }: Source, name: string, home: Source): boolean =>
   folderOf(path) === folderOf(home.path) ||
-  (/^\p{Lu}/u.test(name) && (text.includes(`.${name}(`) || text.includes(`.${name}[`)));
+  (/^\p{Lu}/u.test(name) && ['(', '[', ')', ','].some((next) => text.includes(`.${name}${next}`)));
+
+/** The calls that are given a function or a method, as a pool is given its worker. */
+export const handOvers = (unit: Unit, name: string): CallExpr[] =>
+  mentionsIn(unit, name).flatMap((mention) =>
+    nodesAround(unit, mention).filter((node): node is CallExpr => node.kind === 'call' && node.args.includes(mention)),
+  );

@@ -1,9 +1,8 @@
 import { findEffect } from '../../catalog';
 import { go } from '../../catalog/go/model';
 import { ITERATE } from '../../catalog/model';
-import { environment, mathOf } from '../../program/builtins/intrinsics';
+import { mathOf } from '../../program/builtins/intrinsics';
 import { sizeOf } from '../../program/builtins/lists';
-import { readEntry } from '../../program/builtins/maps';
 import { spawnCall } from '../../program/builtins/pending';
 import { callValue } from '../../program/interpreter/calls';
 import { computed } from '../../program/interpreter/operators';
@@ -25,9 +24,9 @@ import {
   unknown,
   type Value,
 } from '../../program/values';
-import { parseDuration } from './durations';
+import { isDecoded } from './config-structs';
 import { CHANNEL } from './lower-types';
-import { setFields } from './structs';
+import { converted, variableOf } from './setting-values';
 
 /** What the lowering calls on for the language's own operations. */
 
@@ -35,25 +34,6 @@ export const waitAt = ({ scope, site }: CallSite, name: string): Value => {
   scope.run.emit({ kind: 'work', site, name, waits: true });
   return unknown();
 };
-
-/** A variable of the environment, which is empty where it is unset. */
-export function variableOf(name: string | undefined, at: CallSite, fallback = ''): Value {
-  const given = name === undefined ? unknown() : readEntry(environment(at), name, at.site);
-  return given.kind === 'constant' && given.value === null ? { ...given, value: fallback, derived: true } : given;
-}
-
-/** Text as a value of a type that a flag or a struct's tag names. */
-export function converted(text: Value, type: string): Value {
-  const known = force(text);
-  if (known.kind !== 'constant' || known.value === '') return unknown();
-  const written = String(known.value);
-  if (/string$/i.test(type)) return known;
-  if (/^bool$/i.test(type)) return { ...known, value: /^(1|t|true)$/i.test(written) };
-  const value = type.endsWith('Duration') ? parseDuration(written) : Number(written);
-  return value === undefined || Number.isNaN(value)
-    ? unknown()
-    : { ...known, value, derived: type.endsWith('Duration') || known.derived };
-}
 
 const isTuple = (value: Known): boolean => value.kind === 'map' && value.entries.has('%0');
 
@@ -79,7 +59,8 @@ const getFilled: Intrinsic = ([target = unknown(), ...sources], { scope: { run }
   if (target.kind === 'unknown' && (record ?? lookup)) return { ...unknown(marks), type: target.type };
   const object = objectOf(target);
   if (object.kind !== 'instance') return unknown(marks);
-  return !record && !lookup && isFromEnvironment(object) ? object : dataInstance(run, object.type, marks);
+  const isSettings = !record && !lookup && (isFromEnvironment(object) || isDecoded(run, object.type));
+  return isSettings ? object : dataInstance(run, object.type, marks);
 };
 
 const receive: Intrinsic = ([given = unknown()], at) => {
@@ -94,12 +75,13 @@ const receive: Intrinsic = ([given = unknown()], at) => {
 };
 
 const OPERATIONS: Record<string, Intrinsic> = {
-  setFields,
   getFilled,
   receive,
   go([task = unknown()], at, receiver) {
     const by: LibraryCall = { ...at, receiver, name: 'go', args: [] };
     if (at.scope.run.steps) spawnCall(by, () => callValue(task, [], at));
+    // The function whose arguments are looked for may be the one that it starts.
+    else if (at.scope.run.intercept) callValue(task, [], at);
     return unknown();
   },
   getResult: ([results = unknown(), position], at) => resultOf(definite(results), numberOf(position) ?? 0, at),

@@ -7,7 +7,8 @@ import type { Intrinsic } from '../../program/language';
 import { callLibrary } from '../../program/libraries/library';
 import { marksOf } from '../../program/marks';
 import { assume, constant, isNull, library, list, type MapValue, stringOf, unknown } from '../../program/values';
-import { converted, RUNTIME_INTRINSICS, variableOf } from './runtime';
+import { RUNTIME_INTRINSICS } from './runtime';
+import { converted, variableOf } from './setting-values';
 import { VIPER_INTRINSICS } from './viper';
 
 const getenv: Intrinsic = ([name], at) => variableOf(stringOf(name), at);
@@ -41,7 +42,7 @@ const saramaConfig: Intrinsic = (_, { scope: { run }, site }) => {
 const PLAIN_STRUCTS: [readonly string[], string[]][] = [
   [KAFKA_GO, ['ReaderConfig', 'WriterConfig', 'Message']],
   [SARAMA, ['ProducerMessage']],
-  [FRANZ, ['Record']],
+  [FRANZ, ['Record', 'EpochOffset']],
   [CONFLUENT_GO, ['ConfigMap', 'Message', 'TopicPartition']],
   [[go('go.mongodb.org/mongo-driver/bson')], ['M']],
 ];

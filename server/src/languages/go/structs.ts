@@ -1,88 +1,21 @@
 import type { TypeDecl } from '../../program/form';
 import { callValue } from '../../program/interpreter/calls';
-import { evaluateAsWritten } from '../../program/interpreter/expressions';
 import { inTurn } from '../../program/interpreter/forks';
 import { scopeAt, valueOfBinding } from '../../program/interpreter/modules';
-import { observe } from '../../program/interpreter/reach';
-import { perRun, type Run } from '../../program/interpreter/run';
-import type { Intrinsic } from '../../program/language';
-import { definite } from '../../program/marks';
 import { readField } from '../../program/objects/fields';
 import { sharedInstance } from '../../program/objects/instances';
 import { callMethod, memberOf } from '../../program/objects/members';
 import { objectOf } from '../../program/objects/typed';
-import {
-  assume,
-  type CallSite,
-  force,
-  type Instance,
-  type Known,
-  native,
-  unknown,
-  type Value,
-} from '../../program/values';
-import { assignmentsIn, callsNamed, functionsOf } from '../../program/walk';
-import { unitsWith } from '../../program/written';
+import { type CallSite, force, type Instance, type Known, native, type Value } from '../../program/values';
 import { perNode } from '../../text/once';
-import { folderOf } from '../../workspace/paths';
 import { declares, inPackage, receiversOf } from './names';
+import { fillFromAssignment } from './struct-fields';
 
-/** Structs: their fields, their methods in any file, what they embed, and the interfaces that they satisfy. */
+/** Structs: their methods in any file, what they embed, and the interfaces that they satisfy. */
 
 const MAX_IMPLEMENTATIONS = 4;
 const MAX_EMBEDDING = 4;
-/** How many callers up from a consumer a literal is taken to be, which bounds the search for its arguments. */
-const LITERAL_LEVEL = 2;
-const MAX_SEARCHES = 12;
 const STAND_IN = /mock|fake|stub|no_?op|unimplemented/i;
-
-/** The fields that the methods in a type's file change. */
-const changedFields = perRun((run, type: TypeDecl): Set<string> => {
-  const methods = functionsOf(scopeAt(run, type).unit).filter(
-    ({ params }) => params[0]?.type?.name === `*${type.name}`,
-  );
-  const targets = assignmentsIn(methods.flatMap(({ body }) => body ?? [])).map(({ target }) => target);
-  return new Set(targets.flatMap((target) => (target.kind === 'member' ? target.name : [])));
-});
-
-/** The one object of a type that the application makes, if it makes just one. */
-function soleInstance(run: Run, type: TypeDecl): Instance | undefined {
-  // Each search may begin others, for the structs that its code uses.
-  const searches = run.table<TypeDecl, true>(soleInstance);
-  if (searches.size >= MAX_SEARCHES) return undefined;
-  searches.set(type, true);
-  const literals = [
-    ...unitsWith(run, type, `${type.name}{`, (text) => text.includes(`package ${scopeAt(run, type).unit.namespace}`)),
-  ]
-    .filter(({ source }) => folderOf(source.path) === folderOf(type.source.path))
-    .flatMap((unit) => callsNamed(unit, type.name))
-    .filter(
-      ({ kind, callee, args: [fields] }) =>
-        kind === 'new' && callee.kind === 'name' && fields?.kind === 'object' && fields.entries.length > 0,
-    );
-  const [literal] = literals;
-  if (!literal || literals.length > 1) return undefined;
-  const look = (scope: CallSite['scope']): { seen: Known[]; value: Value } => {
-    const value = evaluateAsWritten(scope, literal);
-    return { seen: [definite(value)], value };
-  };
-  const [made, ...others] = observe(run, literal, look, LITERAL_LEVEL);
-  return made?.kind === 'instance' && others.length === 0 ? made : undefined;
-}
-
-/** Gives a struct the fields of its literal. One whose making was not on the way has those of its type's only literal. */
-export const setFields: Intrinsic = ([self, given], { scope: { run } }) => {
-  if (self?.kind !== 'instance') return unknown();
-  const { type } = self;
-  const cells =
-    given?.kind === 'map' ? given.entries : self.origin === 'shared' ? soleInstance(run, type)?.fields : undefined;
-  for (const [i, { name }] of type.fields.entries()) {
-    const value = (cells?.get(name) ?? cells?.get(String(i)))?.value;
-    const known = value && (given?.kind === 'map' ? value : assume(value, `other code that sets ${type.name}.${name}`));
-    if (known) self.fields.set(name, { value: known, born: self.born, volatile: changedFields(run, type).has(name) });
-  }
-  return unknown();
-};
 
 const ownMethod = (type: TypeDecl, name: string, { scope, site }: CallSite): Known =>
   force(
@@ -132,7 +65,10 @@ function implementationsOf(type: TypeDecl, name: string, at: CallSite): Instance
 /** A member that the common model would not find: a method, bound to its receiver, or one that is promoted. */
 export function memberOfStruct(object: Instance, name: string, at: CallSite): Value | undefined {
   const { type } = object;
-  if (type.fields.some((field) => field.name === name)) return undefined;
+  if (type.fields.some((field) => field.name === name)) {
+    fillFromAssignment(at.scope.run, object, name);
+    return undefined;
+  }
   if (type.kind === 'interface') {
     const options = object.origin === 'data' ? [] : implementationsOf(type, name, at);
     const dispatch = native((args, later) =>

@@ -1,4 +1,4 @@
-import type { Unit } from '../../program/form';
+import type { FunctionDecl, Unit } from '../../program/form';
 import type { CodeWriter } from '../../program/language';
 import { type Edit, insert, insertLinesAbove, replace } from '../../text/edit';
 import { type Site, textOf } from '../../text/source';
@@ -32,6 +32,23 @@ export function enclose(statement: Site, head: string): Edit {
   return replace(statement, `${head} {\n${outer}${unit}${body}\n${outer}}`);
 }
 
+/** Makes a send in place, and returns its error. Only in a function whose one result is an error. */
+function waitFor(fn: FunctionDecl, statement: Site): Edit[] | undefined {
+  const { source, start } = statement;
+  const text = textOf(statement).replace(/\r\n?/g, '\n');
+  const [, client, args] = /^([\w.]+)\.Produce\((\w+, [^]*), nil\)$/.exec(text) ?? [];
+  const [, call, method] = /^go ([\w.]+\.(WriteMessages|SendMessages?)\([^]*\))$/.exec(text) ?? [];
+  const send = client && args ? `${client}.ProduceSync(${args}).FirstErr()` : call;
+  if (!send || !/\) error\s*$/.test(source.text.slice(fn.start, fn.bodyStart))) return undefined;
+  const [margin, [leave = '']] = [source.indentAt(start), braceWriter.indent(source, ['\treturn err'])];
+  return [
+    replace(
+      statement,
+      `if ${method === 'SendMessage' ? '_, _, ' : ''}err := ${send}; err != nil {\n${margin}${leave}\n${margin}}`,
+    ),
+  ];
+}
+
 export const goWriter: CodeWriter = {
   ...braceWriter,
   addImports,
@@ -40,5 +57,5 @@ export const goWriter: CodeWriter = {
   guard: (statement, test) => enclose(statement, `if ${test}`),
   addToAnnotation: () => undefined,
   rethrow: () => undefined,
-  waitFor: () => undefined,
+  waitFor: (_, fn, statement) => waitFor(fn, statement),
 };

@@ -221,7 +221,11 @@ const callsFeeding = (unit: Unit, fn: FunctionDecl): Expr[] =>
 function calledWith(run: Run, fn: FunctionDecl, level: number): Activation[] {
   const { unit, language } = scopeAt(run, fn);
   const through = (sites: Expr[]): Activation[] =>
-    sites.flatMap((site) => (site.kind === 'reference' ? [] : activationsAt(run, fn, site, level + 1)));
+    sites.flatMap((site) => {
+      // Where any type may satisfy an interface, the calls of namesakes are tried too, and must not use it all up.
+      if (level < NEAR_LEVELS && language.structural) renewAllowance(run);
+      return site.kind === 'reference' ? [] : activationsAt(run, fn, site, level + 1);
+    });
   const named = through(fn.kind === 'constructor' && fn.owner ? creationsOf(run, fn.owner) : callSitesOf(run, fn));
   if (named.length > 0 || !language.aliasedCalls) return named;
   const aliased = language.aliasedCalls(unit, fn, (word) => unitsMentioning(run, unit, word));
