@@ -14,9 +14,11 @@ afterAll(() => editor?.stop());
 
 async function open(folder: string) {
   const user = await openViews(editor, folder);
+  const allLabels = () => user.consumerRows.locator('.label-name').allTextContents();
   return {
     ...user,
-    labels: () => user.consumerRows.locator('.label-name').allTextContents(),
+    allLabels,
+    labels: async () => (await allLabels()).filter((label) => !/^(Delivery: |Not known)/.test(label)),
     activeFile: () => user.page.locator('.tab.active').getAttribute('data-resource-name'),
     async fixFromRow(label: string) {
       const row = user.consumerRows.filter({ has: user.page.getByText(label, { exact: true }) });
@@ -31,6 +33,14 @@ test("the view leads to the example's findings, and its fixes clear them", async
   const user = await open(root);
   await eventually(user.labels).toEqual(['billing', 'poll-budget', 'blocking-call', 'missing-idempotency']);
   expect(await user.consumerRows.first().textContent()).toContain('billing-event · BillingListener.onCharge');
+  await eventually(user.allLabels).toContain('Delivery: can repeat');
+
+  await user.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  const log = 'ConsumerConfig values: \n\tgroup.id = billing\n\tmax.poll.records = 50\n';
+  await user.page.evaluate((text) => navigator.clipboard.writeText(text), log);
+  await user.window.command('Pollwise: Compare with Start-up Log');
+  await eventually(() => user.window.text()).toContain('max.poll.records = 50, but Pollwise has 500');
+
   await user.consumerRows.filter({ hasText: 'blocking-call' }).click();
   await eventually(user.activeFile).toBe('SqlLedger.java');
 
