@@ -7,6 +7,7 @@ import { grammarFiles } from './grammars.mjs';
 import { notices } from './notices.mjs';
 import { snippets } from './patterns.mjs';
 import { root } from './run.mjs';
+import { sharedShapes } from './spreads.mjs';
 
 const dist = path.join(root, 'dist');
 const require = createRequire(import.meta.url);
@@ -84,7 +85,7 @@ const forNode = bundle({
   minifySyntax: true,
   sourcemap: 'linked',
   sourcesContent: false,
-  plugins: [commandsApart, connectionPartsApart],
+  plugins: [commandsApart, connectionPartsApart, sharedShapes],
 });
 
 /** A webview cannot start a worker from one of its files, so the planner carries this one as text. */
