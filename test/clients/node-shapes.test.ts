@@ -204,6 +204,28 @@ describe('ways to a handler', () => {
     expect(await consumersOf({ 'a.ts': code })).toEqual(['kafkajs null null 30000']);
   });
 
+  test('each of a wrapper’s many users has its own group', async () => {
+    const groups = Array.from({ length: 30 }, (_, i) => `g${i}`);
+    const code = `${KAFKA}class Reader { constructor({ group }) { this.group = String(group); }
+      async start() { ${running('this.group')} } }
+      ${groups.map((group) => `export const ${group} = () => new Reader({ group: '${group}' });`).join('\n')}`;
+    expect(await consumersOf({ 'a.ts': code })).toEqual(groups.map((group) => `kafkajs ${group} null 9000`));
+  });
+
+  test('a counter in a catch does not save the record', async () => {
+    const handler = `async ({ message }) => { try { await pool.query('DELETE FROM t WHERE id = $1', [message.key]); }
+      catch (error) { errors.labels('db').inc(); } //! swallowed-failure\n}`;
+    const top = "import { Pool } from 'pg';\nimport { errors } from 'gauges';\nconst pool = new Pool();\n";
+    const files = { 'a.ts': KAFKA + top + running("'g'", '9000', handler) };
+    expectMarks(files, await checkAll(files));
+  });
+
+  test('a poll with two counts is one consumer', async () => {
+    const code = `import { KafkaConsumer } from 'node-rdkafka';\nconst consumer = new KafkaConsumer({ 'group.id': 'g' });
+      function read(count) { consumer.consume(count, (error, messages) => console.log(messages)); }\nread(1);\nread(50);`;
+    expect(await consumersOf({ 'a.js': code })).toEqual(['librdkafka g 50 300000']);
+  });
+
   test('a required client needs no manifest', async () => {
     const code = `const { KafkaConsumer } = require("node-rdkafka");
       const consumer = new KafkaConsumer({ 'group.id': 'g' });\nconsumer.on('data', console.log);\nconsumer.consume();`;

@@ -6,7 +6,7 @@ import type { Step } from '../../program/steps';
 import { isNull, unknown, type Value } from '../../program/values';
 import { callsNamed } from '../../program/walk';
 import { calledName, receiverOf, unitOf } from '../../program/written';
-import { contains, type Site, textOf } from '../../text/source';
+import { contains, type Site, siteKey, textOf } from '../../text/source';
 import { SOURCES } from '../../workspace/stacks';
 import type { Client, Consumer, Limit } from '../consumer';
 import { distinct, withGroupLatency } from '../cycle';
@@ -146,6 +146,17 @@ export const nodeRdKafkaClient: Client = {
       .filter(({ site }) => !loops.some((loop) => loop.site === site))
       .map(listenerConsumer);
     const found = [...listeners, ...loops];
-    return distinct(found).map((consumer) => [withGroupLatency(consumer, project)]);
+    // One poll that is asked for different counts is still one member, and the largest count is its risk.
+    const sizeOf = ({ batch }: Consumer): number => batch?.value ?? Number.MAX_SAFE_INTEGER;
+    const isOutdone = (one: Consumer): boolean =>
+      found.some(
+        (other) =>
+          siteKey(other.site) === siteKey(one.site) &&
+          other.handler === one.handler &&
+          other.group.value === one.group.value &&
+          String(other.topics) === String(one.topics) &&
+          sizeOf(other) > sizeOf(one),
+      );
+    return distinct(found.filter((one) => !isOutdone(one))).map((consumer) => [withGroupLatency(consumer, project)]);
   },
 };

@@ -119,7 +119,9 @@ export function observe<T>(run: Run, expr: Expr, look: (scope: Scope) => { seen:
     for (const self of instancesOf(run, type, level)) watch.evaluate(instanceScope(run, self, type));
   } else {
     for (const activation of activationsOf(run, fn, level)) {
-      if (level === 0) renewAllowance(run);
+      // Each of a wrapper's users runs its constructor with arguments of its own.
+      if (level === 0 || (level === 1 && expr.kind === 'new' && scopeAt(run, expr).language.eventLoop))
+        renewAllowance(run);
       run.quietly(() => run.with({ watch }, () => start(run, activation)));
     }
   }
