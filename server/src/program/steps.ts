@@ -17,9 +17,9 @@ export type Step =
   | { kind: 'call'; site: Site; name: string; body: Step[]; record?: boolean }
   /**
    * A call with no other steps that, by its name, works on the record that it is given, or `waits` for other work.
-   * One that only `shows` the record is noted in a task alone.
+   * One that only `shows` the record is noted in a task alone. One that is `followed` is the project's, and shows no effect.
    */
-  | { kind: 'work'; site: Site; name: string; waits?: true; shows?: true }
+  | { kind: 'work'; site: Site; name: string; waits?: true; shows?: true; followed?: true }
   /** A record goes into a collection that may outlast the poll, or its offset over what a `slot` held. */
   | { kind: 'keep'; site: Site; into: 'list' | 'queue' | 'slot'; name: string; value: Value }
   /** A call that could not be followed. `declared` steps may stand around it. */

@@ -23,7 +23,7 @@ function ofSetting({ name, value, site, assumed }: Setting<unknown>): Unknown[] 
 }
 
 function ofStep(step: Step): Unknown[] {
-  if (step.kind === 'unresolved' || (step.kind === 'work' && step.name !== '' && !step.waits)) {
+  if (step.kind === 'unresolved' || (step.kind === 'work' && step.name !== '' && !step.waits && !step.followed)) {
     const reason = step.kind === 'work' ? 'effect not known' : 'not followed';
     return [{ kind: 'call', name: step.name, reason, site: shortened(step.site) }];
   }

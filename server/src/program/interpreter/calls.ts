@@ -80,7 +80,7 @@ function stepsOfCall(target: FunctionValue, args: Value[], body: Step[], { site 
   const name = qualifiedName(fn);
   const record = worksOnRecord(target, args);
   if (!body.every((step) => step.kind === 'work')) return [{ kind: 'call', site, name, body, record }];
-  if (body.length === 0) return record ? [{ kind: 'work', site, name }] : [];
+  if (body.length === 0) return record ? [{ kind: 'work', site, name, followed: true }] : [];
   if (isAside(fn.name)) return [];
   return body.map((step) => (fn.name ? { ...step, site, name } : step));
 }
