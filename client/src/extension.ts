@@ -1,6 +1,7 @@
 import { commands, type ExtensionContext } from 'vscode';
 import { Clusters } from './clusters';
 import { Consumers } from './consumers';
+import { EnvironmentPicker } from './environments';
 import { onKafkaEvidence } from './evidence';
 import { startExplorer } from './lag';
 import { LagProcess } from './lag/process';
@@ -19,6 +20,7 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     startExplorer(context, watches, clusters, consumers),
     new Planner(context, server, watches),
+    new EnvironmentPicker(server),
     watches,
     clusters,
     consumers,

@@ -162,3 +162,17 @@ test('a fix follows a look-up in code to the container that starts the consumer'
     'compose.yaml': compose.replace('400', '150'),
   });
 });
+
+test("of an image's several programs, only the consumer's own is tied", async () => {
+  const running = (name: string) => deployment(env({ BATCH: '400' }), '', name).replace(`shop/${name}`, 'shop');
+  const { findings } = await reportIn({
+    'pyproject.toml': 'name = "shop"',
+    'apps/billing/main.py': python['main.py'],
+    'apps/auth/main.py': '',
+    'k8s/auth/k.yaml': running('auth'),
+    'k8s/billing/k.yaml': running('billing'),
+  });
+  expect(findings.filter(({ rule }) => rule === 'poll-budget').map(({ message }) => message.split(':')[0])).toEqual([
+    'In environment k8s/billing',
+  ]);
+});

@@ -99,14 +99,15 @@ export class Environments {
     return (name) => services.filter((service) => this.#deployments(name, service, true).length > 0).length;
   }
 
-  #identityOf({ site: { source }, run: { application, program } }: Consumer): ServiceIdentity {
+  #identityOf({ site, handler, run: { application, program } }: Consumer): ServiceIdentity {
     const { framework, modules } = application;
     const name = framework?.setting('spring.application.name') ?? framework?.setting('quarkus.application.name');
-    return this.#services.identityOf(
-      modules[0] ?? program.moduleOf(source.path),
-      source.path,
-      name ? [String(name.value)] : [],
-    );
+    const [host = program.moduleOf(site.source.path)] = modules;
+    // A shared wrapper polls for whichever service gives it the handler.
+    const user = program.moduleOf(handler.source.path);
+    const isUsers = user === host || !program.workspace.modules.closure(host).includes(user);
+    const { path } = (isUsers ? handler : site).source;
+    return this.#services.identityOf(isUsers ? user : host, path, name ? [String(name.value)] : []);
   }
 
   readonly #placements = tracked((key: string): Placement[] => {

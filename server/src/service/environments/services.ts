@@ -54,6 +54,15 @@ export class Services {
     return (this.#byName().get(name) ?? []).map(({ folder }) => folder);
   }
 
+  /** The names of a module's programs, where it keeps several in the usual folders. */
+  readonly programsIn = tracked((folder: string): string[] => {
+    const paths = this.workspace
+      .matching(/\/(apps|cmd|services)\/[^/]+\//)
+      .flatMap((path) => pathBelow(folder, path) ?? []);
+    const names = new Set(paths.flatMap((path) => /^(?:apps|cmd|services)\/([^/]+)\//.exec(path)?.[1] ?? []));
+    return names.size > 1 ? [...names].flatMap(spellingsOf) : [];
+  }, sameItems);
+
   /** The folder of the nearest module at or above a folder. */
   around(folder: string): string | undefined {
     return foldersUpTo('', folder).find((each) => this.#buildFiles().has(each));

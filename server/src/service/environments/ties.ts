@@ -132,7 +132,13 @@ export function deploymentsOf(containers: Containers, inquiry: Inquiry): readonl
   const mayBeSole =
     vouched === 'service' || (vouched && set.images().size <= MAX_IMAGES_BESIDE_SOLE && inquiry.isAlone());
   if (tied.length === 0 && mayBeSole) tied = sole(ownCode(containers.among(set.naming([...set.images()]))), inquiry);
-  if (tied.length > 0) return consuming(tied, service);
+  // One image may hold several programs.
+  const isAnotherProgram = ({ name }: Container): boolean =>
+    !service.names.includes(plainName(name)) &&
+    !CONSUMES.test(name) &&
+    inquiry.services.programsIn(service.folder).includes(plainName(name));
+  if (tied.length > 0)
+    return consuming(vouched === 'service' ? tied : tied.filter((each) => !isAnotherProgram(each)), service);
   // Beside a Compose file, a `.env` file only fills that in.
   return set.ofKind('compose').length > 0 ? [] : [variablesAlone(containers, inquiry) ?? []].flat();
 }
