@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
 import { about, type Files } from '../support/check';
-import { worker } from '../support/csharp';
+import { POST, worker } from '../support/csharp';
 
 /** Each handler sleeps past the deadline, so the poll is reported only if that handler is reached. */
 const { expectMarked } = about('poll-budget');
@@ -79,3 +79,17 @@ test('an event leads to its own subscribers', async () => {
   await expectMarked(project(raise, subscriber('Received'), REACHED, events));
   await expectMarked(project(raise, subscriber('Stopped'), undefined, events));
 });
+
+test.each([
+  ['sends the record on', 'Reject(result);', ''],
+  ['is not called for each failure', 'if (e is TimeoutException) throw;', ' //! swallowed-failure'],
+])('a catch round one whose helper may throw, and %s', (_, reaction, mark) =>
+  about('swallowed-failure').expectMarked(
+    worker(
+      `try\n{\n    try { ${POST} }\n    catch (Exception e) { ${reaction} }\n}\ncatch (Exception e)${mark}\n{\n    logger.LogError(e, "failed");\n}`,
+      {
+        members: `void Reject(ConsumeResult<string, string> result)\n{\n    if (result.Message.Key == "") throw new Exception();\n    producer.Produce("orders.dlq", result.Message);\n}`,
+      },
+    ),
+  ),
+);

@@ -3,7 +3,7 @@ import type { FunctionDecl } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import { perRun, type Run } from '../../program/interpreter/run';
 import { marksOf } from '../../program/marks';
-import type { Effect, Step, StepOf } from '../../program/steps';
+import type { Effect, Handler, Step, StepOf } from '../../program/steps';
 import { nodesIn } from '../../program/walk';
 import { statementOf } from '../../program/writes/sql';
 import { calledName } from '../../program/written';
@@ -11,7 +11,7 @@ import { simpleName } from '../../text/names';
 import { perNode } from '../../text/once';
 import { contains, type Site } from '../../text/source';
 import { failureFlow } from '../flow';
-import { handlerFor } from './catches';
+import { alwaysThrows, clauseOf, handlerFor } from './catches';
 import { isOverRecords, waitedFor } from './places';
 import { isSend } from './sends';
 
@@ -99,12 +99,20 @@ export const workIn = fold((step, of) =>
   (step.kind === 'spawn' ? [step.body] : step.kind === 'try' ? [step.body, step.finally] : waitedFor(step)).flatMap(of),
 );
 
+/** Where a catch gives the record to a helper that sends or stores it, what that helper may throw is its own failure. */
+function passesOn(handler: Handler): boolean {
+  if (!failureFlow.of(handler.steps).may.has('throw')) return false;
+  const body = clauseOf(handler)?.body;
+  const throwsItself = !body || nodesIn(body, false).some((node) => node.kind === 'exit' && node.how === 'throw');
+  return throwsItself || alwaysThrows(handler) || !workIn(handler.steps).some(({ lasting }) => lasting);
+}
+
 /** The work whose failure comes out of steps. */
 export const failuresOf = fold((step, of) => {
   if (step.kind !== 'try') return waitedFor(step).flatMap(of);
   return of(step.body).filter((work) => {
     const handler = handlerFor(work, step.catches);
-    return !handler || failureFlow.of(handler.steps).may.has('throw');
+    return !handler || passesOn(handler);
   });
 });
 
