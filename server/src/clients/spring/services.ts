@@ -1,7 +1,7 @@
 import { isOfType } from '../../catalog';
 import type { FunctionDecl, TypeDecl } from '../../program/form';
 import { maybe } from '../../program/interpreter/forks';
-import { perRun, type Run } from '../../program/interpreter/run';
+import { perRun } from '../../program/interpreter/run';
 import { sharedInstance } from '../../program/objects/instances';
 import { copyFields } from '../../program/objects/mappers';
 import { throughProxy } from '../../program/objects/proxies';
@@ -18,7 +18,7 @@ import type { Environment } from './environment';
 
 const PUBLISHERS = [/^org\.springframework\.context\.(ApplicationEventPublisher|\w*ApplicationContext)$/];
 
-const listenersOf = perRun((run: Run, event: TypeDecl): FunctionDecl[] =>
+const listenersOf = perRun((run, event: TypeDecl): FunctionDecl[] =>
   [...unitsWith(run, event, '@EventListener', (text) => text.includes(event.name))]
     .flatMap(typesOf)
     .flatMap(({ methods }) => methods)
