@@ -1,3 +1,4 @@
+import { lazily } from '../text/once';
 import { ANNOTATIONS, CALLBACKS, REACTIVE_TYPES } from './callbacks';
 import { DOTNET_CALLBACKS, DOTNET_EFFECTS } from './dotnet';
 import { GO_KAFKA } from './go/kafka';
@@ -60,11 +61,18 @@ function matches({ methods, via, notVia }: CallPattern, { path }: Route, method:
 function finder<Entry extends CallPattern>(
   entries: readonly Entry[],
 ): (routes: readonly Route[], method: string) => Entry | undefined {
+  const all = lazily(() => new Set(entries.flatMap(({ types }) => types)));
+  const patterns = lazily(() => [...all()].filter((each) => typeof each !== 'string'));
+  // Most types have no entry at all.
+  const entriesFor = (route: Route): Entry[] =>
+    all().has(route.type) || isOfType([route], patterns())
+      ? entries.filter(({ types }) => isOfType([route], types))
+      : [];
   const byType = new Map<string, Entry[]>();
   return (routes, method) => {
     for (const route of routes) {
       let candidates = byType.get(route.type);
-      if (!candidates) byType.set(route.type, (candidates = entries.filter(({ types }) => isOfType([route], types))));
+      if (!candidates) byType.set(route.type, (candidates = entriesFor(route)));
       const entry = candidates.find((each) => matches(each, route, method));
       if (entry) return entry;
     }

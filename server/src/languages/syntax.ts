@@ -10,7 +10,12 @@ export type { SyntaxNode } from './node';
 export { MAX_DEPTH, TooDeep } from './tree';
 
 // Node has it, but only the browser's type library declares it.
-declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => object;
+};
+
+const compile = (folder: string, name: string): object => new WebAssembly.Module(readFileSync(join(folder, name)));
 
 interface Engine {
   api: typeof TreeSitter;
@@ -31,7 +36,13 @@ async function startEngine(folder: string): Promise<Engine> {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const api = require('web-tree-sitter') as typeof TreeSitter;
   // Emscripten adds the runtime's exports to the options that it is given.
-  const options = { locateFile: (name: string) => join(folder, name) };
+  const options = {
+    // Left to itself it would wait, and Node would first see all its optimising compiler's work to the end.
+    instantiateWasm(imports: object, receive: (instance: object, module: object) => void): undefined {
+      const module = compile(folder, 'web-tree-sitter.wasm');
+      receive(new WebAssembly.Instance(module, imports), module);
+    },
+  };
   await api.Parser.init(options);
   return { api, runtime: options as typeof options & Runtime, loaded: new Map() };
 }
@@ -115,8 +126,7 @@ export class Grammars {
 
   #load(name: string): Grammar {
     const { Language, Parser } = this.engine.api;
-    const bytes = readFileSync(join(this.folder, `tree-sitter-${name}.wasm`));
-    const language = Language.loadSync(new WebAssembly.Module(bytes));
+    const language = Language.loadSync(compile(this.folder, `tree-sitter-${name}.wasm`));
     const grammar = { parser: new Parser().setLanguage(language), treatments: treatmentsOf(language) };
     this.engine.loaded.set(name, grammar);
     return grammar;

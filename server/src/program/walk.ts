@@ -69,16 +69,22 @@ const opensFunction = (node: Node): boolean => node.kind === 'closure' || node.k
 /** The nodes under `roots`, in source order; those inside nested functions only if `deep`. */
 export function nodesIn(roots: readonly (Node | undefined)[], deep = true): Node[] {
   const nodes: Node[] = [];
+  someIn(roots, (node) => nodes.push(node) === 0, deep);
+  return nodes;
+}
+
+/** Whether any of `nodesIn` passes a test. It goes no further than the first that does. */
+export function someIn(roots: readonly (Node | undefined)[], test: (node: Node) => boolean, deep = true): boolean {
   const stack = roots.toReversed();
   while (stack.length > 0) {
     const node = stack.pop();
     if (!node) continue;
-    nodes.push(node);
+    if (test(node)) return true;
     if (!deep && opensFunction(node)) continue;
     const children = childrenOf(node);
     for (let i = children.length - 1; i >= 0; i--) stack.push(children[i]);
   }
-  return nodes;
+  return false;
 }
 
 const withNested = (type: TypeDecl): TypeDecl[] => [type, ...type.types.flatMap(withNested)];
@@ -217,5 +223,5 @@ export const hasBody = (fn: FunctionDecl): boolean => fn.deferred !== undefined 
 
 /** Whether a function calls nothing, as an accessor does. */
 export const isLeaf = perNode(
-  (fn: FunctionDecl): boolean => !nodesIn(fn.body ?? []).some((node) => node.kind === 'call' || node.kind === 'new'),
+  (fn: FunctionDecl): boolean => !someIn(fn.body ?? [], ({ kind }) => kind === 'call' || kind === 'new'),
 );

@@ -9,7 +9,9 @@ import { Program } from '../program/program';
 import { rules } from '../rules';
 import { invalidDirective } from '../rules/invalid-directive';
 import { messageOf } from '../text/errors';
+import { perKey } from '../text/once';
 import type { Mistake, Source } from '../text/source';
+import { hasWord } from '../text/word';
 import type { Host } from '../workspace/host';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
 import type { Module } from '../workspace/modules';
@@ -43,13 +45,17 @@ export interface FileResult {
 const RULE_NAMES = rules.map(({ name }) => name);
 const CODE = { extensions: [...new Set(clients.flatMap(({ extensions }) => extensions))] };
 
+const clientsOfKind = perKey((extension) => clients.filter(({ extensions }) => extensions.includes(extension)));
+
 const clientsFor = (path: string, text: string): Client[] =>
-  clients.filter((client) => client.extensions.some((extension) => path.endsWith(extension)) && client.mayHold(text));
+  clientsOfKind(path.slice(path.lastIndexOf('.'))).filter((client) => client.mayHold(text));
+
+const namesPollwise = hasWord('pollwise');
 
 /** The one pass over every source file, which finds the few that are worth parsing. */
 function interestOf(text: string, path: string): string[] {
   const holdsConsumer = clientsFor(path, text).length > 0;
-  const holdsNotes = text.includes('pollwise') && /pollwise\s*[:：]|pollwise-ignore/.test(text);
+  const holdsNotes = namesPollwise(text) && /pollwise\s*[:：]|pollwise-ignore/.test(text);
   if (!(holdsConsumer || holdsNotes) || isGenerated(text)) return [];
   return holdsNotes ? ['parse', 'notes'] : ['parse'];
 }

@@ -91,7 +91,7 @@ const SIGNS = /org\.apache\.kafka\.clients\.consumer|createConsumer\(|[cC]onsume
 
 /** In Kotlin, the consumer may go unnamed. */
 const mayPoll = (text: string): boolean =>
-  text.includes('.poll(') || (text.includes(' poll(') && text.includes('fun '));
+  text.includes('poll(') && (text.includes('.poll(') || (text.includes(' poll(') && text.includes('fun ')));
 
 export const javaClient: Client = {
   extensions: JVM_EXTENSIONS,

@@ -1,8 +1,9 @@
+import { groupBy } from '../../text/group';
 import { perNode } from '../../text/once';
 import { contains } from '../../text/source';
-import type { Expr, FunctionDecl, Stmt, TypeDecl, Unit } from '../form';
+import type { Expr, FunctionDecl, Stmt, Unit } from '../form';
 import type { CallSite, FunctionValue, Value } from '../values';
-import { functionsOf, isLeaf, nameOf, type Node, nodesIn } from '../walk';
+import { functionsNamed, isLeaf, nameOf, type Node, nodesIn, someIn } from '../walk';
 import type { Scope } from './scope';
 
 /**
@@ -68,7 +69,7 @@ const fillsIn = (node: Node): boolean =>
 
 const isIdle = perNode((stmt: Stmt): boolean => {
   if (stmt.kind === 'declare' || stmt.kind === 'exit') return false;
-  return !nodesIn([stmt], false).some(stmt.kind === 'loop' ? fillsIn : changesValues);
+  return !someIn([stmt], stmt.kind === 'loop' ? fillsIn : changesValues, false);
 });
 
 const variableOf = (node: Node): string | undefined =>
@@ -84,20 +85,22 @@ function definitionIn(node: Node): { name: string | undefined; value: Expr | und
 }
 
 /** The variables of a function that an expression in it may depend on, or is kept in. */
-const slices = perNode((fn: FunctionDecl) =>
-  perNode((expr: Expr): Set<string> => {
-    const nodes = nodesIn(fn.body ?? [], false);
-    const definitions = nodes.flatMap((node) => definitionIn(node) ?? []);
+const slices = perNode((fn: FunctionDecl) => {
+  const nodes = nodesIn(fn.body ?? [], false);
+  const definitions = nodes.flatMap((node) => definitionIn(node) ?? []);
+  const byName = groupBy(definitions, ({ name }) => name);
+  const calls = nodes.filter((node) => node.kind === 'call');
+  const changes = groupBy(calls.filter(setsUp), (call) => variableOf(rootOf(call)));
+  return perNode((expr: Expr): Set<string> => {
     const holders = definitions.filter(({ value }) => value && contains(value, expr)).flatMap(({ name }) => name ?? []);
     const names = new Set([...variablesIn(expr), ...holders]);
     for (const name of names) {
-      const sources = definitions.filter((each) => each.name === name).flatMap(({ value }) => value ?? []);
-      const changes = nodes.filter((node) => node.kind === 'call' && setsUp(node) && variableOf(rootOf(node)) === name);
-      for (const other of [...sources, ...changes].flatMap(variablesIn)) names.add(other);
+      const sources = (byName.get(name) ?? []).flatMap(({ value }) => value ?? []);
+      for (const other of [...sources, ...(changes.get(name) ?? [])].flatMap(variablesIn)) names.add(other);
     }
     return names;
-  }),
-);
+  });
+});
 
 /** Whether it assigns one of these variables, calls something on one or hands one over whole. */
 function touches(node: Node, names: Set<string>): boolean {
@@ -115,8 +118,7 @@ function reaches(unit: Unit, body: readonly Stmt[], names: Set<string>): boolean
     for (const node of nodesIn(each, false)) {
       if (touches(node, names)) return true;
       const called = node.kind === 'call' ? variableOf(node.callee) : undefined;
-      for (const fn of called === undefined ? [] : functionsOf(unit))
-        if (fn.name === called && fn.body) bodies.add(fn.body);
+      for (const fn of called === undefined ? [] : functionsNamed(unit)(called)) if (fn.body) bodies.add(fn.body);
     }
   }
   return false;
@@ -131,9 +133,9 @@ export function isSkippable({ run: { watch }, frame: { fn }, unit }: Scope, stmt
   return !reaches(unit, [stmt], slices(fn)(watch.expr));
 }
 
-/** The methods of a type that put something into one of its fields. */
-export const fillersOf = (type: TypeDecl, field: string): FunctionDecl[] =>
-  type.methods.filter(
+/** Those methods that put something into a field. */
+export const fillersOf = (methods: FunctionDecl[], field: string): FunctionDecl[] =>
+  methods.filter(
     (fn) =>
       fn.kind === 'function' &&
       nodesIn(fn.body ?? [], false).some(

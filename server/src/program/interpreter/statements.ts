@@ -5,7 +5,7 @@ import { marksOf } from '../marks';
 import { typed } from '../objects/typed';
 import { notePrint } from '../records/shown';
 import { constant, constantOf, defer, force, unknown, type Value } from '../values';
-import { nameOf, nodesIn } from '../walk';
+import { nameOf, nodesIn, someIn } from '../walk';
 import { evaluate, evaluateLater } from './expressions';
 import { type Arm, branch, commonExit, emitBranch, fork, lookupOf } from './forks';
 import { underLatency } from './latencies';
@@ -151,7 +151,7 @@ function executeSwitch(scope: Scope, { subject, cases }: StmtOf<'switch'>): Exit
 }
 
 const canFail = (stmt: Stmt): boolean =>
-  stmt.kind !== 'evaluate' || nodesIn([stmt]).some((node) => ['call', 'new', 'await'].includes(node.kind));
+  stmt.kind !== 'evaluate' || someIn([stmt], ({ kind }) => kind === 'call' || kind === 'new' || kind === 'await');
 
 function executeTry(scope: Scope, stmt: StmtOf<'try'>): Exit | undefined {
   // What cannot fail, such as counting an attempt, has happened by the time a handler runs.

@@ -142,7 +142,7 @@ function runFillers(run: Run, holder: Instance, { type, field }: { type: TypeDec
   const plain = type.methods.filter(
     (fn) => fn.params.length === 0 && fn.annotations.length === 0 && fn.deferred?.spells(field.name) !== false,
   );
-  for (const fn of fillersOf({ ...type, methods: plain }, field.name)) runFor(run, holder, fn, undefined);
+  for (const fn of fillersOf(plain, field.name)) runFor(run, holder, fn, undefined);
 }
 
 export function readField(run: Run, object: Instance | TypeValue, name: string): Value {
