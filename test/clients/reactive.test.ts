@@ -70,8 +70,8 @@ import reactor.core.scheduler.Schedulers;
 
   test('says what it could not follow', async () => {
     const { consumers } = await checkAll(flux('orders.doOnNext(Billing::nap).transform(Other::wrap).subscribe()'));
-    expect(consumers[0].details().calls).toContainEqual(
-      expect.objectContaining({ name: 'transform', evidence: 'not followed' }),
+    expect(consumers[0].unknowns()).toContainEqual(
+      expect.objectContaining({ name: 'transform', reason: 'not followed' }),
     );
   });
 });
