@@ -39,7 +39,18 @@ const withBus = (bus: string, main: string): Files => ({
 const BUS = `type Options struct{ Group string }\ntype Bus struct{ r *kafka.Reader }\nfunc New(o Options) (*Bus, error) { return &Bus{r: ${READER('o.Group')}}, nil }\nfunc (b *Bus) Run(ctx context.Context) error {\n${LOOP('b.r')}\n}`;
 const RUNS = 'if err != nil {\nlog.Print(err)\n}\nbus.Run(ctx)';
 
+/** A wrapper that returns a type of its own, and a loop that handles a failed write with `then`. */
+const wrapped = (then: string): Files =>
+  withBus(
+    `type Event struct {\nKey []byte\nOffset int64\n}\nvar r = ${READER('"billing"')}
+func Next(ctx context.Context) (*Event, error) {\nm, err := r.FetchMessage(ctx)\nif err != nil {\nreturn nil, err\n}\nreturn &Event{Key: m.Key, Offset: m.Offset}, nil\n}
+func Done(ctx context.Context, e *Event) error { return r.CommitMessages(ctx, kafka.Message{Offset: e.Offset}) }`,
+    `type DBTX interface {\nExec(string, ...any) (sql.Result, error)\n}\nfunc run(db DBTX) error {\nfor {\nm, err := bus.Next(ctx)\nif err != nil {\nreturn err\n}\n${onFailure(then)}\nbus.Done(ctx, m)\n}\n}`,
+  );
+
 gives('wiring', [
+  ["a wrapper's caller that logs a failure", wrapped('log.Print(err)'), 'billing swallowed-failure'],
+  ['one that returns it', wrapped('return err'), 'billing'],
   [
     'a variable named after its package',
     withBus(BUS, `func main() {\nbus, err := bus.New(bus.Options{Group: "billing"})\n${RUNS}\n}`),
@@ -200,6 +211,19 @@ const ONCE = { run: 'group.Consume(ctx, []string{"orders"}, &handler{db: db})' }
 const older = (files: Files, version: string) => ({ ...files, 'go.mod': GO_MOD.replace('v1.62.0', version) });
 
 gives('clients', [
+  [
+    'a message made to be committed',
+    kafkaGo(`${SAVE}\nr.CommitMessages(ctx, kafka.Message{Topic: m.Topic, Offset: m.Offset})`),
+    'billing',
+  ],
+  [
+    'a record made to be committed',
+    franz(`${SAVE}\ncl.CommitRecords(ctx, &kgo.Record{Topic: m.Topic, Offset: m.Offset})`, {
+      options: 'kgo.DisableAutoCommit(),',
+    }),
+    'billing',
+  ],
+  ['a second read in a pass', kafkaGo(`if len(m.Key) == 0 {\nm, _ = r.FetchMessage(ctx)\n}\n${COMMIT}`), 'billing'],
   [
     'a TopicPartition stepped in a copy',
     confluent(

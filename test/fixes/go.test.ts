@@ -29,6 +29,11 @@ const FIXED: [string, Files, string][] = [
   ],
   ['commit-off-by-one', sarama(`${SAVE}\nsess.MarkOffset(m.Topic, m.Partition, m.Offset, "")`), 'm.Offset+1'],
   ['blocking-call', kafkaGo(`${POST}\n${COMMIT}`), '&http.Client{Timeout: 5 * time.Second}'],
+  [
+    'blocking-call',
+    kafkaGo(`${POST.replace(/.*\n/, '').replace('client', 'http')}\n${COMMIT}`),
+    '(&http.Client{Timeout: 5 * time.Second}).Get(',
+  ],
   ['missing-idempotency', kafkaGo(`${INSERT}\n${COMMIT}`), 'ON CONFLICT'],
   [
     'invalid-config',
@@ -131,6 +136,13 @@ test.each(FIXED)('%s is mended, with either line end (%#)', async (rule, files, 
   expect((await checkAll(fixed)).findings.map(({ message }) => message)).toEqual([]);
   const [saved] = await fixesOf({ ...files, 'main.go': files['main.go'].replaceAll('\n', '\r\n') }, rule);
   expect(saved['main.go']).toBe(fixed['main.go'].replaceAll('\n', '\r\n'));
+});
+
+test('a resty client is given a timeout', async () => {
+  const files = kafkaGo(`resty.New().R().Get(string(m.Key))\n${COMMIT}`);
+  const code = files['main.go'].replace('import (', 'import (\n\t"github.com/go-resty/resty/v2"');
+  const [fixed] = await fixesOf({ ...files, 'main.go': code }, 'blocking-call');
+  expect(fixed['main.go']).toContain('resty.New().SetTimeout(5 * time.Second).R()');
 });
 
 test('no loop is put round a Consume whose failure would then spin', async () => {

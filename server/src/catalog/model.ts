@@ -128,6 +128,8 @@ export interface CodeRecipe {
     | { option: string; position: number }
     | { named: string; value: string }
     | { property: string; value: string }
+    /** What is called on, where it is written as one of `of`. */
+    | { receiver: string; of: readonly string[] }
     | { chainBefore: string }
     | { chainAfter: string }
     | { statementAfter: string }

@@ -132,6 +132,10 @@ const breakBefore = ({ callee }: CallExpr): string =>
 function editFor({ edit }: CodeRecipe, target: Target, fill: (text: string) => string): Edit[] | undefined {
   const { call, expr, unit, writer } = target;
   const { source, callee } = expr;
+  if ('receiver' in edit)
+    return callee.kind === 'member' && edit.of.includes(textOf(callee.object))
+      ? [replace(callee.object, fill(edit.receiver))]
+      : undefined;
   if ('argument' in edit) return [writer.addArguments(expr, [fill(edit.argument)])];
   if ('option' in edit) return addOption(target, fill(edit.option), edit.position);
   if ('named' in edit) return setNamedArgument(writer, expr, edit.named, fill(edit.value));

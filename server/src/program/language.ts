@@ -34,6 +34,8 @@ export interface Language {
   bareNames?: BareNames;
   /** What runs in place of an annotated function, where annotations are functions that wrap it. */
   decorate?(target: FunctionValue, at: CallSite): Value | undefined;
+  /** Whether a function's result is the polled record in a type of the project's own. */
+  wrapsRecord?(result: Value): boolean;
   /** The calls that give a function of this name to a thread, along with its arguments. */
   handOvers?(unit: Unit, name: string): CallExpr[];
   /** The calls that may be of a function by another name, as which it is exported or imported. */

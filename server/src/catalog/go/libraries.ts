@@ -26,7 +26,13 @@ const HTTP: TimeoutModel = {
   unitMs: NANOSECOND,
   carriers: ['new', ...CONTEXT_CARRIERS],
   globalHints: ['lient.Timeout = ', 'DefaultClient = ', 'ResponseHeaderTimeout', 'TimeoutHandler'],
-  fixes: [{ at: 'new', edit: { option: 'Timeout: {seconds} * time.Second', position: 0 }, imports: ['time'] }],
+  fixes: [
+    { at: 'new', edit: { option: 'Timeout: {seconds} * time.Second', position: 0 }, imports: ['time'] },
+    {
+      edit: { receiver: '(&http.Client{Timeout: {seconds} * time.Second})', of: ['http', 'http.DefaultClient'] },
+      imports: ['time'],
+    },
+  ],
 };
 const NET_HTTP = { kind: 'remote', library: 'http', types: [go('net/http')] } as const;
 const NOT_CLIENTS = ['Header', 'Request', 'Response', 'NewRequest', 'WithContext', 'URL', 'Trailer'];
@@ -47,7 +53,12 @@ const REMOTE: EffectEntry[] = [
     types: [go('github.com/go-resty/resty'), go('resty.dev')],
     via: ['R', 'NewRequest'],
     methods: ['Get', 'Post', 'Put', 'Patch', 'Delete', 'Execute'],
-    timeout: { setters: ['SetTimeout'], unitMs: NANOSECOND, carriers: ['SetContext', 'NewWithClient', 'SetTransport'] },
+    timeout: {
+      setters: ['SetTimeout'],
+      unitMs: NANOSECOND,
+      carriers: ['SetContext', 'NewWithClient', 'SetTransport'],
+      fixes: [{ at: 'New', edit: { chainAfter: 'SetTimeout({seconds} * time.Second)' }, imports: ['time'] }],
+    },
   },
   {
     kind: 'remote',

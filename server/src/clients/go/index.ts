@@ -2,9 +2,11 @@ import { isOfType } from '../../catalog';
 import { CONFLUENT_GO, FRANZ, KAFKA_GO } from '../../catalog/go/model';
 import type { Expr, Unit } from '../../program/form';
 import { Run } from '../../program/interpreter/run';
+import { effectsIn } from '../../program/steps';
 import { nameOf, nodesIn } from '../../program/walk';
 import { calledName } from '../../program/written';
 import { groupBy } from '../../text/group';
+import { contains } from '../../text/source';
 import { SOURCES } from '../../workspace/stacks';
 import { applicationAround } from '../applications';
 import type { Client, Consumer } from '../consumer';
@@ -33,6 +35,17 @@ function candidatesIn({ main, source }: Unit): { expr: Expr; isChannel: boolean 
   });
 }
 
+/** A second read of the same group within a loop's pass, as after an error, is part of that loop. */
+function outermost(found: Consumer[]): Consumer[] {
+  const reads = (outer: Consumer, { site, group }: Consumer): boolean =>
+    outer.site.start !== site.start &&
+    outer.group.value === group.value &&
+    effectsIn(outer.cycle).some(({ effect }) => effect.entry.kind === 'poll' && contains(effect.call.site, site));
+  return found.filter(
+    (each) => !found.some((other) => reads(other, each) && (other.site.start < each.site.start || !reads(each, other))),
+  );
+}
+
 export const goClients: Client = {
   extensions: SOURCES.go.extensions,
   mayHold: (text) =>
@@ -54,7 +67,9 @@ export const goClients: Client = {
       });
     });
     // Groups that different variables name differ, though none is known.
-    const byVariable = groupBy(found, ({ group }) => (group.value === undefined ? (group.assumed ?? '') : ''));
+    const byVariable = groupBy(outermost(found), ({ group }) =>
+      group.value === undefined ? (group.assumed ?? '') : '',
+    );
     return [...byVariable.values()]
       .flatMap((ways) => distinct([...ways]))
       .map((consumer) => [withGroupLatency(consumer, project)]);

@@ -75,7 +75,8 @@ export function commitOfRecords(step: Step, isMark: (name: string) => boolean): 
     call,
     name: call.name,
     covers,
-    offsets: covers === 'offsets' ? offsetsIn(given) : [],
+    // Given a record, even one that code has made, the client adds one itself.
+    offsets: call.name.includes('Offsets') ? offsetsIn(given) : [],
     wants: 'next',
     kind: isMark(call.name) ? 'mark' : 'sync',
   };

@@ -57,7 +57,10 @@ function pollingsAround(run: Run, site: Expr, call: Expr, level: number): Pollin
     const poll = effectsIn(steps, (step) => step.kind !== 'join').find(
       (reached) => reached.effect.entry.kind === 'poll' && isMadeAt(site, reached),
     );
-    return poll ? { poll, fn: focus.fn, steps, returnsRecords: focus.fn.generator ?? holdsRecords(result) } : [];
+    const isWrapped = !('kind' in focus.site) && scopeAt(run, call).language.wrapsRecord?.(result) === true;
+    return poll
+      ? { poll, fn: focus.fn, steps, returnsRecords: focus.fn.generator ?? (isWrapped || holdsRecords(result)) }
+      : [];
   });
 }
 

@@ -1,4 +1,6 @@
 import type { Language } from '../../program/language';
+import { marksOf } from '../../program/marks';
+import { force } from '../../program/values';
 import { SOURCES } from '../../workspace/stacks';
 import type { Grammars } from '../syntax';
 import { lowerGo } from './lower';
@@ -21,6 +23,7 @@ export const go = (grammars: () => Grammars): Language => ({
   resolveModule,
   mayCall,
   handOvers,
+  wrapsRecord: (result) => marksOf([force(result)]).record === true,
   supertypesIn: noSupertypes,
   callBuiltin,
   readMember,

@@ -9,7 +9,7 @@ import { objectOf } from '../../program/objects/typed';
 import { assume, type CallSite, defer, type Instance, type Known, type Value } from '../../program/values';
 import { assignmentsIn, callsNamed, functionsOf, nameOf } from '../../program/walk';
 import { unitsWith, variableAt } from '../../program/written';
-import { contains } from '../../text/source';
+import { contains, textOf } from '../../text/source';
 import { folderOf } from '../../workspace/paths';
 import { decodedFields } from './config-structs';
 
@@ -107,6 +107,9 @@ export function fillFromAssignment(run: Run, object: Instance, name: string): vo
     .filter(({ target }) => target.kind === 'member' && target.name === name && isOfStruct(run, target.object, type))
     .filter(({ value }) => value.kind !== 'literal');
   const isRunning = run.frames.some(({ fn }) => only && contains(fn, only));
-  const value = only && others.length === 0 && !isRunning ? soleValueOf(run, only.value) : undefined;
-  if (value && value.kind !== 'unknown') fields.set(name, { value, born: object.born, volatile: true });
+  const made =
+    only && others.every(({ value }) => textOf(value) === textOf(only.value)) && !isRunning
+      ? soleValueOf(run, only.value)
+      : undefined;
+  if (made && made.kind !== 'unknown') fields.set(name, { value: made, born: object.born, volatile: true });
 }

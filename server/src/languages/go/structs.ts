@@ -1,3 +1,4 @@
+import { go } from '../../catalog/go/model';
 import type { TypeDecl } from '../../program/form';
 import { callValue } from '../../program/interpreter/calls';
 import { inTurn } from '../../program/interpreter/forks';
@@ -6,7 +7,7 @@ import { readField } from '../../program/objects/fields';
 import { sharedInstance } from '../../program/objects/instances';
 import { callMethod, memberOf } from '../../program/objects/members';
 import { objectOf } from '../../program/objects/typed';
-import { type CallSite, force, type Instance, type Known, native, type Value } from '../../program/values';
+import { type CallSite, force, type Instance, type Known, library, native, type Value } from '../../program/values';
 import { perNode } from '../../text/once';
 import { declares, inPackage, receiversOf } from './names';
 import { fillFromAssignment } from './struct-fields';
@@ -62,6 +63,16 @@ function implementationsOf(type: TypeDecl, name: string, at: CallSite): Instance
   });
 }
 
+/** An interface for a database or its transaction, such as sqlc's `DBTX`, is the library's own type. */
+function sqlMethod({ methods, source }: TypeDecl, name: string): Value | undefined {
+  const path = /"(database\/sql|github\.com\/jackc\/pgx)/.exec(source.text)?.[1];
+  const isOwn =
+    /^(Exec|Query(Row)?)(Context)?$/.test(name) && methods.some((method) => method.name === name && method.variadic);
+  return path && isOwn
+    ? native((args, at) => callMethod({ ...library(go(path)), opaque: true }, name, args, at))
+    : undefined;
+}
+
 /** A member that the common model would not find: a method, bound to its receiver, or one that is promoted. */
 export function memberOfStruct(object: Instance, name: string, at: CallSite): Value | undefined {
   const { type } = object;
@@ -74,7 +85,7 @@ export function memberOfStruct(object: Instance, name: string, at: CallSite): Va
     const dispatch = native((args, later) =>
       inTurn({ kind: 'choice', options }, later.scope, (option) => callMethod(option, name, args, later)),
     );
-    return options.length > 0 ? dispatch : undefined;
+    return options.length > 0 ? dispatch : sqlMethod(type, name);
   }
   const holder = holderOf(object, name, at);
   if (holder !== object) return holder && memberOf(holder, name, at);
