@@ -8,12 +8,20 @@ export interface Embedded {
   site: Site;
 }
 
+const trimmedLines = (text: string): string =>
+  text
+    .trim()
+    .split(/\r\n|\r|\n/)
+    .map((line) => line.trim())
+    .join('\n');
+
 /** Finds the text's lines in the outer file, where they are indented. Undefined where escapes or folding changed them. */
 function placer(inner: Source, outer: Site): (site: Site) => Site | undefined {
   const { source } = outer;
   const skipped = inner.position(Math.max(0, inner.text.search(/\S/))).line;
   const firstLine = source.position(outer.start).line - skipped;
   const isVerbatim = textOf(outer) === inner.text;
+  const areLinesKept = trimmedLines(textOf(outer)) === trimmedLines(inner.text);
   const offsetOf = (offset: number): number => {
     if (isVerbatim) return outer.start + offset;
     const line = source.lineAt(source.offset({ line: firstLine + inner.position(offset).line, character: 0 }));
@@ -22,7 +30,7 @@ function placer(inner: Source, outer: Site): (site: Site) => Site | undefined {
   return (site) => {
     const placed = { source, start: offsetOf(site.start), end: offsetOf(site.end) };
     const isInside = outer.start <= placed.start && placed.end <= outer.end;
-    return isInside && textOf(placed) === textOf(site) ? placed : undefined;
+    return areLinesKept && isInside && textOf(placed) === textOf(site) ? placed : undefined;
   };
 }
 
