@@ -91,7 +91,7 @@ export const isReportCall = (receiver: string, method: string): boolean =>
 
 /** Calls that only read, format, print or wait. */
 export const READS =
-  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print(ln)?|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|inc|observe|labels|startTimer|debug|log(Error|Warn\w*)?|Sleep|Delay|ToString|inc|labels|Inc|WithLabels|Is|As|Error|Sprintf|From(Milliseconds|Seconds|Minutes))$/;
+  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print(ln)?|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|observe|startTimer|debug|log(Error|Warn\w*)?|Sleep|Delay|ToString|inc|labels|Inc|WithLabels|Is|As|Error|Sprintf|From(Milliseconds|Seconds|Minutes))$/;
 
 /** Calls that move the offset on, hold back later records or tidy up, and so save no record. */
 export const TIDIES =

@@ -16,7 +16,7 @@ function groupOf(made: Known): string | undefined {
 }
 
 /** A consumer whose way to a file is lost is the only one that the file, or else its application, makes. */
-export const onlyConsumerFor = perRun((run: Run, unit: Unit): Library | undefined => {
+export const onlyConsumerFor = perRun((run, unit: Unit): Library | undefined => {
   const own = makersIn(unit);
   const [call, another] = own.length > 0 ? own : [...unitsWith(run, unit.main, '.consumer(')].flatMap(makersIn);
   if (!call || another) return undefined;

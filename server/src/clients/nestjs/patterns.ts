@@ -24,35 +24,35 @@ export interface Pattern {
 
 const NAMES = ['EventPattern', 'MessagePattern'];
 
-/** The texts that call either as a function. */
-const wrapperTexts = perRun((run, _: undefined): string[] =>
-  NAMES.flatMap((name) => textsWith(run, name, SOURCES.script.extensions)).filter((text) =>
+/** The texts that call one as a function. */
+const textsCalling = perRun((run, name: string): string[] =>
+  textsWith(run, name, SOURCES.script.extensions).filter((text) =>
     /(?<![@\w.])(Event|Message)Pattern[(<]|(Event|Message)Pattern as /.test(text),
   ),
 );
 
-const applied = perRun((_run, _: undefined): LibraryCall[] => []);
+const applied = (run: Run): Map<string, LibraryCall> => run.table(applied);
 
 /** Hears of each call to a library, and keeps those that make a pattern. */
 export function notePattern(call: LibraryCall): void {
   if (NAMES.includes(call.name) && isOfType(call.receiver.routes, [NEST_MICROSERVICES]))
-    applied(call.scope.run, undefined).push(call);
+    applied(call.scope.run).set(call.name, call);
 }
 
 /** Runs a decorator of the project's, and what that returns, to see which pattern it applies. */
 function wrappedBy(run: Run, annotation: Annotation): Pattern | undefined {
   const { name, nameSite, elements } = annotation;
   const declares = new RegExp(String.raw`\b(function|const) ${name.replace(/\W/g, '\\$&')}\b`);
-  if (!wrapperTexts(run, undefined).some((text) => declares.test(text))) return undefined;
+  if (!NAMES.flatMap((each) => textsCalling(run, each)).some((text) => declares.test(text))) return undefined;
   const at = { scope: scopeAt(run, annotation), site: annotation };
-  const calls = applied(run, undefined);
-  calls.length = 0;
+  const calls = applied(run);
+  calls.clear();
   run.trace(() => {
     const args = [...elements.values()].map((each) => evaluate(at.scope, each));
     const decorator = definite(callValue(readName(at.scope, { ...nameSite, kind: 'name', name }), args, at));
     if (decorator.kind === 'function') callValue(decorator, [unknown(), unknown(), unknown()], at);
   });
-  const [call] = calls;
+  const [call] = calls.values();
   return call && { annotation, name: call.name, topics: call.args[0], transport: call.args[1], isWrapped: true };
 }
 
