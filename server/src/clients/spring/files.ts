@@ -1,9 +1,10 @@
-import { posix } from 'node:path';
 import type { Deployment } from '../../config/deployments/deployment';
 import { SpringConfig, type SpringFiles } from '../../config/spring';
+import { groupBy } from '../../text/group';
 import { perNode } from '../../text/once';
-import { sameItems, tracked } from '../../workspace/memo';
+import { sameItems, tracked, trackedValue } from '../../workspace/memo';
 import type { Module } from '../../workspace/modules';
+import { folderOf } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { servedTo } from './config-server';
@@ -32,10 +33,8 @@ export function memoised<C>(configOf: ConfigOf<C>): ConfigOf<C> {
 }
 
 function build(workspace: Workspace): SpringWorkspace {
-  const list = tracked(
-    (folder: string) => workspace.matching(CONFIG_FILE).filter((path) => posix.dirname(path) === folder),
-    sameItems,
-  );
+  const byFolder = trackedValue(() => groupBy(workspace.matching(CONFIG_FILE), folderOf));
+  const list = tracked((folder: string) => byFolder().get(folder) ?? [], sameItems);
   const resourcesOf = (module: Module): string => `${module.folder}/src/main/resources`;
   const hasConfig = tracked((module: Module) =>
     [resourcesOf(module), module.folder].some((folder) =>
