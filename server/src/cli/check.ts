@@ -3,6 +3,7 @@ import { faultsAmong } from '../service/environments/overview';
 import { type Report, type Severity, SEVERITY_RANK } from '../service/report';
 import { Service } from '../service/service';
 import { Baseline } from './baseline';
+import { tuneFor } from './engine';
 import { type AppliedFix, fixAll } from './fix';
 import { formatGithub } from './github';
 import { formatJson } from './json';
@@ -44,6 +45,7 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   // Taken off the list, so that each project's memory is freed before the next.
   for (let next; (next = opened.shift());) {
     const { project, service } = next;
+    await tuneFor(service);
     const report = async (): Promise<Report> => narrow(await service.report(), project);
     if (options.fix) {
       const changed = (path: string): void => service.changed(path);

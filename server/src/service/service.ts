@@ -4,6 +4,7 @@ import type { Consumer, Project } from '../clients/consumer';
 import { springIn } from '../clients/spring/files';
 import { CannotChange, type TrialState } from '../fixes/trial';
 import { type Mistake, Source } from '../text/source';
+import { SOURCE_EXTENSIONS } from '../workspace/stacks';
 import { Analysis, consumersIn, type ServiceOptions } from './analysis';
 import { Assistant } from './assist/assistant';
 import { othersOf } from './check';
@@ -64,8 +65,17 @@ export class Service {
     this.#analysis.named.changed(path);
   }
 
+  sourceCount(): number {
+    return this.#analysis.workspace.count({ extensions: SOURCE_EXTENSIONS });
+  }
+
+  /** Starts the parser ahead of the first report, if there is code to parse. */
+  prepare(): Promise<void> {
+    return this.#analysis.prepare();
+  }
+
   async report(): Promise<Report> {
-    await this.#analysis.prepare();
+    await this.prepare();
     return this.#report();
   }
 

@@ -10,7 +10,7 @@ const NONE: readonly string[] = [];
 /** Text look-ups over one set of files. Each keeps its own answer and retests only the files that changed. */
 export class Search {
   readonly #files: Files;
-  readonly #members: () => ReadonlySet<string>;
+  readonly members: () => ReadonlySet<string>;
   /** Edits to members, and files joining or leaving. Edits elsewhere stop here and reach no look-up. */
   readonly #journal = new Journal();
   #seen: { members: ReadonlySet<string>; revision: number } | undefined;
@@ -18,11 +18,11 @@ export class Search {
   constructor(files: Files, paths: () => readonly string[]) {
     const stablePaths = trackedValue(paths, sameItems);
     this.#files = files;
-    this.#members = trackedValue(() => new Set(stablePaths()));
+    this.members = trackedValue(() => new Set(stablePaths()));
   }
 
   readonly #revision = trackedValue(() => {
-    const members = this.#members();
+    const members = this.members();
     const revision = this.#files.revision();
     const seen = this.#seen ?? { members, revision };
     if (members !== seen.members) {
@@ -50,7 +50,7 @@ export class Search {
     let seen: number | undefined;
     const version = trackedValue(() => {
       const revision = this.#revision();
-      const members = this.#members();
+      const members = this.members();
       if (seen === undefined) for (const path of members) postings.add(path, keysIn(path));
       else for (const path of this.#journal.since(seen)) postings.update(path, members.has(path) ? keysIn(path) : NONE);
       seen = revision;

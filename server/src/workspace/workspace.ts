@@ -79,6 +79,10 @@ export class Workspace {
     return this.#matching(`${pattern.flags}/${pattern.source}`);
   }
 
+  count(scope: Scope): number {
+    return this.#search(scope).members().size;
+  }
+
   mentioning(word: string, scope: Scope): readonly string[] {
     return this.#search(scope).mentioning(word);
   }
