@@ -52,7 +52,7 @@ describe('code that could go on for ever', () => {
     const members = `${repeated(3000, (i) => `void f${i}() { try { if (hashCode() > 0) for (String s : names) f${i + 1}(); } finally { } }`)}\nvoid f3000() { }`;
     const { findings, consumers } = await check(springListener('f0(); Thread.sleep(1000);', { members }));
     expect(findings.map(({ rule }) => rule)).toEqual(['poll-budget']);
-    expect(consumers[0].details().calls.map(({ evidence }) => evidence)).toContain('not followed');
+    expect(consumers[0].unknowns().map(({ reason }) => reason)).toContain('not followed');
   });
 
   test.each([
