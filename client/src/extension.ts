@@ -4,9 +4,11 @@ import { Consumers } from './consumers';
 import { EnvironmentPicker } from './environments';
 import { onKafkaEvidence } from './evidence';
 import { startExplorer } from './lag';
+import { Origins } from './lag/origins';
 import { LagProcess } from './lag/process';
 import { Watches } from './lag/watches';
 import { Planner } from './planner';
+import { PrometheusServers } from './prometheus';
 import { Server } from './server';
 
 let server: Server | undefined;
@@ -16,12 +18,16 @@ export function activate(context: ExtensionContext): void {
   const lag = new LagProcess(context.asAbsolutePath('dist/lag.js'));
   const consumers = new Consumers(server);
   const clusters = new Clusters(context, consumers, lag);
-  const watches = new Watches(lag, clusters, consumers, context.workspaceState);
+  const servers = new PrometheusServers(context, lag);
+  const origins = new Origins(clusters, servers);
+  const watches = new Watches(lag, origins, consumers, context.workspaceState);
   context.subscriptions.push(
-    startExplorer(context, watches, clusters, consumers),
-    new Planner(context, server, watches),
+    startExplorer(context, { watches, origins, consumers, servers, lag }),
+    new Planner(context, { server, watches, servers, lag }),
     new EnvironmentPicker(server),
     watches,
+    origins,
+    servers,
     clusters,
     consumers,
     lag,

@@ -5,26 +5,28 @@ import { addressProblem, mappingProblem } from './addresses';
 
 export type Scope = 'user' | 'workspace';
 
-export interface Entry {
+export interface Entry<Settings = ConnectionSettings> {
   /** Unique among the entries of both scopes. */
   name: string;
   scope: Scope;
   /** As it is written. */
   raw: unknown;
   /** Absent where there is a `problem`. */
-  settings?: ConnectionSettings;
+  settings?: Settings;
   problem?: string;
 }
 
 // No message quotes a value, which could be a password in the wrong place.
-const text = v.pipe(v.string('must be a string'), v.nonEmpty('must not be empty'));
+export const text = v.pipe(v.string('must be a string'), v.nonEmpty('must not be empty'));
 const optionalText = v.optional(text);
 const texts = v.record(v.string(), text, 'must be an object');
-const object = <T extends v.ObjectEntries>(entries: T): v.StrictObjectSchema<T, v.ErrorMessage<v.StrictObjectIssue>> =>
+export const object = <T extends v.ObjectEntries>(
+  entries: T,
+): v.StrictObjectSchema<T, v.ErrorMessage<v.StrictObjectIssue>> =>
   v.strictObject(entries, ({ expected, path }) => {
     if (expected === 'Object') return 'must be an object';
     if (expected !== 'never') return 'is missing';
-    return /password|secret/i.test(String(path?.[0].key))
+    return /password|secret|token$/i.test(String(path?.[0].key))
       ? 'does not belong in settings: remove it, and Pollwise will ask for it'
       : 'is not a setting';
   });
@@ -70,17 +72,27 @@ const schema = object({
   ),
 });
 
-function read(raw: unknown): Pick<Entry, 'name' | 'settings' | 'problem'> {
+/** A setting that is a list of named entries. */
+interface Kind<Settings> {
+  setting: string;
+  unnamed: string;
+  schema: v.GenericSchema<unknown, Settings & { name: string }>;
+}
+
+function read<Settings>(
+  raw: unknown,
+  { setting, unnamed, schema }: Kind<Settings>,
+): Pick<Entry<Settings>, 'name' | 'settings' | 'problem'> {
   const result = v.safeParse(schema, raw);
   if (result.success) {
     const { name, ...settings } = result.output;
-    return { name, settings };
+    return { name, settings: settings as Settings };
   }
   const [issue] = result.issues;
   const path = v.getDotPath(issue);
   return {
-    name: v.is(v.object({ name: text }), raw) ? raw.name : 'Unnamed cluster',
-    problem: `In pollwise.clusters, ${path ? `"${path}"` : 'each entry'} ${issue.message}.`,
+    name: v.is(v.object({ name: text }), raw) ? raw.name : unnamed,
+    problem: `In ${setting}, ${path ? `"${path}"` : 'each entry'} ${issue.message}.`,
   };
 }
 
@@ -95,11 +107,11 @@ export function freeName(wanted: string, taken: readonly string[]): string {
 }
 
 /** The user's come first, so that a workspace cannot take one's name. */
-export function readEntries(values: Record<Scope, unknown>): Entry[] {
-  const entries: Entry[] = [];
+export function entriesOf<Settings>(values: Record<Scope, unknown>, kind: Kind<Settings>): Entry<Settings>[] {
+  const entries: Entry<Settings>[] = [];
   for (const scope of ['user', 'workspace'] as const) {
     for (const raw of asList(values[scope])) {
-      const entry = read(raw);
+      const entry = read(raw, kind);
       entries.push({
         ...entry,
         name: freeName(
@@ -114,8 +126,11 @@ export function readEntries(values: Record<Scope, unknown>): Entry[] {
   return entries;
 }
 
+export const readEntries = (values: Record<Scope, unknown>): Entry[] =>
+  entriesOf<ConnectionSettings>(values, { setting: 'pollwise.clusters', unnamed: 'Unnamed cluster', schema });
+
 /** The list with `next` in place of `old`. Either may be absent, and all else stays as it was written. */
-export function rewritten(value: unknown, old: Entry | undefined, next: object | undefined): unknown[] {
+export function rewritten(value: unknown, old: { raw: unknown } | undefined, next: object | undefined): unknown[] {
   const list = asList(value);
   const index = old ? list.findIndex((raw) => JSON.stringify(raw) === JSON.stringify(old.raw)) : -1;
   return list.toSpliced(index < 0 ? list.length : index, 1, ...(next ? [next] : []));

@@ -8,7 +8,7 @@ import { Dialogue, type Lag } from './dialogue';
 import { type Draft, storedDraft } from './draft';
 import { type Entry, freeName } from './entries';
 import { type FoundCluster, foundClusters } from './found';
-import { decide, pick, unlessCancelled } from './prompts';
+import { decide, pick, showProblem, unlessCancelled } from './prompts';
 import { Store } from './store';
 
 export interface ClusterInfo {
@@ -119,7 +119,7 @@ export class Clusters implements Disposable {
   }
 
   async #connect(entry: Entry): Promise<void> {
-    if (!entry.settings) return showProblem(entry);
+    if (!entry.settings) return showProblem(entry, 'pollwise.clusters');
     const [dialogue, draft] = await this.#open(entry, entry.settings);
     await this.#save(entry, await dialogue.connect(draft), true);
   }
@@ -129,7 +129,7 @@ export class Clusters implements Disposable {
   }
 
   async #edit(entry: Entry): Promise<void> {
-    if (!entry.settings) return showProblem(entry);
+    if (!entry.settings) return showProblem(entry, 'pollwise.clusters');
     const connects = (await this.connection(entry.name)) !== undefined;
     const [dialogue, draft] = await this.#open(entry, entry.settings);
     const edited = await dialogue.review(draft, connects ? 'Save and connect' : 'Save');
@@ -157,10 +157,4 @@ export class Clusters implements Disposable {
       await this.#store.setConsent(place, connects ? settings : undefined);
     });
   }
-}
-
-async function showProblem({ name, scope, problem = '' }: Entry): Promise<void> {
-  await decide(`${name}: its settings cannot be used`, problem, { 'Open Settings': true });
-  const command = scope === 'user' ? 'workbench.action.openSettingsJson' : 'workbench.action.openWorkspaceSettingsFile';
-  await commands.executeCommand(command, { revealSetting: { key: 'pollwise.clusters' } });
 }

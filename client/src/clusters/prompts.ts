@@ -1,6 +1,7 @@
 // One question each. Escape throws a `CancellationError`, so that a series of them reads straight through.
-import { CancellationError, type InputBoxOptions, type QuickPickItem, window } from 'vscode';
+import { CancellationError, commands, type InputBoxOptions, type QuickPickItem, window } from 'vscode';
 import { withoutIcons, withoutLinks } from '../plain-text';
+import type { Entry } from './entries';
 
 function answered<T>(answer: T | undefined): T {
   if (answer === undefined) throw new CancellationError();
@@ -67,4 +68,12 @@ export async function askFile(title: string): Promise<string> {
 export async function decide<T>(message: string, detail: string, buttons: Record<string, T>): Promise<T> {
   const items = Object.entries(buttons).map(([title, value]) => ({ title, value }));
   return answered(await window.showWarningMessage(message, { modal: true, detail }, ...items)).value;
+}
+
+/** Offers to open the settings at an entry that cannot be used, and ends the questions. */
+export async function showProblem({ name, scope, problem = '' }: Entry<unknown>, key: string): Promise<never> {
+  await decide(`${name}: its settings cannot be used`, problem, { 'Open Settings': true });
+  const command = scope === 'user' ? 'workbench.action.openSettingsJson' : 'workbench.action.openWorkspaceSettingsFile';
+  await commands.executeCommand(command, { revealSetting: { key } });
+  throw new CancellationError();
 }

@@ -1,9 +1,11 @@
 import { fork } from 'node:child_process';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
+import type { FetchedLatency } from '../../../server/src/budget/metered';
 import type { Connection, ImportedConnection } from '../../../server/src/lag/connection/settings';
 import type { Fault } from '../../../server/src/lag/failure';
 import * as protocol from '../../../server/src/lag/protocol';
 import type { ClusterView, GroupDetail } from '../../../server/src/lag/view';
+import type { PrometheusConnection } from '../../../server/src/prometheus/settings';
 
 export interface Refreshed {
   cluster: string;
@@ -12,13 +14,16 @@ export interface Refreshed {
 
 /** One run of the lag process. */
 export interface Child {
-  watch(cluster: string, connection: Connection, options: protocol.WatchOptions): Promise<void>;
+  watch(cluster: string, connection: protocol.Origin, options: protocol.WatchOptions): Promise<void>;
   configure(cluster: string, options: protocol.WatchOptions): Promise<void>;
   refresh(cluster: string): Promise<void>;
   forget(cluster: string): Promise<void>;
   group(cluster: string, groupId: string): Promise<GroupDetail | null>;
   tryConnection(connection: Connection): Promise<{ faults: Fault[]; brokers: number }>;
   importProperties(path: string): Promise<ImportedConnection | { fault: Fault }>;
+  tryPrometheus(connection: PrometheusConnection): Promise<Fault | null>;
+  latency(request: protocol.LatencyRequest): Promise<FetchedLatency | { fault: Fault }>;
+  past(request: protocol.PastRequest): Promise<protocol.Past | { fault: Fault }>;
   stop(): void;
 }
 
@@ -59,6 +64,9 @@ export function startChild(module: string, { onRefreshed, onOutput, onDeath }: L
     group: (cluster, groupId) => rpc.sendRequest(protocol.GetGroup, { cluster, groupId }),
     tryConnection: (connection) => rpc.sendRequest(protocol.TryConnection, connection),
     importProperties: (path) => rpc.sendRequest(protocol.ImportProperties, { path }),
+    tryPrometheus: (connection) => rpc.sendRequest(protocol.TryPrometheus, connection),
+    latency: (request) => rpc.sendRequest(protocol.FetchLatency, request),
+    past: (request) => rpc.sendRequest(protocol.GetPast, request),
     stop,
   };
 }

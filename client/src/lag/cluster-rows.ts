@@ -1,8 +1,8 @@
 import type { ClusterView } from '../../../server/src/lag/view';
-import type { ClusterInfo } from '../clusters';
 import { groupKey, groupRow } from './group-rows';
 import { ERROR, WARNING } from './icons';
 import type { Row } from './live-tree';
+import type { OriginInfo } from './origins';
 import { faultRow, paged, remedyRow, type Sources } from './rows';
 import { tooltip } from './tooltips';
 import { clockTime, clusterText, joined, staleText, statusText, STEP_LABELS } from './wording';
@@ -15,22 +15,24 @@ export interface Choice {
   revealed?: { cluster: string; groupId: string };
 }
 
-export function clusterRow(sources: Sources, choice: Choice, { name, bootstrapServers, problem }: ClusterInfo): Row {
+const ICONS = { cluster: 'server', prometheus: 'flame', pasted: 'clippy' };
+
+export function clusterRow(sources: Sources, choice: Choice, { name, kind, address, problem }: OriginInfo): Row {
   const view = sources.watches.view(name);
   const common = {
     label: name,
     cluster: name,
-    data: [bootstrapServers, problem],
-    tooltip: () => tooltip(name, [['Address', bootstrapServers.join(', ')]], problem),
+    data: [address, problem],
+    tooltip: () => tooltip(name, [['Address', address]], problem),
   };
   if (!view) {
     return {
       ...common,
       // Not the connected row's key, so that that one starts expanded.
       key: `disconnected ${name}`,
-      description: problem ?? joined('not connected', bootstrapServers.join(', ')),
+      description: problem ?? joined('not connected', address),
       icon: problem ? WARNING : ['debug-disconnect', 'descriptionForeground'],
-      context: 'cluster.disconnected',
+      context: `${kind}.disconnected`,
     };
   }
   const stale = staleText({ staleSince: sources.watches.staleSince(name) });
@@ -39,11 +41,11 @@ export function clusterRow(sources: Sources, choice: Choice, { name, bootstrapSe
     ...common,
     key: clusterKey(name),
     description: view.fault ? joined(STEP_LABELS[view.fault.step], stale) : state,
-    icon: view.fault ? ERROR : ['server'],
-    context: 'cluster.connected',
+    icon: view.fault ? ERROR : [ICONS[kind]],
+    context: `${kind}.connected`,
     isExpanded: true,
     copy: () => ({ cluster: name, ...view }),
-    children: () => [...faultRows(sources, view), ...groupRows(sources, choice, name, view)],
+    children: () => [...faultRows(sources, view, kind), ...groupRows(sources, choice, name, view)],
   };
 }
 
@@ -51,8 +53,9 @@ export const clusterKey = (name: string): string => `cluster ${name}`;
 
 const waitingText = ({ watches }: Sources): string => (watches.isPaused ? 'not read yet' : 'reading…');
 
-function faultRows({ watches }: Sources, { fault, retryAt, warnings }: ClusterView): Row[] {
+function faultRows({ watches }: Sources, { fault, retryAt, warnings }: ClusterView, kind: OriginInfo['kind']): Row[] {
   if (!fault) return warnings.map((warning, index) => faultRow(`warning ${index}`, warning, WARNING));
+  if (kind === 'pasted') return [faultRow('fault', fault, ERROR), remedyRow(fault)];
   const retry: Row = {
     key: 'retry',
     label: 'Try again now',

@@ -4,6 +4,7 @@ import { formatRate, formatSpan, KIND_LABELS } from '../../../server/src/lag/wor
 import type { Consumers } from '../consumers';
 import type { HistoryPage } from '../webview/history-messages';
 import { isFixable } from './handler-rows';
+import { type PastState, withPast } from './past';
 import type { GroupRef, Watches } from './watches';
 import { capitalised, clockTime, joined, lagText, stateText } from './wording';
 
@@ -17,8 +18,13 @@ const TONES: Partial<Record<Status, HistoryPage['tone']>> = {
   healthy: 'good',
 };
 
-export async function historyPage(watches: Watches, consumers: Consumers, ref: GroupRef): Promise<HistoryPage> {
-  const detail = await watches.detail(ref);
+export async function historyPage(
+  watches: Watches,
+  consumers: Consumers,
+  ref: GroupRef,
+  earlier?: PastState,
+): Promise<HistoryPage> {
+  const own = (await watches.detail(ref))?.history ?? { samples: [], events: [] };
   const group = watches.summary(ref);
   const handlers = consumers.ofGroup(ref.groupId);
   const isStale = group?.staleSince !== undefined;
@@ -31,9 +37,11 @@ export async function historyPage(watches: Watches, consumers: Consumers, ref: G
     notice: notice(watches, ref.cluster, group),
     figures: group ? figures(group) : [],
     notes: group?.notes.map(({ text }) => text) ?? [],
-    history: detail?.history ?? { samples: [], events: [] },
+    history: earlier?.past ? withPast(own, earlier.past) : own,
+    pastNote: earlier?.note ?? '',
     actions: {
       connect: !watches.view(ref.cluster),
+      loadHistory: true,
       goToHandler: handlers.length > 0,
       fixConsumer: isFixable(handlers),
     },

@@ -1,24 +1,30 @@
 import { commands, ConfigurationTarget, Disposable, env, type ExtensionContext, window, workspace } from 'vscode';
-import type { Clusters } from '../clusters';
 import type { Consumers } from '../consumers';
 import { withoutIcons } from '../plain-text';
+import type { PrometheusServers } from '../prometheus';
 import { Alerts } from './alerts';
 import { HistoryPanel } from './history-panel';
 import { LagLenses } from './lenses';
 import type { Node } from './live-tree';
+import type { Origins } from './origins';
+import type { LagProcess } from './process';
 import { LagTree } from './tree';
 import { type GroupRef, lagSettings, type Watches } from './watches';
 import { groupText, joined } from './wording';
 
+export interface ExplorerParts {
+  watches: Watches;
+  origins: Origins;
+  consumers: Consumers;
+  servers: PrometheusServers;
+  lag: LagProcess;
+}
+
 /** The lag explorer. It does nothing until a cluster is connected. */
-export function startExplorer(
-  context: ExtensionContext,
-  watches: Watches,
-  clusters: Clusters,
-  consumers: Consumers,
-): Disposable {
-  const tree = new LagTree(watches, clusters, consumers);
-  const history = new HistoryPanel(context.extensionUri, watches, consumers);
+export function startExplorer(context: ExtensionContext, parts: ExplorerParts): Disposable {
+  const { watches, origins, consumers } = parts;
+  const tree = new LagTree(watches, origins, consumers);
+  const history = new HistoryPanel(context.extensionUri, parts);
   const alerts = new Alerts(watches);
   const isPinned = ({ cluster, groupId }: GroupRef): boolean => watches.pinned(cluster).includes(groupId);
 

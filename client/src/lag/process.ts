@@ -1,16 +1,18 @@
 import { type Disposable, EventEmitter, type LogOutputChannel, window } from 'vscode';
+import type { FetchedLatency } from '../../../server/src/budget/metered';
 import type { Connection, ImportedConnection } from '../../../server/src/lag/connection/settings';
 import type { Fault } from '../../../server/src/lag/failure';
-import type { WatchOptions } from '../../../server/src/lag/protocol';
+import type { LatencyRequest, Origin, Past, PastRequest, WatchOptions } from '../../../server/src/lag/protocol';
 import type { GroupDetail } from '../../../server/src/lag/view';
+import type { PrometheusConnection } from '../../../server/src/prometheus/settings';
 import type { Child, Refreshed } from './child';
 
 const FIRST_DELAY_MS = 1000;
 const LONGEST_DELAY_MS = 60_000;
 
-/** Owns the process that talks to Kafka. It runs only while a cluster is watched or a question is open. */
+/** Owns the process that talks to Kafka and Prometheus. It runs only while a cluster is watched or a question is open. */
 export class LagProcess implements Disposable {
-  readonly #watches = new Map<string, { connection: Connection; options: WatchOptions }>();
+  readonly #watches = new Map<string, { connection: Origin; options: WatchOptions }>();
   readonly #refreshed = new EventEmitter<Refreshed>();
   readonly #died = new EventEmitter<{ retryAt: number }>();
   #child: Promise<Child> | undefined;
@@ -24,7 +26,7 @@ export class LagProcess implements Disposable {
 
   constructor(private readonly module: string) {}
 
-  watch(cluster: string, connection: Connection, options: WatchOptions): void {
+  watch(cluster: string, connection: Origin, options: WatchOptions): void {
     this.#watches.set(cluster, { connection, options });
     if (this.#child) this.#tell((child) => child.watch(cluster, connection, options));
     else void this.#start();
@@ -59,6 +61,18 @@ export class LagProcess implements Disposable {
 
   importProperties(path: string): Promise<ImportedConnection | { fault: Fault }> {
     return this.#ask((child) => child.importProperties(path));
+  }
+
+  tryPrometheus(connection: PrometheusConnection): Promise<Fault | null> {
+    return this.#ask((child) => child.tryPrometheus(connection));
+  }
+
+  latency(request: LatencyRequest): Promise<FetchedLatency | { fault: Fault }> {
+    return this.#ask((child) => child.latency(request));
+  }
+
+  past(request: PastRequest): Promise<Past | { fault: Fault }> {
+    return this.#ask((child) => child.past(request));
   }
 
   dispose(): void {

@@ -1,9 +1,9 @@
 import { commands, Disposable, window } from 'vscode';
-import type { Clusters } from '../clusters';
 import type { Consumers } from '../consumers';
 import { type Choice, clusterKey, clusterRow } from './cluster-rows';
 import { groupKey } from './group-rows';
 import { LiveTree } from './live-tree';
+import type { Origins } from './origins';
 import type { GroupRef, Watches } from './watches';
 import { joined } from './wording';
 
@@ -17,12 +17,12 @@ export class LagTree implements Disposable {
 
   constructor(
     private readonly watches: Watches,
-    clusters: Clusters,
+    origins: Origins,
     consumers: Consumers,
   ) {
     const sources = { watches, consumers, pages: this.#pages };
     this.#tree = new LiveTree('pollwise.lag', () =>
-      clusters.list().map((cluster) => clusterRow(sources, this.#choice, cluster)),
+      origins.list().map((origin) => clusterRow(sources, this.#choice, origin)),
     );
     watches.addLooker(() => this.#tree.view.visible);
     this.#listeners = Disposable.from(

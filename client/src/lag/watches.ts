@@ -1,8 +1,8 @@
 import { Disposable, EventEmitter, type Memento, workspace } from 'vscode';
 import type { WatchOptions } from '../../../server/src/lag/protocol';
 import type { ClusterView, Figures, GroupDetail, GroupSummary } from '../../../server/src/lag/view';
-import type { Clusters } from '../clusters';
 import type { Consumers } from '../consumers';
+import type { Origins } from './origins';
 import type { LagProcess } from './process';
 
 export interface GroupRef {
@@ -42,13 +42,13 @@ export class Watches implements Disposable {
 
   constructor(
     private readonly process: LagProcess,
-    private readonly clusters: Clusters,
+    private readonly origins: Origins,
     private readonly consumers: Consumers,
     private readonly state: Memento,
   ) {
     this.#pins = state.get(PINS, []);
     this.#listeners = Disposable.from(
-      clusters.onDidChange((name) => void this.#sync(name)),
+      origins.onDidChange((name) => void this.#sync(name)),
       consumers.onDidChange(() => this.reconsider()),
       workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration('pollwise.lag')) this.reconsider();
@@ -60,7 +60,7 @@ export class Watches implements Disposable {
         for (const [cluster, { view }] of this.#views) this.#accept(cluster, { ...view, fault, retryAt });
       }),
     );
-    for (const { name, isConnected } of clusters.list()) if (isConnected) void this.#sync(name);
+    for (const { name, isConnected } of origins.list()) if (isConnected) void this.#sync(name);
   }
 
   get connected(): string[] {
@@ -152,8 +152,8 @@ export class Watches implements Disposable {
   async #sync(cluster: string): Promise<void> {
     const turn = Symbol();
     this.#latestSync.set(cluster, turn);
-    const isConnected = this.clusters.list().some(({ name, isConnected }) => name === cluster && isConnected);
-    const connection = isConnected ? await this.clusters.connection(cluster) : undefined;
+    const isConnected = this.origins.list().some(({ name, isConnected }) => name === cluster && isConnected);
+    const connection = isConnected ? await this.origins.origin(cluster) : undefined;
     if (this.#latestSync.get(cluster) !== turn) return;
     if (connection) {
       this.#views.set(cluster, { view: { at: null, groups: [], warnings: [], alerts: [] }, details: new Map() });

@@ -1,8 +1,6 @@
 import * as v from 'valibot';
 import { commands, Disposable, type ExtensionContext, ViewColumn, type WebviewPanel, window } from 'vscode';
 import { type ConsumerInfo, openPlannerCommand } from '../../../server/src/lsp/protocol';
-import type { Watches } from '../lag/watches';
-import type { Server } from '../server';
 import { atCursor, pickPlan } from './choose';
 import { LastPlans } from './last-plans';
 import { SavedState } from './messages';
@@ -24,9 +22,10 @@ export class Planner implements Disposable {
   readonly #sources: Sources;
   readonly #listeners: Disposable;
 
-  constructor(context: ExtensionContext, server: Server, watches: Watches) {
+  constructor(context: ExtensionContext, parts: Omit<Sources, 'extension' | 'lastPlans'>) {
+    const { server, watches } = parts;
     const lastPlans = new LastPlans(context.workspaceState);
-    this.#sources = { extension: context.extensionUri, server, watches, lastPlans };
+    this.#sources = { extension: context.extensionUri, lastPlans, ...parts };
     watches.addLooker(() => [...this.#tabs.values()].some((tab) => tab.wantsLag));
     this.#listeners = Disposable.from(
       server.onDidChangePlans(() => this.#tabs.forEach((tab) => tab.followSource())),

@@ -1,6 +1,9 @@
 import { env, Uri, type WebviewPanel } from 'vscode';
 import type { Change, Live, Plan, Preview } from '../../../server/src/budget/plan';
+import { unlessCancelled } from '../clusters/prompts';
+import type { LagProcess } from '../lag/process';
 import type { Watches } from '../lag/watches';
+import type { PrometheusServers } from '../prometheus';
 import type { Server } from '../server';
 import { showPage } from '../webview/page';
 import type { FromPlanner, ToPlanner } from '../webview/planner-messages';
@@ -13,6 +16,8 @@ export interface Sources {
   extension: Uri;
   server: Server;
   watches: Watches;
+  servers: PrometheusServers;
+  lag: LagProcess;
   lastPlans: LastPlans;
 }
 
@@ -90,6 +95,8 @@ export class PlannerTab {
       this.followLag();
     } else if (message.type === 'copy') await env.clipboard.writeText(message.markdown);
     else if (id === null) return;
+    // Not in turn, as prompts and a slow query would hold up the rest.
+    else if (message.type === 'fetch') void this.#fetch(id, message.window);
     else if (message.type === 'reveal') {
       const places = Object.entries((await sources.server.plan(id))?.places ?? {});
       const place = places.find(([key]) => key === message.id)?.[1];
@@ -99,6 +106,28 @@ export class PlannerTab {
       this.#previewed = answer?.preview;
       await this.#post({ type: 'preview', change: message.change, preview: answer?.preview ?? NOT_FOUND });
     } else await this.#apply(id, message.change);
+  }
+
+  async #fetch(id: string, window: string): Promise<void> {
+    const { server, servers, lag } = this.sources;
+    const outcome = await unlessCancelled(async () => {
+      const consumer = (await server.plan(id))?.metered;
+      if (!consumer) return { problem: NOT_FOUND.problem };
+      const answer = await lag.latency({
+        prometheus: await servers.connection(await servers.choose()),
+        consumer,
+        window,
+      });
+      if (!('fault' in answer)) return { latency: answer };
+      const { message, remedy, step } = answer.fault;
+      return {
+        problem: `${message} ${step === 'credentials' ? 'Run "Pollwise: Edit Prometheus…" to sign in.' : remedy}`,
+      };
+    }).catch((error: unknown) => {
+      server.logError(error);
+      return { problem: 'Pollwise failed. Its log may tell why.' };
+    });
+    await this.#post({ type: 'fetched', ...outcome });
   }
 
   async #apply(id: string, change: Change): Promise<void> {
@@ -123,7 +152,7 @@ export class PlannerTab {
     }
     const cause = answer === null ? 'This consumer cannot be found in the source now.' : 'The server is not running.';
     this.#notice = answer?.notice ?? `${cause}${this.#plan ? ' These are its last figures.' : ''}`;
-    await this.#tell({ type: 'plan', plan: this.#plan ?? null, notice: this.#notice });
+    await this.#tell({ type: 'plan', plan: this.#plan ?? null, notice: this.#notice, window: answer?.metered.window });
   }
 
   async #live(): Promise<Live | null> {

@@ -13,7 +13,8 @@ export async function lag(options: LagOptions): Promise<number> {
   const { connection, groups, intervalMs, maxLag, warnings } = await readOptions(options);
   warnings.forEach(warn);
   const isJson = options.format === 'json';
-  const style = { coloured: wantsColour(process.stdout, process.env), detailed: !!groups, watching: !!options.watch };
+  const hasPast = !!options.watch || options.prometheus !== undefined;
+  const style = { coloured: wantsColour(process.stdout, process.env), detailed: !!groups, watching: hasPast };
   const format = (reading: Reading): string => (isJson ? lagJson(reading) : lagText(reading, style));
   if (options.watch) return watch(connection, { groups, intervalMs, isJson, format });
 

@@ -68,7 +68,7 @@ function declare(state: TrialState, entry: LatencyEntry): Saving {
   const { assessment, others, settingsFile } = state;
   const { consumer } = assessment;
   const key = latencyKeyOf(consumer, others);
-  if (key?.[0] === 'groups') return { edits: latencyEdits(settingsFile, key, entry) };
+  if (key && (key[0] === 'groups' || entry.measured)) return { edits: latencyEdits(settingsFile, key, entry) };
 
   const comments = handlerLatencies(consumer).filter(({ site }) => site.source.path !== settingsFile.path);
   if (comments.length > 0)

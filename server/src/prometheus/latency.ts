@@ -79,11 +79,12 @@ function fromBuckets(found: Series[], sum: number | undefined, count: number): F
   const histogram = histogramOf([{ labels: [], buckets, quantiles: new Map(), sum, count }], 1000);
   const { p99 } = histogram;
   if (!p99) throw unmeasured('Its histogram has no buckets that tell a P99.', PUBLISH);
+  const records = counted(Math.max(1, Math.round(count)), 'record');
   const remarks = [
     p99.sense === 'above' && `The P99 is above the highest bucket, so ${formatMs(p99.ms)} is only its least.`,
-    count < 100 && `With only ${counted(Math.ceil(count), 'record')}, the P99 is about the slowest one.`,
+    count < 100 && `With only ${records}, the P99 is about the slowest one.`,
   ].filter((remark) => remark !== false);
-  return { p99Ms: p99.ms, source: `${SOURCE}, ${counted(Math.ceil(count), 'record')}`, remarks, histogram };
+  return { p99Ms: p99.ms, source: `${SOURCE}, ${records}`, remarks, histogram };
 }
 
 /** Undefined where Prometheus has no such timer. */

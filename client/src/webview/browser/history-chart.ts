@@ -5,7 +5,14 @@ import { axis, Chart, compact, themed, WHOLE_STEPS } from './chart';
 
 const LEAST_SPAN_MS = 30_000;
 
-export const clockTime = (at: number): string => new Date(at).toLocaleTimeString();
+const DAY_MS = 86_400_000;
+
+const dayTime = (at: number): string =>
+  new Date(at).toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+
+/** With its day, where the time alone could be another day's. */
+export const timeText = (at: number, earliest = at): string =>
+  Date.now() - earliest > DAY_MS / 2 ? dayTime(at) : new Date(at).toLocaleTimeString();
 
 /** Lag over time, with a dashed line at each change of membership. Returns the function that gives it a history. */
 export function historyChart(parent: HTMLElement): (history: History) => void {
@@ -16,7 +23,7 @@ export function historyChart(parent: HTMLElement): (history: History) => void {
     if (!sample) return '';
     const since = samples[index - 1]?.at ?? -Infinity;
     return [
-      clockTime(sample.at),
+      timeText(sample.at),
       sample.lag === null ? 'not read' : `lag ${formatCount(sample.lag)}`,
       ...events.filter(({ at }) => at > since && at <= sample.at).map(({ text }) => text),
     ].join(' · ');
@@ -52,7 +59,12 @@ export function historyChart(parent: HTMLElement): (history: History) => void {
       y: { range: (_, __, most) => [0, Math.max(5, most * 1.1)] },
     },
     axes: [
-      axis({ space: 110, size: 28, grid: { show: false }, values: (_, times) => times.map(clockTime) }),
+      axis({
+        space: 110,
+        size: 28,
+        grid: { show: false },
+        values: (_, times) => times.map((at) => timeText(at, times[0])),
+      }),
       axis({ space: 40, incrs: WHOLE_STEPS, values: (_, lags) => lags.map(compact) }),
     ],
     series: [

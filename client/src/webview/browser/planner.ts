@@ -6,11 +6,12 @@ import { actionsView, showApplied, showPreview } from './planner/apply';
 import { catchUp } from './planner/catch-up';
 import { budget } from './planner/inputs';
 import { latency } from './planner/latency';
+import { showFetched } from './planner/latency-fetch';
 import { markdownOf } from './planner/markdown';
 import { region } from './planner/region';
 import { addSection } from './planner/section';
 import { slowdown } from './planner/slowdown';
-import { adopt, live, plan, send } from './planner/state';
+import { adopt, live, plan, send, usualWindow } from './planner/state';
 import { time } from './planner/time';
 import { answerView, clientPicker, fieldsView, todayView } from './planner/verdict';
 import { ways } from './planner/ways';
@@ -37,7 +38,9 @@ function receive(message: ToPlanner): void {
   if (message.type === 'live') live.value = message.live;
   else if (message.type === 'preview') showPreview(message.change, message.preview);
   else if (message.type === 'applied') showApplied(message.change);
+  else if (message.type === 'fetched') showFetched(message);
   else {
+    usualWindow.value = message.window ?? usualWindow.value;
     adopt(message.plan);
     fill(notice, message.notice);
     if (!main.hidden) return;

@@ -1,6 +1,7 @@
 import type { Fault } from '../failure';
 import type { GroupReading, Snapshot } from '../snapshot';
 import type { GroupDetail, GroupKind, GroupSummary } from '../view';
+import { Headcount } from './headcount';
 import { Timeline } from './history';
 import { Membership, nameOf } from './membership';
 import { partitionNotes } from './notes';
@@ -39,6 +40,7 @@ export class GroupTrack {
   readonly #total = new Total();
   #throughput = new Throughput();
   #membership: Membership | undefined;
+  #headcount: Headcount | undefined;
   #roster: Roster | undefined;
   /** Those of the topics that are not abandoned. */
   #tracks: readonly PartitionTrack[] = [];
@@ -94,8 +96,10 @@ export class GroupTrack {
     const consumeRate = lag === null ? null : this.#throughput.consumption.perSecond;
     const produceRate = tracks.length === 0 ? null : this.#throughput.production.perSecond;
     const churn = this.#membership?.churn(moment);
+    const count = members ? null : (reading.told?.members ?? null);
+    const flapping = count === null ? undefined : (this.#headcount ??= new Headcount()).observe(count, tracks, moment);
     const knowsDeadline = deadlineMs !== undefined;
-    const evidence = { kind, tracks, lag, trend, consumeRate, hasMembers, isRunning, churn, knowsDeadline };
+    const evidence = { kind, tracks, lag, trend, consumeRate, hasMembers, isRunning, churn, flapping, knowsDeadline };
     const [status, cause] = statusOf(evidence, moment);
     const suspect = (status === 'stopped' || status === 'watching') && this.#membership?.suspect(moment);
     const reason = suspect

@@ -20,6 +20,8 @@ export interface Evidence {
   /** It has members, or commits without any, as a consumer that assigns its own partitions does. */
   isRunning: boolean;
   churn: Churn | undefined;
+  /** The same as a reason, where members are only counted. */
+  flapping: string | undefined;
   /** The deadline is the workspace's, not Kafka's default. */
   knowsDeadline: boolean;
 }
@@ -84,6 +86,7 @@ function paceOf({ tracks, lag, trend, consumeRate }: Evidence, { at, deadlineMs 
 export function statusOf(evidence: Evidence, moment: Moment): Verdict {
   const { kind, tracks, lag, hasMembers, isRunning, churn, knowsDeadline } = evidence;
   if (churn) return ['rebalancing repeatedly', churnReason(churn)];
+  if (evidence.flapping) return ['rebalancing repeatedly', evidence.flapping];
   if (kind === 'share') return ['unknown', 'A share group acknowledges records one by one, and commits no offsets.'];
   if (kind === 'connect') return ['unknown', 'These are Kafka Connect workers. Each sink has a group of its own.'];
   if (kind === 'other' && lag === null) return ['unknown', `It is ${KIND_LABELS.other}: it only tracks members.`];

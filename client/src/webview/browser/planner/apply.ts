@@ -3,7 +3,7 @@ import { computed, effect, signal } from '@preact/signals-core';
 import type { Change, Preview } from '../../../../../server/src/budget/plan';
 import { element, fill } from '../dom';
 import { budget, deadline, model, p99, records } from './inputs';
-import { forget, hasTyped, plan, send } from './state';
+import { fetched, forget, hasTyped, plan, send } from './state';
 
 const differing = (typed: number | null, now: number | null): number | undefined =>
   typed === null || typed === now ? undefined : typed;
@@ -19,6 +19,9 @@ const settingsChange = computed((): Change | undefined => {
 });
 
 const p99Change = computed((): Change | undefined => {
+  // An unchanged figure is still worth its new date.
+  const latency = plan.value && p99.isTyped.value ? fetched.inUse(p99.value.value) : undefined;
+  if (latency) return { p99Ms: latency.p99Ms, measured: { date: latency.date, window: latency.window } };
   const p99Ms = plan.value ? differing(p99.value.value, plan.value.perRecordMs) : undefined;
   return p99Ms ? { p99Ms } : undefined;
 });
@@ -29,7 +32,12 @@ const wanted = computed(() => previewing.value?.value);
 const shown = signal<{ change: Change; preview: Preview } | undefined>(undefined);
 const news = signal('');
 
-const keyOf = (change: Change | undefined): string => [change?.records, change?.deadlineMs, change?.p99Ms].join();
+const keyOf = (change: Change | undefined): string =>
+  [change?.records, change?.deadlineMs, change?.p99Ms, change?.measured?.window].join();
+
+export function previewP99(): void {
+  previewing.value = p99Change;
+}
 
 export function showPreview(change: Change, preview: Preview): void {
   if (keyOf(change) === keyOf(wanted.value)) shown.value = { change, preview };
@@ -52,7 +60,7 @@ function hunkView({ file, line, before, after }: Preview['hunks'][number]): HTML
 }
 
 /** A button that cannot be used says so, but stays where the keyboard can be. */
-function button(title: string, kind: string, isUsable: () => unknown, use: () => void): HTMLButtonElement {
+export function button(title: string, kind: string, isUsable: () => unknown, use: () => void): HTMLButtonElement {
   const made = element('button', { class: kind }, title);
   made.addEventListener('click', () => {
     if (!isUsable()) return;
@@ -110,12 +118,7 @@ export function actionsView(markdown: () => string): HTMLElement {
     () => settingsChange.value,
     () => (previewing.value = settingsChange),
   );
-  const save = button(
-    'Save P99…',
-    'secondary',
-    () => p99Change.value,
-    () => (previewing.value = p99Change),
-  );
+  const save = button('Save P99…', 'secondary', () => p99Change.value, previewP99);
   const copy = button(
     'Copy as Markdown',
     'secondary',

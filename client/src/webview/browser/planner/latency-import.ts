@@ -1,6 +1,7 @@
 // What was imported, and how it was read. A file or a long paste is not saved, but what was made of it is.
 import { batch, computed, signal } from '@preact/signals-core';
 import type { Answers, Question } from '../../../../../server/src/budget/latency/dialogue';
+import type { Measurement } from '../../../../../server/src/budget/latency/measurement';
 import type { Reading } from '../../../../../server/src/budget/latency/read';
 import type { Request } from './latency-worker';
 import { stored } from './state';
@@ -71,6 +72,13 @@ function start(content: Request['source'], name: string | null, answers: Answers
 
 const answersOf = (questions: readonly Question[]): Answers =>
   Object.fromEntries(questions.filter(({ isChosen }) => isChosen).map(({ key, answer }) => [key, answer]));
+
+/** Shows a measurement that needs no reading. Without one, it goes back to what was typed. */
+export function adoptMeasurement(measured: Measurement | null, name: string): void {
+  if (!measured) return readTyped(true);
+  source.value = undefined;
+  show({ name, questions: [], measurement: measured });
+}
 
 export const open = (content: Request['source'], name: string): void => start(content, name, {});
 

@@ -9,9 +9,11 @@ import { element, fill } from '../dom';
 import { against, badge } from './bar';
 import { limits, p99 } from './inputs';
 import { type Landmark, latencyChart } from './latency-chart';
+import { fetchView, FROM_PROMETHEUS } from './latency-fetch';
 import { buildForm } from './latency-form';
 import { imported, measurement } from './latency-import';
 import type { Section } from './section';
+import { fetched } from './state';
 import { sumText } from './wording';
 
 // Apart, so that the chance is not worked out again for a field that it does not depend on.
@@ -26,6 +28,7 @@ const chance = computed(() => {
 
 /** The P99 as the planner's field takes it, where it is more than a bound. */
 const usable = computed(() => {
+  if (imported.value?.name?.startsWith(FROM_PROMETHEUS)) return fetched.value.value?.p99Ms;
   const { ms = 0, sense } = measurement.value?.p99 ?? {};
   return ms >= 0.001 && (sense === 'exact' || sense === 'estimate') ? Number(ms.toPrecision(4)) : undefined;
 });
@@ -120,6 +123,7 @@ export const latency: Section = {
     ];
   },
   build(body, whileOpen) {
+    body.append(fetchView());
     buildForm(body);
     buildResult(body, whileOpen);
   },

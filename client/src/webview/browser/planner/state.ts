@@ -1,5 +1,6 @@
 // What the page knows: the extension's plan, and what was typed over it. All else is computed from these.
 import { computed, effect, type ReadonlySignal, signal } from '@preact/signals-core';
+import type { FetchedLatency } from '../../../../../server/src/budget/metered';
 import type { Live, Plan } from '../../../../../server/src/budget/plan';
 import type { FromPlanner, PlannerState } from '../../planner-messages';
 import { editor } from '../dom';
@@ -8,6 +9,8 @@ const saved = editor.getState() as PlannerState | undefined;
 
 export const plan = signal<Plan | null>(null);
 export const live = signal<Live | null>(null);
+/** The window that pollwise.yaml gives for Prometheus. */
+export const usualWindow = signal('1d');
 const planId = signal(saved?.planId ?? null);
 const typed = signal(saved?.typed ?? {});
 effect(() => editor.setState({ planId: planId.value, typed: typed.value } satisfies PlannerState));
@@ -45,3 +48,15 @@ export function forget(prefix: string): void {
 }
 
 export const hasTyped = (prefix: string): boolean => Object.keys(typed.value).some((key) => key.startsWith(prefix));
+
+const fetchedText = stored('latency.fetched');
+const lastFetched = computed(() => JSON.parse(fetchedText.text.value || 'null') as FetchedLatency | null);
+
+/** The last P99 from Prometheus. */
+export const fetched = {
+  value: lastFetched,
+  set: (latency: FetchedLatency): void => fetchedText.set(JSON.stringify({ ...latency, histogram: null })),
+  /** Itself, while the P99 field holds its figure. */
+  inUse: (p99Ms: number | null): FetchedLatency | undefined =>
+    lastFetched.value?.p99Ms === p99Ms ? lastFetched.value : undefined,
+};
