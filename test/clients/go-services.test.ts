@@ -48,7 +48,33 @@ func Done(ctx context.Context, e *Event) error { return r.CommitMessages(ctx, ka
     `type DBTX interface {\nExec(string, ...any) (sql.Result, error)\n}\nfunc run(db DBTX) error {\nfor {\nm, err := bus.Next(ctx)\nif err != nil {\nreturn err\n}\n${onFailure(then)}\nbus.Done(ctx, m)\n}\n}`,
   );
 
+/** A loop that looks its handler up in a map, to which `main` does `register`. */
+const routed = (register: string): Files =>
+  goProject(`type router struct{ handlers map[string]func(kafka.Message) error }
+func (o *router) Register(topic string, h func(kafka.Message) error) { o.handlers[topic] = h }
+func (o *router) Run() error {\nr := ${READER('"billing"')}\n${LOOP('r', 'handle, ok := o.handlers[m.Topic]\nif !ok {\ncontinue\n}\nif err := handle(m); err != nil {\nlog.Print(err)\n}')}\n}
+var db *sql.DB
+func pay(m kafka.Message) error {\n${SAVE}\nreturn nil\n}
+func show(m kafka.Message) error { return nil }
+func main() {\no := &router{handlers: make(map[string]func(kafka.Message) error)}\n${register}\no.Run()\n}`);
+
 gives('wiring', [
+  ['a handler in a map', routed('o.Register("orders", pay)'), 'billing swallowed-failure'],
+  ['one that does nothing', routed('o.Register("orders", show)'), 'billing'],
+  [
+    "a Cobra command's flag",
+    goProject(
+      `var group string\nfunc init() { cmd.Flags().StringVarP(&group, "group", "g", "billing", "") }\nfunc run() error {\nr := ${READER('group')}\n${LOOP('r')}\n}`,
+    ),
+    'billing',
+  ],
+  [
+    "a package's reader, set by Init",
+    goProject(
+      `var r *kafka.Reader\nfunc Init(group string) { r = ${READER('group')} }\nfunc run() error {\n${LOOP('r')}\n}\nfunc main() {\nInit("billing")\nrun()\n}`,
+    ),
+    'billing',
+  ],
   ["a wrapper's caller that logs a failure", wrapped('log.Print(err)'), 'billing swallowed-failure'],
   ['one that returns it', wrapped('return err'), 'billing'],
   [

@@ -5,7 +5,7 @@ import { fieldOf, inner, need, partsOf, type SyntaxNode } from '../node';
 import { define, methodCall, runtimeCall } from './context';
 import { lowerFunction } from './lower-declarations';
 import { lowerExpression } from './lower-expressions';
-import { BASIC, lowerTypeRef, typeExpression } from './lower-types';
+import { BASIC, holdsHandlers, lowerTypeRef, typeExpression } from './lower-types';
 
 const LOGGER =
   /(^|\.)(l|lg|[gks]?log|\w*[lL]ogger|\w*Log|(Get)?Log(ger)?(From|With)\w*|log(s|r|x|rus|ging)|zap|zerolog|sugar|level|fmt)\./;
@@ -57,6 +57,7 @@ function lowerBuiltin(node: SyntaxNode, name: string, [first, ...rest]: SyntaxNo
   const spread = (part: SyntaxNode): Expr => ({ ...build.site(part), kind: 'spread', value: lowerExpression(part) });
   switch (name) {
     case 'make':
+      if (holdsHandlers(first)) return build.object(node, []);
       return first.type === 'slice_type'
         ? build.list(node, [])
         : build.cast(node, lowerTypeRef(first), build.opaque(node));

@@ -9,7 +9,7 @@ import { inner, need, partsOf, type SyntaxNode } from '../node';
 import { methodCall, runtimeCall } from './context';
 import { lowerCall } from './lower-calls';
 import { lowerFunction } from './lower-declarations';
-import { lowerTypeRef, typeExpression } from './lower-types';
+import { holdsHandlers, lowerTypeRef, typeExpression } from './lower-types';
 
 const EXPRESSIONS: Lowering = { expression: (node) => lowerExpression(node), statement: () => [], body: () => [] };
 
@@ -81,7 +81,8 @@ function lowerLiteral(at: SyntaxNode, type: SyntaxNode, body: SyntaxNode): Expr 
   };
   const elements = partsOf(body);
   if (isList) return build.list(at, elements.map(valueOf));
-  if (ref?.name === 'Map' && elements.length === 0) return build.cast(at, ref, build.opaque(at));
+  if (ref?.name === 'Map' && elements.length === 0 && !holdsHandlers(type))
+    return build.cast(at, ref, build.opaque(at));
   const entries = elements.map((element, i) => {
     if (element.type !== 'keyed_element') return build.entry(element, build.literal(element, i), valueOf(element));
     const key = inner(need(element, 'key'));

@@ -3,18 +3,20 @@ import { assignmentsIn } from '../../program/walk';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { inner, type SyntaxNode } from '../node';
-import { methodCall } from './context';
+import { runtimeCall } from './context';
 import { argumentsOf, calleeOf } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
 
-const BINDS = /^(p?flag)\.(String|Int|Bool|Duration)Var\b/;
+/** Of `flag`, `pflag`, a flag set or a Cobra command. With `P`, a short name follows the name. */
+const BINDS = /\b(?:p?flag|fs|\w*[fF]lag(?:s|Set))(?:\(\))?\.(?:String|Int|Bool|Duration)Var(P?)\b/;
 
 /** `flag.StringVar(&group, …)` is `group = flag.String(…)`. */
 export function lowerFlag(call: SyntaxNode): Expr | undefined {
-  const [, library, type] = BINDS.exec(calleeOf(call)) ?? [];
-  const [target, ...args] = library ? argumentsOf(call) : [];
-  if (!library || !type || target?.tokens[0] !== '&') return undefined;
-  const value = methodCall(call, build.name(call, library), type, ...args.map(lowerExpression));
+  const hasShort = BINDS.exec(calleeOf(call))?.[1];
+  const [target, name, ...rest] = hasShort === undefined ? [] : argumentsOf(call);
+  const fallback = rest[hasShort ? 1 : 0];
+  if (!name || !fallback || target?.tokens[0] !== '&') return undefined;
+  const value = runtimeCall(call, 'getFlag', lowerExpression(name), lowerExpression(fallback));
   return build.assign(call, lowerExpression(inner(target)), value);
 }
 

@@ -34,6 +34,10 @@ export function lowerTypeRef(node: SyntaxNode | undefined): TypeRef | undefined 
   }
 }
 
+/** A map of handlers is filled at start-up, so it is followed. Any other holds what earlier records left in it. */
+export const holdsHandlers = (type: SyntaxNode): boolean =>
+  type.type === 'map_type' && /^func\b|(Handler|Func|Processor|Listener)$/.test(textOf(need(type, 'value')));
+
 export const bareName = ({ name }: TypeRef): string => name.replace(/^.*[*.]/, '');
 
 /** A named type as the expression that gives it. */

@@ -86,7 +86,7 @@ export function lowerGo(root: SyntaxNode, source: Source): Unit {
   const nodes = salvage(root);
   const unit = unitOf(root, source, nodes.flatMap(lowerDeclaration));
   const variables = (unit.main.body ?? []).flatMap((stmt) => (stmt.kind === 'declare' ? stmt.variable : []));
-  if (/flag\.\w+Var/.test(source.text)) startAsFlags(unit, variables);
+  if (/\.(String|Int|Bool|Duration)Var/.test(source.text)) startAsFlags(unit, variables);
   const clause = childOf(root, 'package_clause');
   unit.namespace = clause && textOf(inner(clause));
   unit.imports = nodes.filter(({ type }) => type === 'import_declaration').flatMap(lowerImports);

@@ -63,6 +63,7 @@ export const GO_INTRINSICS = new Map<string, Intrinsic>([
   [`${go('strings')}.Split`, split],
   [`${go('strings')}.TrimSpace`, first],
   ...['flag', 'github.com/spf13/pflag'].flatMap((path) => named(go(path), ['String', 'Int', 'Bool', 'Duration'], flag)),
+  [`${go('runtime')}.getFlag`, flag],
   ...named(go('errors'), ['Is', 'As'], ([error], { site }) => (isNull(error) ? constant(false, site) : error)),
   [`${go('encoding/json')}.Marshal`, (args) => unknown(marksOf(args))],
   [`${go('time')}.Now`, fresh],

@@ -9,7 +9,11 @@ import { assignmentsIn, functionAround, functionsOf, nodesIn } from '../walk';
 import { enter } from './calls';
 import type { Cell } from './heap';
 import { valueOfBinding } from './modules';
+import { activationsOf, start } from './reach';
 import type { Scope } from './scope';
+
+/** How many callers up a function that sets a package's variable is taken to be, in the search for its arguments. */
+const ASSIGNER_LEVEL = 2;
 
 /** The assignments, by variable, that a function's nested functions make. They may run at any time. */
 export const capturedWrites = perNode((fn: FunctionDecl): Map<string, ExprOf<'assign'>> => {
@@ -33,7 +37,11 @@ export function readCell(scope: Scope, name: string, cell: Cell): Value {
   const assigner = write && functionAround(scope.unit, write);
   if (assigner && !scope.run.frames.some((frame) => frame.fn === assigner)) {
     cell.value = undefined;
-    scope.run.quietly(() => enter({ kind: 'function', fn: assigner, outer: scope }, scope));
+    const { run, language } = scope;
+    const [only, ...others] = language.structural ? activationsOf(run, assigner, ASSIGNER_LEVEL) : [];
+    run.quietly(() =>
+      only && others.length === 0 ? start(run, only) : enter({ kind: 'function', fn: assigner, outer: scope }, scope),
+    );
   }
   if (!scope.parent && scope.language.eventLoop && cell.value && mayBeRegistry(scope.run, name))
     fillRegistry(scope.run, name, cell.value, functionsOf(scope.unit));
