@@ -223,7 +223,9 @@ describe('ways to a handler', () => {
   test('a poll with two counts is one consumer', async () => {
     const code = `import { KafkaConsumer } from 'node-rdkafka';\nconst consumer = new KafkaConsumer({ 'group.id': 'g' });
       function read(count) { consumer.consume(count, (error, messages) => console.log(messages)); }\nread(1);\nread(50);`;
-    expect(await consumersOf({ 'a.js': code })).toEqual(['librdkafka g 50 300000']);
+    expect((await checkAll({ 'a.js': code })).consumers).toMatchObject([
+      { batchSize: null, headline: expect.stringContaining('g · 50 records in 300 s') },
+    ]);
   });
 
   test('a required client needs no manifest', async () => {

@@ -93,7 +93,7 @@ describe('consumers and their settings', () => {
               while True:
                   messages = c.consume(num_messages=25, timeout=1)`,
       },
-      ['librdkafka stock 25 70000'],
+      ['librdkafka stock null 70000'],
     ],
     [
       "a subclass of the client's, behind a mixin",
@@ -117,7 +117,7 @@ describe('consumers and their settings', () => {
               def step(self):
                   messages = self.consumer.consume(timeout=1, num_messages=9)`,
       },
-      ['librdkafka g 9 300000'],
+      ['librdkafka g null 300000'],
     ],
     [
       'no group, and so no deadline',

@@ -15,6 +15,8 @@ import { unknownsOf } from './unknowns';
 
 const MAX_ROWS = 30;
 const MAX_SLOW_CALLS = 5;
+/** In each client's spelling. The count that code gives librdkafka's `consume` is no such setting. */
+const MAX_POLL_RECORDS = /max[._](poll[._])?records/;
 
 const lacksTimeout = ({ effect }: PathCall): boolean =>
   effect.timeout.kind === 'none' && effect.entry.kind !== 'database';
@@ -174,7 +176,7 @@ export function describe(assessment: Assessment): Omit<ConsumerReport, 'plan' | 
     client,
     groupId: group.value ?? null,
     topics,
-    batchSize: poll.batch?.value ?? null,
+    batchSize: poll.batch && MAX_POLL_RECORDS.test(poll.batch.name) ? (poll.batch.value ?? null) : null,
     deadlineMs: poll.deadline?.value ?? null,
     environment: (assessment.consumer.deployment && assessment.consumer.environment) ?? null,
     headline: headlineOf(assessment),
