@@ -13,7 +13,7 @@ export const showBudgetCommand = 'pollwise.showBudget';
 export type ShowBudgetArguments = [uri: string, position: Position];
 
 /** The files whose text the analysis may read: sources and settings, and build files. */
-export const analysedFiles = `**/{${[...[...wantedExtensions, '.gradle', '.gradle.kts', '.toml'].map((end) => `*${end}`), '.env.*', ...BUILD_FILE_NAMES].join(',')}}`;
+export const analysedFiles = `**/{${[...[...wantedExtensions, '.gradle', '.gradle.kts'].map((end) => `*${end}`), '.env.*', ...BUILD_FILE_NAMES].join(',')}}`;
 /** The files that may name a Kafka client among a project's libraries. */
 export const manifestFiles = `**/{${[...MANIFEST_NAMES, '*.versions.toml'].join(',')}}`;
 export { EDITOR_IDS } from '../workspace/stacks';
