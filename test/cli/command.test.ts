@@ -70,7 +70,10 @@ describe('check', () => {
           topics: ['events'],
           batchSize: 400,
           deadlineMs: 300_000,
+          environment: null,
           headline: expect.stringContaining('billing'),
+          delivery: { verdict: 'guarded', reasons: [expect.any(String)] },
+          unknowns: [],
         },
       ],
       findings: [

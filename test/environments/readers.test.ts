@@ -30,6 +30,7 @@ const YAML_FILE = 'application.yml: |\n  # 批量\n  spring:\n    kafka:\n      
 
 const RAISING: Record<string, Files> = {
   env: { 'k.yaml': deployment(env({ BATCH: '400' })) },
+  'a name in capitals': { 'K.YAML': deployment(env({ BATCH: '400' })) },
   envFrom: { 'k.yaml': configMap('BATCH: "400"') + deployment(FROM_MAP) },
   'a ConfigMap in another file': { 'k.yaml': deployment(FROM_MAP), 'c.yaml': configMap('BATCH: "400"') },
   'a prefix': { 'k.yaml': configMap('TCH: "400"') + deployment(`${FROM_MAP}\n    prefix: BA`) },

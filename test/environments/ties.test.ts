@@ -156,6 +156,7 @@ describe('in pollwise.yaml', () => {
     ['a template that parses', { 'k.yaml': deployment('tty: {{ .Values.tty }}') }, /It is a template/],
     ['tabs', { 'k.yaml': deployment().replace('  name', '\tname') }, /Line 4: .*tabs/],
     ['a patch', { 'k.yaml': deployment(RAISED).replace(/image: .*/, '') }, /no image, as in a patch/],
+    ['an empty file', { 'k.yaml': '' }, /It is empty/],
     ['some other file', { 'k.yaml': 'a: b' }, /no Kubernetes manifest/],
   ])('%s is named, and the rest is checked', async (_, files, message) => {
     const { service: checker } = openIn(

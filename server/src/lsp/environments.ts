@@ -1,4 +1,4 @@
-import { type EnvironmentStatus, environmentsRequest, environmentStatus, pickEnvironmentCommand } from './protocol';
+import { environmentsRequest, environmentStatus, pickEnvironmentCommand } from './protocol';
 import { showMessage } from './messages';
 import type { Session } from './session';
 
@@ -12,7 +12,7 @@ export class EnvironmentNews {
 
   async announce(): Promise<void> {
     const { connection, capabilities, workspace } = this.session;
-    const status: EnvironmentStatus = workspace.environmentStatus();
+    const status = workspace.environmentStatus();
     if (JSON.stringify(status) === this.#announced) return;
     this.#announced = JSON.stringify(status);
     const experimental = capabilities.experimental as Record<string, unknown> | undefined;

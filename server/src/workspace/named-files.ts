@@ -18,7 +18,9 @@ function versionIn(versions: Map<string, Signal<number>>, path: string): number 
   return version.value;
 }
 
-const raise = (version: Signal<number> | undefined): void => void (version && (version.value = version.peek() + 1));
+function raise(version: Signal<number> | undefined): void {
+  if (version) version.value = version.peek() + 1;
+}
 
 /** Files that the user names, which may be ignored by git or lie outside the root. Every read is tracked. */
 export class NamedFiles {

@@ -31,7 +31,7 @@ export const isEnvFile = (path: string): boolean =>
   /\.env$|\/\.env\.[^/]+$/.test(path) && !/\.(ya?ml|json)$/.test(path);
 
 function kindOf(text: string, path: string): Sketch['kind'] {
-  if (!/\.(ya?ml|json|tpl|tmpl|j2)$/.test(path)) return isEnvFile(path) || /^\w+=/m.test(text) ? 'env' : undefined;
+  if (!/\.(ya?ml|json|tpl|tmpl|j2)$/i.test(path)) return isEnvFile(path) || /^\w+=/m.test(text) ? 'env' : undefined;
   if (/\/kustomization\.ya?ml$/i.test(path)) return 'kustomization';
   if (text.includes('apiVersion') && KIND.test(text)) return 'kubernetes';
   const hasServices = /^["']?services["']?[ \t]*:/m.test(text);

@@ -34,7 +34,7 @@ function pathsOf(root: string, written: string, named: NamedFiles): readonly str
   if (pathBelow(folder, root) !== undefined) return 'its folder holds the whole project, and more';
   const matches = glob
     ? picomatch(glob, { dot: true })
-    : (each: string) => /\.(ya?ml|json)$/.test(each) || isEnvFile(`/${each}`);
+    : (each: string) => /\.(ya?ml|json)$/i.test(each) || isEnvFile(`/${each}`);
   const paths = named.below(folder).filter((each) => matches(each.slice(folder.length + 1)));
   if (paths.length > 0) return paths;
   return glob ? 'no file matches it' : read.includes('regular file') ? 'it holds no YAML, JSON or .env file' : read;
@@ -46,6 +46,7 @@ function faultIn(source: Source, isNamed: boolean): string | undefined {
   if (kind === 'kustomization') return `It is for Kustomize, which Pollwise does not run. ${RENDER}`;
   const mistake = kind === 'env' ? dotEnvOf(source).mistakes[0] : partsOf(source).mistake;
   if (mistake) return `Line ${source.position(mistake.site.start).line + 1}: ${mistake.message}`;
+  if (isNamed && kind !== 'env' && source.text.trim() === '') return 'It is empty, as after a render that failed.';
   if (kind === undefined)
     return isNamed && !/values[^/]*$/.test(source.path)
       ? 'It is no Kubernetes manifest, Compose file or .env file, and has no Helm values that set variables.'

@@ -1,3 +1,4 @@
+import type { Site } from '../../text/source';
 import { baseName, folderOf, pathBelow } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
 import { isWanted } from '../files';
@@ -14,6 +15,12 @@ export class ProjectEnvironments {
 
   faults(): { isUnknown: boolean; messages: string[] } {
     return this.analysis.environments.faults();
+  }
+
+  /** Where the chosen environment refers to a ConfigMap or a file that it lacks. */
+  unread(): Site[] {
+    const deployments = this.analysis.checked().flatMap(({ consumer }) => consumer.deployment ?? []);
+    return [...new Set(deployments.flatMap(({ unread, site }) => (unread && unread !== site ? unread : [])))];
   }
 
   hasAny(): boolean {

@@ -16,7 +16,7 @@ export interface Inquiry {
   /** The user has named these files as an environment of this project, or even of this service. */
   vouched: 'project' | 'service' | undefined;
   /** No other module holds a consumer. */
-  isAlone(): boolean;
+  isAlone: () => boolean;
 }
 
 const CONSUMES = /consum|worker|listen|subscri/i;

@@ -10,9 +10,9 @@ interface Search {
   project: Project;
   environments: Environments;
   /** One file's consumers, each with its variants. */
-  find(project: Project): Consumer[][];
+  find: (project: Project) => Consumer[][];
   /** Runs the rules on a copy of a consumer, which may ask for more settings than finding it did. */
-  rehearse(copy: Consumer, original: Consumer): void;
+  rehearse: (copy: Consumer, original: Consumer) => void;
 }
 
 const answersAlike = ({ names, checks }: Asked, deployment: Deployment): boolean =>
