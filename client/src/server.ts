@@ -23,12 +23,16 @@ import {
 /** The server answers before it reads any file, so only one that hangs takes this long. */
 const START_LIMIT_MS = 60_000;
 
+/** A server that dies more often than this would only do so again. */
+const RESTARTS = { count: 2, withinMs: 180_000 };
+
 /** Owns the language server's process. Until it is started, it costs nothing and shows nothing. */
 export class Server {
   #client: LanguageClient | undefined;
   #channel: LogOutputChannel | undefined;
   #steps: Promise<void> = Promise.resolve();
   #started: Promise<void> | undefined;
+  #deaths: number[] = [];
   readonly #consumerChanges = new EventEmitter<void>();
   /** `consumers()` may have another answer: the server said so, started or stopped. */
   readonly onDidChangeConsumers = this.#consumerChanges.event;
@@ -150,7 +154,7 @@ export class Server {
     if (this.#client) return;
     // Loaded here, so that a window without Kafka never runs the protocol library.
     const { createClient } = await import('./language-client');
-    const onDeath = (): void => void this.#reportDeath(client);
+    const onDeath = (): void => void this.#recover(client);
     const client = createClient(this.module, this.#log, onDeath);
     this.#client = client;
     client.onNotification(consumersChanged, () => this.#consumerChanges.fire());
@@ -171,9 +175,14 @@ export class Server {
     await client?.dispose().catch((error: unknown) => this.#log.warn(String(error)));
   }
 
-  async #reportDeath(client: LanguageClient): Promise<void> {
+  async #recover(client: LanguageClient): Promise<void> {
     if (client !== this.#client) return;
     void this.#stop();
+    this.#deaths = [...this.#deaths.filter((at) => Date.now() - at < RESTARTS.withinMs), Date.now()];
+    if (this.#deaths.length <= RESTARTS.count) {
+      this.#log.error('The server has stopped, and is started again.');
+      return this.start();
+    }
     this.#announce();
     const message = 'The Pollwise server has stopped, so Kafka consumers are not being checked.';
     const choice = await window.showErrorMessage(message, 'Restart', 'Show Log');

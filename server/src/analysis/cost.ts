@@ -34,8 +34,13 @@ export const fixedMs = (cost: Cost): number => cost.reduce((sum, item) => sum + 
 
 export function add(first: Cost, second: Cost): Cost {
   if (first.length === 0 || second.length === 0) return first.length === 0 ? second : first;
+  return sum([first, second]);
+}
+
+export function sum(costs: readonly Cost[]): Cost {
+  if (costs.length < 2) return costs[0] ?? [];
   const items = new Map<string, Item>();
-  for (const item of [...first, ...second]) {
+  for (const item of costs.flat()) {
     const key = `${siteKey(item.site)} ${item.evidence} ${item.perRecord}`;
     const known = items.get(key);
     items.set(key, known ? { ...known, ms: known.ms + item.ms, times: known.times + item.times } : item);

@@ -1,6 +1,6 @@
 import { bodiesOf, type Duration, type Effect, type Step } from '../program/steps';
 import { perNode } from '../text/once';
-import { add, type Cost, fixedMs, type Item, perRecordMs, scale } from './cost';
+import { add, type Cost, fixedMs, type Item, perRecordMs, scale, sum } from './cost';
 import { failureFlow, successFlow } from './flow';
 
 /** Which time counts. */
@@ -87,17 +87,20 @@ export function costOf(cycle: Step[], measure: Measure, records: number): Cost {
   };
 
   const sequence = perNode((steps: Step[]): Stretch => {
-    let rest: Cost = [];
+    // What follows, last first. Adding it up at every step would take quadratic time.
+    let later: Cost[] = [];
+    const rest = (): Cost => sum(later.toReversed());
     let best: Cost | undefined;
     for (const step of steps.toReversed()) {
       const { cost, beats } = single(step);
       const { may, always } = flow.ofStep(step);
-      if (beats) [best, rest] = [longest([best ?? [], rest, cost]), []];
-      else if (always) rest = cost;
-      else if (!leavesEarly(may)) rest = add(cost, rest);
-      else rest = step.kind === 'branch' ? oneOf(bodiesOf(step), rest) : add(cost, conditional(rest));
+      if (beats) [best, later] = [longest([best ?? [], rest(), cost]), []];
+      else if (always) later = [cost];
+      else if (leavesEarly(may))
+        later = [step.kind === 'branch' ? oneOf(bodiesOf(step), rest()) : add(cost, conditional(rest()))];
+      else if (cost.length > 0) later.push(cost);
     }
-    return { cost: longest([best ?? [], rest]), beats: best !== undefined };
+    return { cost: longest([best ?? [], rest()]), beats: best !== undefined };
   });
 
   const loop = ({ times, body }: Step & { kind: 'loop' }, once: Cost): Cost => {

@@ -2,6 +2,7 @@ import { plural } from '../budget/format';
 import { faultsAmong } from '../service/environments/overview';
 import { type Report, type Severity, SEVERITY_RANK } from '../service/report';
 import { Service } from '../service/service';
+import { messageOf } from '../text/errors';
 import { Baseline } from './baseline';
 import { tuneFor } from './engine';
 import { type AppliedFix, fixAll } from './fix';
@@ -11,7 +12,7 @@ import { merge, narrow } from './narrow';
 import { type Project, projectsOf } from './projects';
 import { formatSarif } from './sarif';
 import { ExitStatus, refusal } from './status';
-import { warn, wantsColour } from './terminal';
+import { shownPath, warn, wantsColour } from './terminal';
 import { formatText } from './text';
 
 export interface CheckOptions {
@@ -36,9 +37,12 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   const unknownProfiles = new Set(options.profile);
 
   const { environment, profile: profiles } = options;
+  const lateFailures = new Set<string>();
+  const onFailure = (path: string, error: unknown): void =>
+    void lateFailures.add(`internal error on ${shownPath(path)}: ${messageOf(error)}`);
   const opened = projects.map((project) => ({
     project,
-    service: new Service({ root: project.root, host: project.host, grammarFolder, profiles, environment }),
+    service: new Service({ root: project.root, host: project.host, grammarFolder, profiles, environment, onFailure }),
   }));
   refuseBadEnvironment(opened.map(({ service }) => service));
 
@@ -74,7 +78,8 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
     github: () => formatGithub(report),
   };
   process.stdout.write(formats[options.format]());
-  return exitStatus(report, options.failOn);
+  for (const failure of lateFailures) warn(failure);
+  return lateFailures.size > 0 ? ExitStatus.couldNotRun : exitStatus(report, options.failOn);
 }
 
 /** A run that lacks some of the settings that it was asked to use must not pass. */

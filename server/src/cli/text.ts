@@ -75,11 +75,15 @@ function summary({ consumers, findings, skipped }: Report, fixed: AppliedFix[] |
     total('information') > 0 && `${total('information')} for information`,
   ].filter(Boolean);
   const outcome = `${counts.join(', ') || 'no findings'}${fixed?.length ? ' left' : ''}`;
-  return [
-    fixed && `Applied ${count(fixed.length, 'fix', 'fixes')}.`,
+  const whole =
     consumers.length + findings.length > 0
       ? `Checked ${count(consumers.length, 'consumer')}: ${outcome}.`
-      : 'Found no Kafka consumers.',
+      : 'Found no Kafka consumers.';
+  const hasFailed = skipped.some(({ internal }) => internal);
+  return [
+    fixed && `Applied ${count(fixed.length, 'fix', 'fixes')}.`,
+    (!hasFailed || findings.length > 0) && whole,
+    hasFailed && 'The check is incomplete: Pollwise had an internal error.',
     skipped.length > 0 && `Skipped ${count(skipped.length, 'file')}.`,
   ]
     .filter(Boolean)

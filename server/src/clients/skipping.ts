@@ -7,7 +7,7 @@ import { type Site, textOf } from '../text/source';
 /** The logger that a file already uses. */
 export const loggerOf = ({ source }: Unit): string | undefined =>
   /(?<![\w.])((?:this\.)?(?:log|logger))\.(?:error|warn|info|debug)\(/i.exec(source.text)?.[1] ??
-  (/^\s*@Slf4j\b/m.test(source.text) ? 'log' : undefined);
+  (/^[ \t]*@Slf4j\b/m.test(source.text) ? 'log' : undefined);
 
 /** A name that the code does not use yet. */
 export function freshName(around: Site, ...wanted: [string, ...string[]]): string {

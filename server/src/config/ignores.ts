@@ -8,7 +8,7 @@ export interface ConfigIgnores {
 }
 
 /** Only YAML has comments that follow a value. */
-const COMMENTS = { properties: /(?<=^[ \t]*)[#!].*/gm, yaml: /(?<=^|\s)#.*/gm };
+const COMMENTS = { properties: /[#!](?<=^[ \t]*[#!]).*/gm, yaml: /(?<=^|\s)#.*/gm };
 
 export const takesComments = (path: string): boolean => (formatOf(path) ?? '') in COMMENTS;
 

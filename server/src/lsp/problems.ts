@@ -68,6 +68,6 @@ export const skippedDiagnostic = ({ reason, internal, partly }: SkippedFile): Di
   severity: internal ? DiagnosticSeverity.Warning : DiagnosticSeverity.Information,
   source: 'pollwise',
   message: internal
-    ? `Internal error, so this file was not checked. ${reason}`
+    ? `Internal error, so this file was ${partly ? 'checked only in part' : 'not checked'}. ${reason}`
     : `Pollwise could ${partly ? 'read only part of' : 'not check'} this file: ${reason}`,
 });

@@ -16,7 +16,7 @@ export interface ProjectContext {
   documents: Documents;
   grammarFolder: string;
   choices(root: string): Promise<Choices>;
-  onFailure(root: string, error: unknown): void;
+  onFailure: (path: string, error: unknown) => void;
 }
 
 const noReport: Report = { consumers: [], findings: [], skipped: [] };
@@ -96,11 +96,11 @@ export class Project {
   }
 
   #start(): Service {
-    const { documents, grammarFolder } = this.context;
+    const { documents, grammarFolder, onFailure } = this.context;
     const scope = documents.paths().includes(this.root)
       ? { root: folderOf(this.root), host: hostOfOneFile(this.root) }
       : { root: this.root, host: diskHost };
-    this.#service = new Service({ ...scope, grammarFolder, ...this.#choices });
+    this.#service = new Service({ ...scope, grammarFolder, onFailure, ...this.#choices });
     for (const path of documents.paths()) this.edited(path);
     return this.#service;
   }

@@ -6,7 +6,7 @@ import { sections, type Tables } from './tables';
 const HEAD = /^class (\w+)\(|\b(?:create_table|Table)\(\s*["'](\w+)/gm;
 /** `name = Column(`, `name = models.CharField(` or `Column("name"`. */
 const COLUMN =
-  /^[ \t]+(\w+)(?::[^=\r\n]+)?[ \t]*=[ \t]*[\w.]*(?:Column|mapped_column|Field|ForeignKey)\((?:\s*["'](\w+)["']\s*,)?|\bColumn\(\s*["'](\w+)/gm;
+  /^[ \t]+(\w+)(?::[^=\r\n]+|[ \t]*)=[ \t]*[\w.]*(?:Column|mapped_column|Field|ForeignKey)\((?:\s*["'](\w+)["']\s*,)?|\bColumn\(\s*["'](\w+)/gm;
 const COMPOUND =
   /(?:Unique|PrimaryKey)Constraint\(([^)]*)|unique_together\s*=\s*([^=]*?[\])])\s*$|\bIndex\(\s*["']\w+["']([^)]*)unique\s*=\s*True/gm;
 const ALTERED =

@@ -3,14 +3,13 @@ import type { Client, Consumer, Project } from '../clients/consumer';
 import type { Ignore } from '../config/directives';
 import { type ProjectSettings, readProjectSettings } from '../config/project-settings';
 import { languagesWith } from '../languages';
-import { Grammars, TooDeep } from '../languages/syntax';
+import { Grammars } from '../languages/syntax';
 import type { Unit } from '../program/form';
 import { Program } from '../program/program';
 import { rules } from '../rules';
 import { invalidDirective } from '../rules/invalid-directive';
-import { messageOf } from '../text/errors';
 import { perKey } from '../text/once';
-import type { Mistake, Source } from '../text/source';
+import type { Mistake, Site, Source } from '../text/source';
 import { hasWord } from '../text/word';
 import type { Host } from '../workspace/host';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
@@ -20,8 +19,9 @@ import { isGenerated, Workspace } from '../workspace/workspace';
 import { check, type Checked, Judge } from './check';
 import { Environments } from './environments/environments';
 import { inEnvironments } from './environments/variants';
+import { failureOf, Failures, guarded, type OnFailure } from './failures';
 import { isWanted } from './files';
-import type { Finding, SkippedFile } from './report';
+import type { ConsumerReport, Delivery, Finding, SkippedFile } from './report';
 
 export interface ServiceOptions {
   root: string;
@@ -32,6 +32,7 @@ export interface ServiceOptions {
   profiles?: string[];
   /** The name of the environment to check in. With none, or an unknown one, each is checked. */
   environment?: string;
+  onFailure?: OnFailure;
 }
 
 export interface FileResult {
@@ -39,7 +40,7 @@ export interface FileResult {
   variants: Consumer[];
   mistakes: Finding[];
   ignores?: Ignore[];
-  failure?: SkippedFile;
+  failures: SkippedFile[];
 }
 
 const RULE_NAMES = rules.map(({ name }) => name);
@@ -65,12 +66,7 @@ export function consumersIn(unit: Unit, project: Project): Consumer[][] {
   return clientsFor(path, text).flatMap((client) => client.find(unit, project));
 }
 
-export function failureOf(path: string, error: unknown): SkippedFile {
-  if (error instanceof TooDeep) return { path, reason: error.message };
-  if (error instanceof RangeError && error.message.includes('call stack'))
-    return { path, reason: 'its code, or code that it calls, is nested too deeply to follow' };
-  return { path, reason: `Pollwise failed on it: ${messageOf(error)}`, internal: true };
-}
+const NO_VERDICT: Delivery = { verdict: 'unknown', reasons: ['Pollwise failed on part of its check'] };
 
 /** One folder's files, and the consumers in each. An edit redoes only those whose look-ups now have other answers. */
 export class Analysis {
@@ -147,26 +143,44 @@ export class Analysis {
   readonly file: (path: string) => FileResult = tracked((path: string): FileResult => {
     const project = this.project();
     const unit = this.program.unit(path);
-    if (!unit) return { checked: [], variants: [], mistakes: [] };
-    const notes = this.program.notes(unit);
-    const mistakes = this.asFindings(notes.mistakes);
+    if (!unit) return { checked: [], variants: [], mistakes: [], failures: [] };
+    let mistakes: Finding[] = [];
     try {
+      const notes = this.program.notes(unit);
+      mistakes = this.asFindings(notes.mistakes);
+      const failures = new Failures();
       const judge = new Judge(project);
       const found = inEnvironments({
         project,
         environments: this.environments,
         find: (each) => consumersIn(unit, each),
-        rehearse: (copy, original) => judge.rehearse(copy, original),
+        rehearse: (copy, original) => void failures.about(original, () => [judge.rehearse(copy, original)]),
       });
-      const checked = found.flatMap((variants) => check(variants, project, this.consumers, judge));
+      const checked = found.flatMap((variants) =>
+        variants[0] ? failures.about(variants[0], () => check(variants, project, this.consumers, judge)) : [],
+      );
+      for (const { report } of checked) this.#guard(report, failures.all.length > 0);
       return {
         checked: checked.toSorted((a, b) => a.consumer.site.start - b.consumer.site.start),
         variants: found.flat(),
         mistakes,
         ignores: notes.ignores,
+        failures: failures.all,
       };
     } catch (error) {
-      return { checked: [], variants: [], mistakes, failure: failureOf(path, error) };
+      return { checked: [], variants: [], mistakes, failures: [failureOf(path, error)] };
     }
   });
+
+  guarded<T>({ source }: Site, work: () => T, instead: T): () => T {
+    return guarded(source.path, work, instead, this.options.onFailure);
+  }
+
+  /** A rule that failed may have missed a hazard, so no verdict is given. */
+  #guard(report: ConsumerReport, hasFailed: boolean): void {
+    report.delivery = hasFailed
+      ? (): Delivery => NO_VERDICT
+      : this.guarded(report.site, report.delivery.bind(report), NO_VERDICT);
+    report.unknowns = this.guarded(report.site, report.unknowns.bind(report), []);
+  }
 }

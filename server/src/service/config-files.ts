@@ -13,8 +13,9 @@ import { groupBy } from '../text/group';
 import type { Mistake, Source } from '../text/source';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
 import type { Module } from '../workspace/modules';
-import { type Analysis, failureOf } from './analysis';
+import type { Analysis } from './analysis';
 import { type Checked, keyOf } from './check';
+import { failureOf } from './failures';
 import type { Finding, SkippedFile } from './report';
 
 /** The findings of config files themselves. What depends on a consumer's code is found with that consumer. */
@@ -23,7 +24,7 @@ export interface ConfigResult {
   findings: Checked['findings'];
   mistakes: Finding[];
   ignores?: Ignore[];
-  failure?: SkippedFile;
+  failures?: SkippedFile[];
   /** What kept part of it from being read. */
   broken?: Mistake[];
 }
@@ -110,7 +111,7 @@ export function configFiles(analysis: Analysis): () => ConfigResult[] {
       const { mistakes, ignores } = program.configNotes(source);
       return { findings: check(file), mistakes: analysis.asFindings(mistakes), ignores, broken };
     } catch (error) {
-      return { findings: [], mistakes: [], failure: failureOf(path, error) };
+      return { findings: [], mistakes: [], failures: [failureOf(path, error)] };
     }
   });
   return () => workspace.index(SETTINGS_FILES, interestOf)('parse').map(resultOf);

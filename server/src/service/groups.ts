@@ -8,6 +8,8 @@ import { perNode } from '../text/once';
 import { siteKey } from '../text/source';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
 import { type Checked, findingsOf } from './check';
+import { Failures } from './failures';
+import type { SkippedFile } from './report';
 
 type Find = (unit: Unit, project: Project) => Consumer[][];
 
@@ -33,7 +35,7 @@ export function groupFindings(
   checked: () => readonly Checked[],
   project: () => Project,
   find: Find,
-): () => Checked['findings'] {
+): () => { findings: Checked['findings']; failures: SkippedFile[] }[] {
   const everyConsumer = (): Consumer[] => checked().flatMap(({ variants }) => variants);
   const groups = trackedValue(() =>
     groupBy(
@@ -46,6 +48,8 @@ export function groupFindings(
   const checkedIn = tracked((id: string) => (groups().get(id) ?? []).map(({ each }) => each), sameItems);
   const findingsIn = tracked((id: string) => {
     const all = checkedIn(id);
+    const failures = new Failures();
+    const path = all[0]?.consumer.site.source.path ?? '';
     const serversOf = serversBy(find, project());
     const rules = groupRules.filter(({ name }) => project().settings.rules.get(name) !== 'off');
     const profiles = new Set([undefined, ...all.flatMap(({ variants }) => variants.map(({ profile }) => profile))]);
@@ -55,20 +59,23 @@ export function groupFindings(
         return consumer?.group.value === id ? [{ consumer, servers: () => serversOf(consumer, profile) }] : [];
       });
       return rules.flatMap((rule) =>
-        rule.check(members).map(({ member: { consumer }, problem }) => ({
-          variant: consumer,
-          found: {
-            rule: rule.name,
-            problem,
-            consumer: consumer.profile === profile ? consumer : { ...consumer, profile },
-          },
-        })),
+        failures
+          .attempt(path, `${rule.name}, for its group`, () => rule.check(members))
+          .map(({ member: { consumer }, problem }) => ({
+            variant: consumer,
+            found: {
+              rule: rule.name,
+              problem,
+              consumer: consumer.profile === profile ? consumer : { ...consumer, profile },
+            },
+          })),
       );
     });
-    return all.flatMap((each) => {
+    const findings = all.flatMap((each) => {
       const own = problems.filter(({ variant }) => each.variants.includes(variant)).map(({ found }) => found);
       return findingsOf(own, each, project(), everyConsumer);
     });
+    return { findings, failures: failures.all };
   });
   return () => [...groups()].flatMap(([id, { length }]) => (length > 1 ? findingsIn(id) : []));
 }

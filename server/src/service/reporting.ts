@@ -1,7 +1,10 @@
+import { perNode } from '../text/once';
+import { groupBy } from '../text/group';
 import { trackedValue } from '../workspace/memo';
-import { type Analysis, consumersIn, failureOf } from './analysis';
+import { type Analysis, consumersIn } from './analysis';
 import type { Checked } from './check';
 import { configFiles, type ConfigResult, isWorthMentioning } from './config-files';
+import { failureOf } from './failures';
 import { groupFindings } from './groups';
 import type { Finding, Report, SkippedFile } from './report';
 import { unusedIgnores } from './unused-ignores';
@@ -19,6 +22,12 @@ function merged(all: Checked['findings']): Finding[] {
   }
   return [...findings.values()];
 }
+
+/** One fault tends to recur in each of a file's consumers. Pollwise's own failure matters most. */
+const onePerFile = (failures: readonly SkippedFile[]): SkippedFile[] =>
+  [...groupBy(failures, ({ path }) => path).values()].flatMap(
+    (all) => all.find(({ internal }) => internal) ?? all.slice(0, 1),
+  );
 
 function brokenConfigFiles(checked: readonly Checked[], configs: readonly ConfigResult[]): SkippedFile[] {
   const firstMistakes = new Map(
@@ -42,15 +51,20 @@ export function reporting(analysis: Analysis): () => Report {
   const ofSettings = trackedValue(() =>
     analysis.asFindings([...analysis.settings().mistakes, ...analysis.environments.mistakes()]),
   );
+  const guarded = perNode((finding: Checked['findings'][number]) => ({
+    ...finding,
+    fixes: analysis.guarded(finding.site, () => finding.fixes(), []),
+  }));
   return trackedValue((): Report => {
     const files = analysis.candidates().map(analysis.file);
     const checked = files.flatMap((file) => file.checked);
     const configs = ofConfigFiles();
     const results = [...files, ...configs];
-    const all = [...[...checked, ...configs].flatMap((each) => each.findings), ...ofGroups()];
-    const findings = merged(all.filter(({ ignoredBy }) => ignoredBy.length === 0));
+    const groups = ofGroups();
+    const all = [...checked, ...configs, ...groups].flatMap((each) => each.findings);
+    const findings = merged(all.filter(({ ignoredBy }) => ignoredBy.length === 0).map(guarded));
     const unread = [
-      ...results.flatMap((file) => file.failure ?? []),
+      ...onePerFile([...results, ...groups].flatMap(({ failures = [] }) => failures)),
       ...brokenConfigFiles(checked, configs),
       ...analysis.program.refusals().map(({ path, error }) => failureOf(path, error)),
     ];

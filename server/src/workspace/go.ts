@@ -2,7 +2,7 @@ import type { Source } from '../text/source';
 import type { Build, BuildFiles, BuildTool, Library } from './build';
 import { folderOf } from './paths';
 
-const REQUIREMENT = /^(?:require)?[ \t]*([\w.-]+\.\w+\/\S+)[ \t]+v(\d+(?:\.\d+)*)\S*(?![^\r\n]*=>)/gm;
+const REQUIREMENT = /^(?:require)?[ \t]*([\w.-]+\.\w+\/\S+)[ \t]+v(?![^\r\n]*=>)(\d+(?:\.\d+)*)/gm;
 
 export const modulePathOf = (manifest: Source | undefined): string =>
   /^module[ \t]+"?([^\s"]+)/m.exec(manifest?.text ?? '')?.[1] ?? '';

@@ -57,11 +57,14 @@ const GENERATED_NOTICE =
 const GENERATED_TYPE = /^@(?:(?:javax|jakarta)\.annotation\.(?:processing\.)?)?Generated\b/m;
 const MINIFIED_LINE_LENGTH = 500;
 
+const LONE_IMPORT =
+  /^(?:package|import|from|using|namespace|(?:const|let|var)(?=.{1,200} = require\()) [^;\r\n]{1,200};?[\r\n]/m;
+
 /** A minifier leaves no import on a line of its own, as there is above a huge table written by hand. */
 const isMinified = (text: string): boolean =>
   text.length > HEADER_LENGTH &&
   text.length > MINIFIED_LINE_LENGTH * text.split(/[\r\n]/).length &&
-  !/^(package|import) .*;\r?\n/m.test(text.slice(0, HEADER_LENGTH));
+  !LONE_IMPORT.test(text.slice(0, HEADER_LENGTH));
 
 /** Whether a text says that a tool wrote it, or is minified. */
 export function isGenerated(text: string): boolean {

@@ -59,7 +59,7 @@ function mismatchOf({ run, cycle, binding, batch }: Bound, mode: Setting<string>
   if (!site || /null|\?\./i.test(site.source.text) || !site.source.text.includes('ACKNOWLEDGMENT')) return undefined;
   // A profile may set the mode, and one that is misplaced has a finding of its own.
   const isSetSomewhere = textsWith(run, 'stream', SETTINGS_FILES.extensions).some((text) =>
-    /(?<!listener[.:]\s*)ack[-_]?mode|auto[-_]?commit[-_]?offset/i.test(text),
+    /ack(?<!listener[.:]\s*ack)[-_]?mode|auto[-_]?commit[-_]?offset/i.test(text),
   );
   const path = binding.pathOf(STREAM_KAFKA, 'consumer', 'ack-mode');
   return isSetSomewhere

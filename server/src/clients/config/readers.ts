@@ -54,7 +54,7 @@ export class Readers {
     const literal = escaped(key);
     const placeholder = new RegExp(`\\$\\{([\\w.-]*\\.)?${literal}[:}]`, 'g');
     if (this.count(key, placeholder, [...JVM_CODE, ...SETTINGS_FILES.extensions]) > 0) return true;
-    const declared = /(\w+)\s*=\s*$/.exec(source.text.slice(source.lineAt(start).start, start))?.[1];
+    const declared = /\b(\w+)\s*=\s*$/.exec(source.text.slice(source.lineAt(start).start, start))?.[1];
     if (declared && textOf(keySite).startsWith('"'))
       return (
         this.count(declared, new RegExp(`\\b(get\\w*|containsKey|remove)\\(\\s*(\\w+\\.)*${declared}\\b`, 'g')) > 0

@@ -19,7 +19,7 @@ const mayIntercept = (text: string): boolean =>
 
 const keysIn = (text: string): string[] => [
   ...(text.includes(' Handle(')
-    ? Array.from(text.matchAll(/ Handle\(\s*([\w.]+)[^,()]*,\s*CancellationToken/g), ([, type = '']) =>
+    ? Array.from(text.matchAll(/ Handle\(\s*([\w.]+)(?![\w.])[^,()]*,\s*CancellationToken/g), ([, type = '']) =>
         type.replace(/.*\./, ''),
       )
     : []),

@@ -24,7 +24,7 @@ const POLLS = /^(ReadMessage|FetchMessage|PollFetches|PollRecords|Poll)$/;
 
 /** The calls that may poll, and the reads of a channel that may be Sarama's or librdkafka's. */
 function candidatesIn({ main, source }: Unit): { expr: Expr; isChannel: boolean }[] {
-  const holders = Array.from(source.text.matchAll(/(\w+) :?= [\w.]+\.(?:Messages|Events)\(\)/g), ([, name]) => name);
+  const holders = Array.from(source.text.matchAll(/\b(\w+) :?= [\w.]+\.(?:Messages|Events)\(\)/g), ([, name]) => name);
   const isMessages = (expr: Expr | undefined): boolean =>
     !!expr && (/^(Messages|Events)$/.test(calledName(expr)) || holders.includes(nameOf(expr)));
   return nodesIn(main.body ?? []).flatMap((node) => {

@@ -79,7 +79,7 @@ function commitAt(run: Run, step: Step): Commit | undefined {
 
 /** Whether the application's code has a word, in a way that passes a test. */
 const isWritten = ({ scope: { run, language } }: Running, word: string, test: RegExp): boolean =>
-  textsWith(run, word, language.extensions).some((text) => test.test(text.replace(/^\s*\/\/.*/gm, '')));
+  textsWith(run, word, language.extensions).some((text) => test.test(text.replace(/^[ \t]*\/\/.*/gm, '')));
 
 function mayCommit(running: Running, { isAlwaysDue }: Committer): boolean {
   return (

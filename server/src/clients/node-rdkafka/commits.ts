@@ -81,7 +81,7 @@ export function mayCall(run: Run, home: Site, kind: keyof typeof CALLS): boolean
   const [word, call] = CALLS[kind];
   const has = (each: string, test: RegExp): boolean =>
     textsWith(run, each, scopeAt(run, home).language.extensions).some(
-      (text) => /consum|kafka/i.test(text) && test.test(text.replace(/^\s*\/\/.*/gm, '')),
+      (text) => /consum|kafka/i.test(text) && test.test(text.replace(/^[ \t]*\/\/.*/gm, '')),
     );
   return has(word, call) || (kind.endsWith('commit') && has('sendOffsetsToTransaction', /sendOffsets/));
 }

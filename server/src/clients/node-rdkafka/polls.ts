@@ -9,7 +9,7 @@ export interface AwaitedPoll {
   giver: Expr;
 }
 
-const PROMISIFIED = /([\w$]+)\s*=\s*(?:\w+\.)?promisify\(\s*[\w$.]+\.consume\b/g;
+const PROMISIFIED = /(?<![\w$])([\w$]+)\s*=\s*(?:\w+\.)?promisify\(\s*[\w$.]+\.consume\b/g;
 
 /** Loops over a stream, promisified calls of `consume`, and those in the making of a promise. */
 export function pollsIn(unit: Unit): AwaitedPoll[] {

@@ -36,7 +36,7 @@ function consumerTest(unit: Unit, nodes: readonly Node[]): (expr: Expr) => boole
   const { text } = unit.source;
   const functions = functionsOf(unit);
   const holders = new Set([
-    ...Array.from(text.matchAll(/(\w+): *(?:Optional\[)?["']?[\w.]*Consumer\b/g), ([, name]) => name),
+    ...Array.from(text.matchAll(/\b(\w+): *(?:Optional\[)?["']?[\w.]*Consumer\b/g), ([, name]) => name),
     ...functions.filter((fn) => fn !== unit.main && textOf(fn).includes('KafkaConsumer(')).map(({ name }) => name),
   ]);
   const mayBeOne = (expr: Expr): boolean => {

@@ -51,7 +51,7 @@ export function artifactIn(workspace: Workspace, folder: string): { name?: strin
   const pom = workspace.source(`${folder}/pom.xml`);
   if (pom) return { name: readPom(pom).project.get('artifactId'), source: pom };
   const own = gradle(folder, 'settings');
-  if (own) return { name: /^\s*rootProject\.name\s*=\s*["'](.+?)["']/m.exec(own.text)?.[1], source: own };
+  if (own) return { name: /^[ \t]*rootProject\.name\s*=\s*["'](.+?)["']/m.exec(own.text)?.[1], source: own };
   const source = foldersUpTo(workspace.root, folder)
     .map((each) => gradle(each, 'settings'))
     .find((each) => each);
@@ -59,7 +59,8 @@ export function artifactIn(workspace: Workspace, folder: string): { name?: strin
   return source && !renames ? { name: posix.basename(folder), source } : undefined;
 }
 
-const PLATFORM_VERSION = /(?:<quarkus\.(?:platform\.)?version>|\bquarkus(?:Platform)?Version\s*=\s*["']?)\s*(\d+\.\d+)/;
+const PLATFORM_VERSION =
+  /(?:<quarkus\.(?:platform\.)?version>|\bquarkus(?:Platform)?Version\s*=(?:\s*["'])?)\s*(\d+\.\d+)/;
 
 /** Builds give it as a property for the platform's BOM. */
 export function quarkusVersion(workspace: Workspace, { folder }: Module): string | undefined {

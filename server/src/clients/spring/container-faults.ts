@@ -60,7 +60,7 @@ const readersOf = ({ run }: Listening): Readers => new Readers(run.program.works
 /** Whether no code but its declaration names a bean's method, or asks for a bean of its type. */
 function isUnused(listening: Listening, bean: FunctionDecl): boolean {
   const readers = readersOf(listening);
-  const declarations = /(?<!new\s+|import\s+[\w.]+)\b(DefaultKafka)?ConsumerFactory\b/g;
+  const declarations = /\b(?=(DefaultKafka)?ConsumerFactory\b)(?<!new\s+|import\s+[\w.]+)\w+/g;
   return (
     readers.count('ConsumerFactory', declarations) === 1 &&
     readers.count(bean.name, new RegExp(`\\b${bean.name}\\s*\\(|"${bean.name}"`, 'g')) === 1

@@ -48,7 +48,7 @@ function globalUsings(program: Program, unit: Unit): string[] {
     .matching(/(\.csproj|\/Directory\.Build\.props)$/)
     .filter((path) => unit.source.path.startsWith(path.slice(0, path.lastIndexOf('/') + 1)));
   return [
-    ...texts(inCode).flatMap((text) => matchesOf(text, /^\s*global using (?:global::)?([\w.]+)\s*;/gm)),
+    ...texts(inCode).flatMap((text) => matchesOf(text, /^[ \t]*global using (?:global::)?([\w.]+)\s*;/gm)),
     ...texts(builds).flatMap((text) => matchesOf(text, /<Using\s+Include="([\w.]+)"/g)),
   ];
 }
@@ -64,7 +64,7 @@ function namespacesOf(program: Program, unit: Unit): string[] {
 function projectType(program: Program, unit: Unit, name: string, namespaces: readonly string[]): Binding | undefined {
   const found = filesNear(program, unit, typesIn, name).flatMap((path) => {
     const text = program.workspace.source(path)?.text ?? '';
-    const declared = matchesOf(text, /^\s*namespace\s+([\w.]+)/gm);
+    const declared = matchesOf(text, /^[ \t]*namespace\s+([\w.]+)/gm);
     const ranks = (declared.length > 0 ? declared : ['']).map((each) => namespaces.indexOf(each));
     const rank = Math.max(...ranks);
     // Where the client's own sources are in the workspace, it is still read as its users see it.

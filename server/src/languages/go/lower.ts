@@ -59,7 +59,7 @@ function lowerDeclaration(node: SyntaxNode): Stmt[] {
  * mentions are spelled `*db`, which no variable hides.
  */
 function unshadow({ main, imports, source }: Unit): void {
-  const declared = new Set(Array.from(source.text.matchAll(/(\w+)(?:, \w+)? :=/g), ([, name]) => name));
+  const declared = new Set(Array.from(source.text.matchAll(/\b(\w+)(?:, \w+)? :=/g), ([, name]) => name));
   const hidden = imports.flatMap(({ local }) => (local && declared.has(local) ? local : []));
   for (const declaration of hidden.length > 0 ? (main.body ?? []) : []) {
     const nodes = nodesIn([declaration]);

@@ -14,7 +14,7 @@ const DEEPEST = 100;
 
 const TOKEN = /[(){}']|"(?:"")?|\/[/*]/g;
 const REST_OF_LINE = /.*/y;
-const OPENS_BLOCK = /(?:\s*(?:\[\s*\]|throws\s[\w$.,\s]+))?\s*[{/]/y;
+const OPENS_BLOCK = /(?:\s*(?:\[\s*\]|throws\s[\w$.,\s]*[\w$]))?\s*[{/]/y;
 const KEYWORD = /^(?:if|for|while|switch|catch|try|synchronized)$/;
 const LOCAL_TYPE = /\b(?:class|interface|enum)\s/;
 

@@ -12,7 +12,7 @@ export interface Disguise {
   starts: Map<number, number>;
 }
 
-const SPECIAL = /\/\/.*|\/\*|\$*"(?:"")?|'(?:\\.|[^'\\\n])+'|`[^`\n]*`|(?<!\w)@|(?<=\w)<|\[\s*\]|[(){}]/g;
+const SPECIAL = /\/\/.*|\/\*|\${0,9}"(?:"")?|'(?:\\.|[^'\\\n])+'|`[^`\n]*`|(?<!\w)@|(?<=\w)<|\[\s*\]|[(){}]/g;
 const ANNOTATION = /@(\w+:)?[\p{L}_][\p{L}\d_.]*/uy;
 const TYPE_ARGUMENTS = /<(?=\s*(?:[A-Z*(]|in |out |[a-z.]+\.[A-Z]))(?:->|[\p{L}\w\s.,?*()<>]){1,400}/uy;
 

@@ -76,7 +76,7 @@ function callOnConstant(self: Constant, name: string, args: Value[], at: CallSit
 
 const withoutMargin = (part: Value): Value =>
   part.kind === 'constant' && typeof part.value === 'string'
-    ? { ...part, value: part.value.replace(/(?<=\n[ \t]*)\|/g, ' ') }
+    ? { ...part, value: part.value.replace(/\|(?<=\n[ \t]*\|)/g, ' ') }
     : part;
 
 function callOnValue(self: Known, name: string, args: Value[], at: CallSite): Value | undefined {

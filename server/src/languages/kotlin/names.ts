@@ -44,7 +44,7 @@ export function resolveKotlinName(program: Program, unit: Unit, name: string): B
 }
 
 const SUPERTYPES =
-  /\b(?:class|interface|object)\b[^:({\n]*(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?\s*:([^{]{1,600})/g;
+  /\b(?:class|interface|object)\b[^:({\n]{0,300}(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?\s*:([^{]{1,600})/g;
 
 /** The names after the colon of a class's head, and a few words besides. */
 export const supertypesIn = (text: string): string[] =>

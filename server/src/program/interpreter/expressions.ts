@@ -19,6 +19,9 @@ import { readName, writeName } from './variables';
 import { perNode } from '../../text/once';
 import { nodesIn } from '../walk';
 
+/** An expression inside more than this many others is unknown: the stack would not hold them. */
+const MAX_EXPRESSION_DEPTH = 400;
+
 /** Whether statements are there only for their result. */
 const isValue = perNode(
   (expr: ExprOf<'statements'>): boolean =>
@@ -42,8 +45,12 @@ export function evaluateLater(scope: Scope, expr: Expr): Value {
 }
 
 export function evaluate(scope: Scope, expr: Expr): Value {
-  const { watch } = scope.run;
-  return watch?.expr === expr ? watch.evaluate(scope) : evaluateAsWritten(scope, expr);
+  const { run } = scope;
+  if (run.depth >= MAX_EXPRESSION_DEPTH) return unknown();
+  run.depth++;
+  const value = run.watch?.expr === expr ? run.watch.evaluate(scope) : evaluateAsWritten(scope, expr);
+  run.depth--;
+  return value;
 }
 
 export function evaluateAsWritten(scope: Scope, expr: Expr): Value {

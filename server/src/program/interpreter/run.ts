@@ -86,6 +86,8 @@ export class Run {
   climbed = 0;
   /** How many blocks, of all the frames together, it is inside. */
   nesting = 0;
+  /** The same for expressions. */
+  depth = 0;
   /** The only part of this function that is traced; what comes before it is set-up. */
   focus: { fn: FunctionDecl; site: Site } | undefined;
   /** The call whose result is being dropped. */

@@ -115,7 +115,7 @@ function inArgument(source: Source, offset: number, before: string): Opening | u
     const setting = known.find(({ value }) => value && touches(value, offset));
     return setting && { word, setting };
   }
-  const callee = (lead = ''): string | undefined => /\w+\s*\.\s*\w+$/.exec(lead)?.[0];
+  const callee = (lead = ''): string | undefined => /\b\w+\s*\.\s*\w+$/.exec(lead)?.[0];
   const isBesideKey = ({ keySite }: Written): boolean => {
     const other = enclosureAt(source, keySite.start);
     return other?.open === call.open || (!call.lead.endsWith('of') && callee(other?.lead) === callee(call.lead));

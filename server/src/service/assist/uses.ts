@@ -5,7 +5,8 @@ import { formatOf, readConfig } from '../../config/entries';
 import { groupBy } from '../../text/group';
 import { contains, type Site, type Source, textOf } from '../../text/source';
 import { tracked, trackedValue } from '../../workspace/memo';
-import { type Analysis, consumersIn, failureOf, type FileResult } from '../analysis';
+import { type Analysis, consumersIn, type FileResult } from '../analysis';
+import { failureOf } from '../failures';
 import { literalIn } from './code-text';
 import type { Written } from './dialect';
 
@@ -51,7 +52,7 @@ export class Uses {
       return consumers.flatMap((consumer) => consumer.settings().given.map((setting) => ({ consumer, setting })));
     } catch (error) {
       // One file that cannot be followed must not end the help with all others.
-      if (result.failure ?? !failureOf(path, error).internal) return [];
+      if (result.failures.length > 0 || !failureOf(path, error).internal) return [];
       throw error;
     }
   });
