@@ -1,7 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { checkAll, consumersOf, expectMarks, type Files } from '../support/check';
+import { checkAll, expectMarks, type Files } from '../support/check';
 import { sleepFor } from '../support/nest';
 import { BY_HAND, confluentJs, inBatches, onData, rdKafka, SEND } from '../support/node-librdkafka';
+
+/** Each consumer as `client group records deadline`. Its records are the budget's, as it has no `max.poll.records`. */
+async function consumersOf(files: Files) {
+  return (await checkAll(files)).consumers.map(({ client, groupId, headline, deadlineMs }) => {
+    const records = /(\d+) records in/.exec(headline)?.[1] ?? null;
+    return `${client} ${groupId} ${records} ${deadlineMs}`;
+  });
+}
 
 const marked = async (files: Files) => expectMarks(files, await checkAll(files));
 const refused = (option: string) => `\n${option}, //! invalid-config:error\n`;
