@@ -89,6 +89,8 @@ test("the command line measures the service's P99, and its alerts match the serv
     incident.address,
     '--describe',
     '--all-groups',
+    '--timeout',
+    '120000',
   ]);
   const prometheus = new Prometheus({ settings: { url: direct } });
   const { rules } = parse((await pollwise(incident.folder, ['alerts'])).stdout).groups[0];
@@ -115,7 +117,10 @@ test("the command line measures the service's P99, and its alerts match the serv
 
 test('in the editor: a P99 is fetched and saved, and lag is read from Prometheus and from a paste', async () => {
   const settings = join(incident.folder, '.vscode/settings.json');
-  writeFileSync(settings, JSON.stringify({ 'pollwise.prometheus': [{ name: 'planted', url: gateway }] }));
+  writeFileSync(
+    settings,
+    JSON.stringify({ 'pollwise.prometheus': [{ name: 'planted', url: gateway, auth: 'bearer' }] }),
+  );
   writeFiles(incident.folder, { 'pollwise.yaml': '# Ours.\nsafetyFactor: 2\n', 'paged.txt': described });
   const user = await openViews(editor, incident.folder);
   const { window, page } = user;
@@ -152,7 +157,7 @@ test('in the editor: a P99 is fetched and saved, and lag is read from Prometheus
   const lag = new LagView(window);
   const row = `${new URL(gateway).host} (Prometheus)`;
   await lag.show();
-  expect(await lag.rows(1)).toEqual([`${row}: not connected · ${gateway}`]);
+  await eventually(() => lag.rows(1)).toEqual([`${row}: not connected · ${gateway}`]);
   await lag.act(row, 'Read Lag from Prometheus');
   await eventually(() => lag.rows(2)).toEqual([expect.stringMatching(/^billing: [\d,]+ ↑ · stalled/)]);
   await lag.open('billing');
@@ -168,5 +173,20 @@ test('in the editor: a P99 is fetched and saved, and lag is read from Prometheus
   await lag.chart.getByText('The last 1d is from Prometheus').waitFor();
   await lag.act('Pasted output', 'Close Pasted Output');
   await eventually(() => lag.rows(2)).toEqual([]);
+
+  // Once the workspace is trusted, its entry still needs consent, and a token of its own.
+  await window.command('Workspaces: Manage Workspace Trust');
+  await page
+    .locator('.workspace-trust-editor')
+    .getByRole('button', { name: /^Trust\b/ })
+    .first()
+    .click();
+  await page.locator('.workspace-trust-editor').getByText('You trust this folder').waitFor();
+  await window.command('View: Close All Editors');
+  await page.locator('.workspace-trust-editor').waitFor({ state: 'hidden' });
+  await lag.show();
+  await lag.act('planted (Prometheus)', 'Read Lag from Prometheus');
+  await user.decide(gateway, 'Connect');
+  await user.prompt('The bearer token').waitFor();
   expect(new Set(heard)).toEqual(new Set(['Bearer wrong', `Bearer ${TOKEN}`]));
 });

@@ -1,5 +1,7 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import forge from 'node-forge';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readServers } from '../../client/src/prometheus/entries';
 import { freePorts } from '../../scripts/kafka/broker.mjs';
@@ -7,6 +9,7 @@ import { startPrometheus } from '../../scripts/prometheus.mjs';
 import { faultOf } from '../../server/src/lag/failure';
 import { Prometheus, valueOf } from '../../server/src/prometheus/client';
 import { anyOf, is, matches, quoted, selector } from '../../server/src/text/promql';
+import { folderWith } from '../cli/harness';
 import { line, past, serve } from './support';
 
 const PASSWORD = 'open sesame';
@@ -76,6 +79,25 @@ test('a token goes to the address given, under its path, and never on through a 
   });
   expect((await faultFrom(withToken(`${first}/prom`).now())).message).toContain('redirect');
   expect(heard).toEqual([['/prom/api/v1/query', 'Bearer very-secret-token']]);
+});
+
+test('over TLS, a token goes only to a server that the trust store vouches for', async () => {
+  const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' });
+  const [own, made] = [forge.pki.privateKeyFromPem(String(key)), forge.pki.createCertificate()];
+  made.publicKey = forge.pki.setRsaPublicKey(own.n, own.e);
+  made.validity = { notBefore: new Date(Date.now() - 86_400_000), notAfter: new Date(Date.now() + 86_400_000) };
+  made.setSubject([{ name: 'commonName', value: 'test' }]);
+  made.setIssuer(made.subject.attributes);
+  made.setExtensions([{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }]);
+  made.sign(own, forge.md.sha256.create());
+  const cert = forge.pki.certificateToPem(made);
+  let requests = 0;
+  const answer = (): string => `{"status":"success","data":{"resultType":"scalar","result":[${++requests},"0"]}}`;
+  const url = await serve((_, response) => response.end(answer()), { key, cert });
+
+  expect((await faultFrom(withToken(url).now())).message).toContain('not signed by a trusted authority');
+  const trustStore = `${folderWith({ 'ca.pem': cert })}/ca.pem`;
+  expect(await new Prometheus({ settings: { url, auth: 'bearer', trustStore }, secret: 'token' }).now()).toBe(1000);
 });
 
 test.each([

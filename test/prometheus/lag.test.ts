@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startPrometheus } from '../../scripts/prometheus.mjs';
 import { faultOf } from '../../server/src/lag/failure';
 import { readPast } from '../../server/src/lag/indirect/past';
@@ -40,7 +40,10 @@ describe("from an exporter's metrics", () => {
   beforeAll(async () => {
     const lines = names.flatMap((job) => groups.flatMap((group) => exporters[job](group, { job, instance: 'a:1' })));
     const elsewhere = exporters.kafka_exporter({ ...groups[6], end: () => 9000 }, { job: 'staging', instance: 'b:1' });
-    real = await startPrometheus({ past: past([...lines, ...elsewhere]) });
+    const often = exporters.KMinion({ ...groups[4], group: 'often' }, { job: 'often', instance: 'c:1' });
+    real = await startPrometheus({
+      past: `${past([...lines, ...elsewhere])}\n${past(often, { beforeS: 60, stepS: 1 })}`,
+    });
   });
   afterAll(() => real?.stop());
   const prometheus = (job?: string) => ({ settings: { url: real.url, exporterLabels: job ? { job } : undefined } });
@@ -91,6 +94,17 @@ describe("from an exporter's metrics", () => {
       'no lag of any group with the labels job="none"',
     );
     expect(await readPast(prometheus(), 'none', 3_600_000).catch(faultOf)).toMatchObject({ step: 'exporter' });
+  });
+
+  test('each later scrape is added to what was replayed', async () => {
+    const monitor = new Monitor({ prometheus: prometheus('often') });
+    onTestFinished(() => monitor.close());
+    const endNow = () => monitor.refresh().then(() => monitor.group('often')!.topics[0].partitions[0].end!);
+    const first = await endNow();
+    const { samples } = monitor.group('often')!.history;
+    await expect.poll(endNow, { timeout: 60_000, interval: 200 }).toBeGreaterThan(first);
+    expect(monitor.group('often')!.history.samples[0]).toEqual(samples[0]);
+    expect(monitor.group('often')).toMatchObject({ lag: 10, produceRate: 50 });
   });
 
   test('on the command line', async () => {

@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
+import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { cli } from '../cli/harness';
@@ -112,11 +113,11 @@ export const exporters = {
 };
 
 /** A server on loopback that lasts as long as the test. */
-export async function serve(answer: RequestListener) {
-  const server = createServer(answer).listen(0, '127.0.0.1');
+export async function serve(answer: RequestListener, tls?: https.ServerOptions) {
+  const server = (tls ? https.createServer(tls, answer) : createServer(answer)).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 /** It does not block, so a server in this process can answer. No variable of the user's reaches it. */

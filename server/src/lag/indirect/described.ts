@@ -100,7 +100,8 @@ export function readDescribed(text: string, at: number): Snapshot {
       const groupId = (last = row.groupId ?? named);
       // Where the tool was run twice, the later table counts.
       const known = groups.get(groupId);
-      const entry = known?.table === table ? known : { group: new ToldGroup(groupId), logs: new Map(), table };
+      const entry =
+        known?.table === table ? known : { group: new ToldGroup(groupId), logs: new Map<string, TopicLog>(), table };
       groups.set(groupId, entry);
       if (row.owner) entry.group.join(row.owner, row.place);
       if (!row.place) continue;

@@ -110,7 +110,7 @@ export class ExporterFeed implements Feed {
       const snapshots = await this.#snapshots(exporter, range, skewMs, only);
       if (!follows) track.restart();
       for (const [index, snapshot] of snapshots.entries()) {
-        if (snapshot.at - (snapshots[index - 1]?.at ?? Infinity) > stepMs) track.interrupt(snapshot.at - 1);
+        if (snapshot.at - (snapshots[index - 1]?.at ?? Infinity) > stepMs + GAP_MS) track.interrupt(snapshot.at - 1);
         view = track.observe(snapshot);
       }
     }
@@ -146,16 +146,18 @@ export class ExporterFeed implements Feed {
       return byTime(metric === undefined ? [] : await this.#prometheus.range(query, range));
     };
     const owner = exporter.owner ? Object.values(exporter.owner) : [];
-    const [ofGroups, ends, starts, members] = await Promise.all([
+    const [[scrapes], ofGroups, ends, starts, members] = await Promise.all([
+      this.#prometheus.range(`max(timestamp(${selector(exporter.end, exporter.scope)}))`, range),
       read(exporter.committed ?? exporter.lag, [group, topic, partition, ...owner], chosen),
       read(exporter.end, [topic, partition]),
       read(exporter.start, [topic, partition]),
       read(exporter.members, [group], chosen),
     ]);
-    // A time at which the exporter was down says nothing of the groups.
-    const times = [...new Set([...ofGroups.keys(), range.to])].sort((a, b) => a - b);
-    return times.map((at) =>
-      snapshotOf(exporter, at + skewMs, {
+    // Each scrape counts once, and at its own time: at a step's, rates would be off.
+    const steps = new Map(scrapes?.points.map(([at, seconds]) => [Math.round(seconds * 1000), at]));
+    if (steps.size === 0) steps.set(range.to, range.to);
+    return Array.from(steps, ([scrapedAt, at]) =>
+      snapshotOf(exporter, scrapedAt + skewMs, {
         ofGroups: ofGroups.get(at) ?? [],
         ends: ends.get(at) ?? [],
         starts: starts.get(at) ?? [],

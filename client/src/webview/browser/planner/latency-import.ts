@@ -75,9 +75,9 @@ const answersOf = (questions: readonly Question[]): Answers =>
 
 /** Shows a measurement that needs no reading. Without one, it goes back to what was typed. */
 export function adoptMeasurement(measured: Measurement | null, name: string): void {
-  if (!measured) return readTyped(true);
   source.value = undefined;
-  show({ name, questions: [], measurement: measured });
+  if (measured) show({ name, questions: [], measurement: measured });
+  else readTyped(true);
 }
 
 export const open = (content: Request['source'], name: string): void => start(content, name, {});
