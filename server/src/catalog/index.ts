@@ -50,8 +50,10 @@ export const routeName = ({ type, path }: Route, ...more: string[]): string => [
 export const isOfType = (routes: readonly Route[], types: CallPattern['types']): boolean =>
   routes.some(({ type }) => types.some((each) => (typeof each === 'string' ? each === type : each.test(type))));
 
-function matches({ methods, via, notVia }: CallPattern, { path }: Route, method: string): boolean {
-  if (!(methods instanceof RegExp ? methods.test(method) : methods.includes(method))) return false;
+const hasMethod = ({ methods }: CallPattern, method: string): boolean =>
+  methods instanceof RegExp ? methods.test(method) : methods.includes(method);
+
+function isOnWay({ via, notVia }: CallPattern, { path }: Route): boolean {
   const onPath = (name: string | RegExp): boolean =>
     path.some((each) => (typeof name === 'string' ? each === name : name.test(each)));
   return (!via || via.some(onPath)) && !notVia?.some(onPath);
@@ -73,8 +75,7 @@ function finder<Entry extends CallPattern>(
     for (const route of routes) {
       let candidates = byType.get(route.type);
       if (!candidates) byType.set(route.type, (candidates = entriesFor(route)));
-      const entry = candidates.find((each) => matches(each, route, method));
-      if (entry) return entry;
+      for (const entry of candidates) if (hasMethod(entry, method) && isOnWay(entry, route)) return entry;
     }
     return undefined;
   };

@@ -3,9 +3,8 @@ import type { Service } from '../service/service';
 
 /** V8's defaults suit a server. These suit a process that is over in a second or two. */
 const FOR_A_SHORT_RUN = [
-  // The optimising compiler would take as much CPU as the check, for code that mostly comes too late.
+  // Inlining doubles the optimising compiler's work, and its code then comes too late.
   '--no-turbo-inlining',
-  '--interrupt-budget=250000',
   // Most of what a check makes lasts, and is copied at each collection of a small young generation.
   '--semi-space-growth-factor=16',
 ];

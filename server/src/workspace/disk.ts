@@ -2,8 +2,8 @@ import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readS
 import { resolve, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type * as Fdir from 'fdir';
-import ignore, { type Ignore } from 'ignore';
 import type { Host } from './host';
+import { type IgnoreRules, ignoreRulesOf } from './ignore-file';
 import { isToolPath, JVM_MANIFESTS, MANIFESTS } from './kinds';
 import { baseName, folderOf, foldersUpTo, pathBelow, withoutEndSlash } from './paths';
 
@@ -103,7 +103,7 @@ function entryAt(path: string): Stats | undefined {
 
 interface IgnoreFile {
   folder: string;
-  rules: Ignore;
+  rules: IgnoreRules;
 }
 
 /** What one walk leaves out. */
@@ -136,8 +136,8 @@ class Filter {
 
   #ignores(parent: string, path: string): boolean {
     for (const { folder, rules } of this.#ignoreFiles(parent)) {
-      const { ignored, unignored } = rules.test(path.slice(folder.length + 1));
-      if (ignored || unignored) return ignored;
+      const isIgnored = rules(path.slice(folder.length + 1));
+      if (isIgnored !== undefined) return isIgnored;
     }
     return false;
   }
@@ -158,10 +158,10 @@ class Filter {
 export const holds = (folder: string, names: readonly string[]): boolean =>
   names.some((name) => existsSync(`${folder}/${name}`));
 
-function readIgnoreFile(path: string): Ignore | undefined {
+function readIgnoreFile(path: string): IgnoreRules | undefined {
   if (!existsSync(path)) return undefined;
   try {
-    return ignore({ ignorecase: false, allowRelativePaths: true }).add(diskHost.read(path));
+    return ignoreRulesOf(diskHost.read(path));
   } catch {
     // Git, too, goes on as if an unreadable ignore file were empty.
     return undefined;

@@ -17,15 +17,23 @@ class DeferredBody implements Deferred {
   }
 
   spells(name: string): boolean {
-    return this.#text.includes(name);
+    return this.#endsOf(name).length > 0;
   }
 
   mayAssign(name: string): boolean {
+    const ends = this.#endsOf(name);
+    if (ends.length === 0) return false;
+    return ends.some((end) => endOfMatch(ASSIGNS, this.#text, end)) || ASSIGNS_WHAT_FOLLOWS.test(this.#text);
+  }
+
+  /** Where it stands as a whole word. The empty name, of a closure, may stand anywhere. */
+  #endsOf(name: string): number[] {
     const text = this.#text;
-    if (!name || !this.spells(name)) return false;
+    if (name === '') return [0];
+    const ends: number[] = [];
     for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1))
-      if (endOfMatch(ASSIGNS, text, at + name.length) !== undefined) return true;
-    return ASSIGNS_WHAT_FOLLOWS.test(text);
+      if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))) ends.push(at + name.length);
+    return ends;
   }
 }
 

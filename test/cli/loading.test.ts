@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import Module from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cli } from './harness';
+import { cli, folderWith } from './harness';
 
 const dist = path.dirname(cli);
 const example = path.join(dist, '../example');
@@ -21,4 +21,13 @@ test('a Node that refuses it gives the same report', () => {
   const [usual, refusing] = [node(args), node(['--no-opt', ...args])];
   expect(JSON.parse(usual.stdout).findings).not.toEqual([]);
   expect([refusing.stdout, refusing.stderr]).toEqual([usual.stdout, '']);
+});
+
+test('a workspace without Kafka needs no grammar and no Kafka client', () => {
+  const bundles = ['cli.js', 'commands.js'].map((name) => [name, readFileSync(path.join(dist, name))]);
+  const bare = path.join(folderWith(Object.fromEntries(bundles)), 'cli.js');
+  const plain = folderWith({ 'pom.xml': '<project/>', 'src/main/java/A.java': 'class A {}', 'a.py': 'print(1)' });
+  expect(node([bare, 'check', plain])).toMatchObject({ status: 0, stderr: '' });
+  expect(node([bare, 'check', example])).toMatchObject({ status: 2, stderr: expect.stringContaining('.wasm') });
+  expect(readFileSync(path.join(dist, 'commands.js.map'), 'utf8')).not.toContain('node_modules/kafkajs/');
 });
