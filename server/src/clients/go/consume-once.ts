@@ -48,7 +48,7 @@ function loopAround(run: Run, { call, handler }: Consumption): Edit[] | undefine
   const check = new RegExp(`^${leaves}`).exec(source.text.slice(call.end, call.end + 2000))?.[0];
   const context = call.args[0];
   const closes = [source, handler.type.source].some(({ text }) =>
-    /\bclose\(|\.Done\(\)\s*\r?\n\s*return nil/.test(text),
+    /\bclose\(|\.Done\(\)[ \t\r]*\n\s*return nil/.test(text),
   );
   if (!statement || !check || !context || closes || !textOf(line).trimStart().startsWith('if err := '))
     return undefined;

@@ -19,7 +19,7 @@ function isChecked({ run }: PollLoop, call: Site): boolean {
     const rest = textOf({ source: stmt.source, start: call.end, end: stmt.end });
     return (
       /^(declare|evaluate|block)$/.test(stmt.kind) &&
-      /^[;\s]*(if )?\w+ != nil \{(\s|\/\/.*)*(return \S|log\.Fatal|panic)/.test(rest)
+      /^[;\s]*(if )?\w+ != nil \{(\s|\/\/.*[\r\n])*(return \S|log\.Fatal|panic)/.test(rest)
     );
   });
 }

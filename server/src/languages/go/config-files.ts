@@ -65,7 +65,7 @@ const ranksFor = perRun((run, reader: Source): (readonly string[])[] => {
   const named = ['SetConfigName', 'SetConfigFile']
     .flatMap((name) => viperCalls(run, home, name))
     .flatMap(([name]) => stringOf(valueInFile(run, name)) ?? [])
-    .concat(reader.text.match(/[\w.-]*\.(ya?ml|toml|env)(?=")/g) ?? [])
+    .concat(reader.text.match(/(?<![\w.-])[\w.-]*\.(ya?ml|toml|env)(?=")/g) ?? [])
     .map(stemOf);
   const owners = [modules[0], program.moduleOf(reader.path)];
   const likelihood = (path: string): number => {

@@ -13,7 +13,7 @@ import { RUNTIME } from './context';
 import { unversioned } from './lower';
 
 const DECLARATION =
-  /^func +(?:\( *(?:\w+ +)?\*?(\w+)[^)]*\) *)?(\w+)|^(?:type|var|const) +(\w+(?:, *\w+)*)|^(?:type|var|const) *\(([^]*?)^\)/gm;
+  /^func +(?:\( *(?:\w+ +)?\*?(\w+)\b[^)]*\) *)?(\w+)|^(?:type|var|const) +(\w+(?:, *\w+)*)|^(?:type|var|const) *\(([^]*?)^\)/gm;
 
 /** The names that a file's text declares for its package; it may give too many. */
 const namesIn = (text: string): string[] =>
