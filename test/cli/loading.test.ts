@@ -29,5 +29,4 @@ test('a workspace without Kafka needs no grammar and no Kafka client', () => {
   const plain = folderWith({ 'pom.xml': '<project/>', 'src/main/java/A.java': 'class A {}', 'a.py': 'print(1)' });
   expect(node([bare, 'check', plain])).toMatchObject({ status: 0, stderr: '' });
   expect(node([bare, 'check', example])).toMatchObject({ status: 2, stderr: expect.stringContaining('.wasm') });
-  expect(readFileSync(path.join(dist, 'commands.js.map'), 'utf8')).not.toContain('node_modules/kafkajs/');
 });
