@@ -12,7 +12,6 @@ import { perNode, lazily } from '../text/once';
 import { siteKey } from '../text/source';
 import { deliveryOf } from './delivery';
 import { describe } from './describe';
-import type { Failures } from './failures';
 import { meteredOf } from './metered';
 import { planOf } from './plan';
 import { type ConsumerReport, type Finding, SEVERITY_RANK } from './report';
@@ -46,15 +45,11 @@ export const keyOf = (rule: string, { site, cause, variant = '' }: Problem): str
   `${rule} ${cause ?? siteKey(site)} ${variant}`;
 
 /** What the rules find, less what another problem explains. */
-function problemsOf(assessment: Assessment, { settings }: Project, failures: Failures): Found[] {
+function problemsOf(assessment: Assessment, { settings }: Project): Found[] {
   const { consumer } = assessment;
   const all = consumerRules
     .filter(({ name }) => settings.rules.get(name) !== 'off')
-    .flatMap((rule) =>
-      failures
-        .about(consumer, () => rule.check(assessment), rule.name)
-        .map((problem) => ({ rule: rule.name, problem, consumer })),
-    );
+    .flatMap((rule) => rule.check(assessment).map((problem) => ({ rule: rule.name, problem, consumer })));
   const explained = all.flatMap(({ problem }) => problem.explains ?? []);
   return all.filter(
     ({ rule, problem }) =>
@@ -128,10 +123,7 @@ export function findingsOf(
 export class Judge {
   readonly #assessments = new Map<Consumer, Assessment>();
 
-  constructor(
-    private readonly project: Project,
-    private readonly failures: Failures,
-  ) {}
+  constructor(private readonly project: Project) {}
 
   assessmentOf(consumer: Consumer): Assessment {
     const assessment = this.#assessments.get(consumer) ?? assess(consumer, this.project.settings.safetyFactor);
@@ -139,9 +131,7 @@ export class Judge {
     return assessment;
   }
 
-  readonly problemsOf = perNode((consumer: Consumer) =>
-    problemsOf(this.assessmentOf(consumer), this.project, this.failures),
-  );
+  readonly problemsOf = perNode((consumer: Consumer) => problemsOf(this.assessmentOf(consumer), this.project));
 
   /** Judges a copy that differs only in where it is deployed. */
   rehearse(copy: Consumer, original: Consumer): void {

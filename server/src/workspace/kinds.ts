@@ -60,9 +60,6 @@ const MINIFIED_LINE_LENGTH = 500;
 const LONE_IMPORT =
   /^(?:package|import|from|using|namespace|(?:const|let|var)(?=.{1,200} = require\()) [^;\r\n]{1,200};?[\r\n]/m;
 
-const LONE_IMPORT =
-  /^(?:package|import|from|using|namespace|(?:const|let|var)(?=.{1,200} = require\()) [^;\r\n]{1,200};?[\r\n]/m;
-
 /** A minifier leaves no import on a line of its own, as there is above a huge table written by hand. */
 const isMinified = (text: string): boolean =>
   text.length > HEADER_LENGTH &&
