@@ -1,5 +1,5 @@
 import { type CodeAction, CodeActionKind, type Range } from 'vscode-languageserver';
-import type { Fix, Report } from '../service/report';
+import type { ConsumerReport, Fix, Report } from '../service/report';
 import { groupBy } from '../text/group';
 import type { Site } from '../text/source';
 import { pathOf } from './documents';
@@ -57,8 +57,8 @@ function quickFixes(session: Session, report: Report, isAsked: Asked): CodeActio
 }
 
 /** Code that several consumers run is rewritten only in ways that suit them all. */
-function refactorings(session: Session, report: Report, isAsked: Asked): CodeAction[] {
-  const here = report.consumers.filter(({ site }) => isAsked(site.source.lineAt(site.start)));
+function refactorings(session: Session, all: ConsumerReport[], isAsked: Asked): CodeAction[] {
+  const here = all.filter(({ site }) => isAsked(site.source.lineAt(site.start)));
   return [...groupBy(here, ({ site }) => site.start).values()].flatMap((consumers) => {
     const [first = [], ...others] = consumers.map((consumer) => consumer.refactorings());
     return first
@@ -70,21 +70,19 @@ function refactorings(session: Session, report: Report, isAsked: Asked): CodeAct
   });
 }
 
-const OFFERS = [
-  [CodeActionKind.QuickFix, quickFixes],
-  [CodeActionKind.RefactorRewrite, refactorings],
-] as const;
-
 export function offerQuickFixes(session: Session): void {
-  session.connection.onCodeAction(async ({ textDocument, range, context: { only } }) => {
-    const wanted = OFFERS.filter(
-      ([kind]) => only?.some((asked) => !asked || `${kind}.`.startsWith(`${asked}.`)) ?? true,
-    );
-    if (wanted.length === 0) return [];
-    const path = pathOf(textDocument.uri);
-    const report = await session.workspace.report();
-    return wanted.flatMap(([, offer]) =>
-      offer(session, report, (site) => site.source.path === path && touches(site, range)),
-    );
+  const { connection, workspace } = session;
+  connection.onCodeAction(async ({ textDocument, range, context: { only, diagnostics } }, token) => {
+    const wants = (kind: string): boolean =>
+      only?.some((asked) => !asked || `${kind}.`.startsWith(`${asked}.`)) ?? true;
+    const path = pathOf(textDocument.uri) ?? '';
+    const isAsked: Asked = (site) => site.source.path === path && touches(site, range);
+    // A fix must know every consumer that shares what it edits. Editors ask at each move of the cursor, though,
+    // and again once they show a problem there, so only then is a long analysis worth waiting for.
+    const isShown = diagnostics.some(({ source }) => source === 'pollwise');
+    const report = wants(CodeActionKind.QuickFix) && (await workspace[isShown ? 'report' : 'promptReport'](token));
+    const fixes = report ? quickFixes(session, report, isAsked) : [];
+    if (!wants(CodeActionKind.RefactorRewrite)) return fixes;
+    return [...fixes, ...refactorings(session, await workspace.consumersIn(path, token), isAsked)];
   });
 }

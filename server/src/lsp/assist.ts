@@ -1,4 +1,5 @@
 import {
+  type CancellationToken,
   type CompletionItem,
   CompletionItemKind,
   type InlayHint,
@@ -35,17 +36,18 @@ function open({ documents, workspace }: Session, uri: string): Opened | undefine
   return assistant && source && { assistant, source, isSprings };
 }
 
-async function openAnalysed(session: Session, uri: string): Promise<Opened | undefined> {
-  await session.workspace.report();
-  return open(session, uri);
-}
-
 export async function settingAt(
   session: Session,
   { textDocument, position }: TextDocumentPositionParams,
+  token: CancellationToken,
 ): Promise<Explanation | undefined> {
-  const file = await openAnalysed(session, textDocument.uri);
-  return file?.assistant.explain(file.source, file.source.offset(position), file.isSprings);
+  const report = await session.workspace.promptReport(token);
+  const file = open(session, textDocument.uri);
+  return file?.assistant[report ? 'explain' : 'explainEarly'](
+    file.source,
+    file.source.offset(position),
+    file.isSprings,
+  );
 }
 
 /** Completion, and the way from a setting to its consumers and back. */
@@ -66,8 +68,12 @@ export function offerSettings(session: Session): void {
     }));
   });
 
-  const counterparts = async ({ textDocument, position }: TextDocumentPositionParams): Promise<Location[]> => {
-    const file = await openAnalysed(session, textDocument.uri);
+  const counterparts = async (
+    { textDocument, position }: TextDocumentPositionParams,
+    token: CancellationToken,
+  ): Promise<Location[]> => {
+    await session.workspace.report(token);
+    const file = open(session, textDocument.uri);
     const sites = file?.assistant.counterparts(file.source, file.source.offset(position)) ?? [];
     return sites.map((site) => documents.location(site));
   };
@@ -83,8 +89,8 @@ export class Hints {
   readonly #given = new Map<string, string>();
 
   constructor(private readonly session: Session) {
-    session.connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }) => {
-      await session.workspace.report();
+    session.connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, token) => {
+      await session.workspace.report(token);
       const hints = this.#hintsIn(uri);
       this.#given.set(uri, labelsOf(hints));
       return hints

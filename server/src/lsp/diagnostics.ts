@@ -24,12 +24,12 @@ export class Diagnostics {
 
   constructor(private readonly session: Session) {
     const { connection, documents, workspace } = session;
-    connection.languages.diagnostics.on(async ({ textDocument: { uri }, previousResultId }) => {
-      const files = this.#byPath(await workspace.report());
+    connection.languages.diagnostics.on(async ({ textDocument: { uri }, previousResultId }, token) => {
+      const files = this.#byPath(await workspace.report(token));
       return answer(files.get(pathOf(uri) ?? '') ?? none(uri), previousResultId);
     });
-    connection.languages.diagnostics.onWorkspace(async ({ previousResultIds }) => {
-      const files = new Map(this.#byPath(await workspace.report()));
+    connection.languages.diagnostics.onWorkspace(async ({ previousResultIds }, token) => {
+      const files = new Map(this.#byPath(await workspace.report(token)));
       const known = new Map<string, string>();
       for (const { uri, value } of previousResultIds) {
         const path = pathOf(uri) ?? uri;

@@ -1,4 +1,4 @@
-import { MarkupKind, type Position } from 'vscode-languageserver';
+import { type CancellationToken, MarkupKind, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Explanation, Place } from '../service/assist/help';
 import type { ConsumerReport, Unknown } from '../service/report';
@@ -11,21 +11,24 @@ import type { Session } from './session';
 const MAX_UNKNOWNS = 8;
 
 /** The consumers whose site is on this position's line. */
-export async function consumersAt({ workspace }: Session, uri: string, { line }: Position): Promise<ConsumerReport[]> {
-  const path = pathOf(uri);
-  return (await workspace.report()).consumers.filter(({ site }) => {
-    if (site.source.path !== path) return false;
+export async function consumersAt(
+  { workspace }: Session,
+  uri: string,
+  { line }: Position,
+  token?: CancellationToken,
+): Promise<ConsumerReport[]> {
+  return (await workspace.consumersIn(pathOf(uri) ?? '', token)).filter(({ site }) => {
     const { start, end } = rangeOf(site);
     return start.line <= line && line <= end.line;
   });
 }
 
 export function offerHover(session: Session): void {
-  session.connection.onHover(async ({ textDocument, position }) => {
-    const setting = await settingAt(session, { textDocument, position });
+  session.connection.onHover(async ({ textDocument, position }, token) => {
+    const setting = await settingAt(session, { textDocument, position }, token);
     if (setting)
       return { contents: { kind: MarkupKind.Markdown, value: settingMarkdown(setting) }, range: rangeOf(setting.site) };
-    const consumers = await consumersAt(session, textDocument.uri, position);
+    const consumers = await consumersAt(session, textDocument.uri, position, token);
     if (consumers.length === 0) return null;
     const value = consumers.map((consumer) => consumerMarkdown(consumer)).join('\n\n---\n\n');
     return { contents: { kind: MarkupKind.Markdown, value } };
@@ -40,7 +43,7 @@ function linkTo(text: string, site: Site | undefined): string {
 
 const linksTo = (places: Place[]): string => places.map(({ text, site }) => linkTo(text, site)).join(', ');
 
-function settingMarkdown({ name, meaning, facts, inForce, overrides }: Explanation): string {
+function settingMarkdown({ name, meaning, facts, inForce, overrides, isEarly }: Explanation): string {
   const blocks = [
     `**${escapeMarkdown(name)}**${meaning ? `: ${escapeMarkdown(meaning)}` : ''}`,
     escapeMarkdown(facts.join(' ')),
@@ -53,6 +56,7 @@ function settingMarkdown({ name, meaning, facts, inForce, overrides }: Explanati
       ]),
     ),
     overrides.length > 0 && `It overrides ${linksTo(overrides)}.`,
+    isEarly && 'Pollwise is still checking which consumers it applies to.',
   ];
   return blocks.filter(Boolean).join('\n\n');
 }

@@ -14,12 +14,10 @@ export class Lenses {
 
   constructor(private readonly session: Session) {
     const { connection, workspace } = session;
-    connection.onCodeLens(async ({ textDocument: { uri } }) => {
-      const path = pathOf(uri);
-      const report = await workspace.report();
-      const consumers = report.consumers.filter(({ site }) => site.source.path === path);
+    connection.onCodeLens(async ({ textDocument: { uri } }, token) => {
+      const report = { consumers: await workspace.consumersIn(pathOf(uri) ?? '', token) };
       // A wrapper's callers may all look alike.
-      const distinct = new Map(consumers.map((each) => [`${each.site.start} ${each.headline}`, each]));
+      const distinct = new Map(report.consumers.map((each) => [`${each.site.start} ${each.headline}`, each]));
       return [...distinct.values()].flatMap((consumer): CodeLens[] => {
         const { start } = rangeOf(consumer.site);
         const target: ShowBudgetArguments = [uri, start];

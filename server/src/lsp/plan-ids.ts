@@ -12,7 +12,9 @@ const Id = v.pipe(
 
 const handlerOf = (consumer: ConsumerReport): string => `${consumer.site.source.path} ${consumer.outline().name}`;
 
-const byHandler = perNode((report: Report) => groupBy(report.consumers, handlerOf));
+type Listing = Pick<Report, 'consumers'>;
+
+const byHandler = perNode((report: Listing) => groupBy(report.consumers, handlerOf));
 
 /** Consumers with one handler are told apart by their topics, and then by their order. */
 function twinOf(consumer: ConsumerReport, twins: readonly ConsumerReport[]): string {
@@ -20,7 +22,8 @@ function twinOf(consumer: ConsumerReport, twins: readonly ConsumerReport[]): str
   return `${topics} ${twins.filter((twin) => String(twin.topics) === topics).indexOf(consumer)}`;
 }
 
-export function planIdOf(report: Report, consumer: ConsumerReport, profile?: string): string {
+/** `report` need hold only the consumers of this one's file. */
+export function planIdOf(report: Listing, consumer: ConsumerReport, profile?: string): string {
   const handler = handlerOf(consumer);
   const twins = byHandler(report).get(handler) ?? [];
   return JSON.stringify({ handler, twin: twins.length > 1 ? twinOf(consumer, twins) : undefined, profile });

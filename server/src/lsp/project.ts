@@ -2,11 +2,12 @@ import type { Change } from '../budget/plan';
 import type { Assistant } from '../service/assist/assistant';
 import type { ProjectEnvironments } from '../service/environments/overview';
 import type { ConsumerReport, NamedCluster, Proposal, Report } from '../service/report';
-import { Service, type ServiceOptions } from '../service/service';
+import { type Pause, Service, type ServiceOptions } from '../service/service';
 import { diskHost } from '../workspace/disk';
 import type { Host } from '../workspace/host';
 import { folderOf } from '../workspace/paths';
 import type { Documents } from './documents';
+import { slices } from './pace';
 import { isWithin } from './roots';
 
 /** What the editor's settings choose to check with. */
@@ -19,6 +20,9 @@ export interface ProjectContext {
   onFailure: (path: string, error: unknown) => void;
 }
 
+/** With no more source files than this, a whole analysis is soon over. */
+const FEW_SOURCES = 500;
+
 const noReport: Report = { consumers: [], findings: [], skipped: [] };
 
 const hostOfOneFile = (file: string): Host => ({
@@ -29,9 +33,11 @@ const hostOfOneFile = (file: string): Host => ({
 
 /** The analysis of one folder, or of one file that has no project. It starts when first asked for a report. */
 export class Project {
+  hasReported = false;
   #service: Service | undefined;
   #choices: Choices = {};
-  #choicesAreStale = true;
+  /** Settles once the editor has given its settings. */
+  #chosen: Promise<void> | undefined;
 
   constructor(
     readonly root: string,
@@ -50,18 +56,32 @@ export class Project {
   }
 
   reconfigure(): void {
-    this.#choicesAreStale = true;
+    this.#chosen = undefined;
   }
 
-  async report(): Promise<Report> {
+  async report(pause: Pause): Promise<Report> {
+    const report = await this.#ask((service) => service.report(pause), noReport);
+    this.hasReported = true;
+    return report;
+  }
+
+  consumersIn(path: string): Promise<ConsumerReport[]> {
+    return this.#ask((service) => service.consumersIn(path, slices()), []);
+  }
+
+  isLarge(): boolean {
+    return (this.#service?.sourceCount() ?? 0) > FEW_SOURCES;
+  }
+
+  async #ask<T>(question: (service: Service) => Promise<T>, instead: T): Promise<T> {
     try {
-      if (this.#choicesAreStale) await this.#readChoices();
-      return await (this.#service ?? this.#start()).report();
+      await (this.#chosen ??= this.#readChoices());
+      return await question(this.#service ?? this.#start());
     } catch (error) {
       // Its state cannot be trusted now, so the next change starts afresh.
       this.#service = undefined;
       this.context.onFailure(this.root, error);
-      return noReport;
+      return instead;
     }
   }
 
@@ -89,7 +109,6 @@ export class Project {
   }
 
   async #readChoices(): Promise<void> {
-    this.#choicesAreStale = false;
     const choices = await this.context.choices(this.root);
     if (JSON.stringify(choices) !== JSON.stringify(this.#choices)) this.#service = undefined;
     this.#choices = choices;

@@ -57,7 +57,7 @@ const pathsOf = (folders: { uri: string }[]): string[] => folders.flatMap(({ uri
 function startSession(connection: Connection, params: InitializeParams, grammarFolder: string): void {
   const documents = new Documents(connection);
   const settings = new Settings(connection, params);
-  const workspace = new Workspace({
+  const workspace = new Workspace(connection, {
     documents,
     grammarFolder,
     choices: (root) => settings.choices(root),

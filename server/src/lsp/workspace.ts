@@ -1,15 +1,21 @@
-import { Emitter } from 'vscode-languageserver';
+import { setTimeout } from 'node:timers/promises';
+import { type CancellationToken, type Connection, Emitter } from 'vscode-languageserver';
 import type { Change } from '../budget/plan';
 import type { Assistant } from '../service/assist/assistant';
 import { faultsAmong, type ProjectEnvironments } from '../service/environments/overview';
 import { suggestsKafka } from '../service/files';
-import type { ConsumerReport, EnvironmentInfo, Finding, NamedCluster, Proposal, Report } from '../service/report';
+import type { ConsumerReport, EnvironmentInfo, NamedCluster, Proposal, Report } from '../service/report';
+import type { Pause } from '../service/service';
 import { groupBy } from '../text/group';
 import { compareLog, type LogComparison } from '../service/startup-log';
-import { siteKey } from '../text/source';
+import { merge } from './merge';
+import { giveWay, paced, unlessCancelled } from './pace';
 import { Project, type ProjectContext } from './project';
 import type { EnvironmentStatus } from './protocol';
 import { isWithin, loneRoot } from './roots';
+
+/** How long an analysis may take before the requests that can do without it stop waiting. */
+const PATIENCE_MS = 25;
 
 /** Every project that the editor shows, as one report. */
 export class Workspace {
@@ -21,10 +27,17 @@ export class Workspace {
   /** The next report may differ from the last. */
   readonly onChange = this.#changes.event;
   #isStale = true;
+  #edits = 0;
   #report: Promise<Report> = Promise.resolve(merge(new Map()));
+  /** When the analysis under way began. */
+  #busySince: number | undefined;
 
-  constructor(private readonly context: ProjectContext) {
+  constructor(
+    private readonly connection: Connection,
+    private readonly context: ProjectContext,
+  ) {
     context.documents.onEdited((path) => {
+      this.#edits++;
       this.#placeLoneFile(path);
       this.#tell((project) => project.edited(path));
     });
@@ -47,11 +60,25 @@ export class Workspace {
   }
 
   /** The report on the newest text. It keeps its identity until something changes. */
-  async report(): Promise<Report> {
-    const awaited = this.#latest();
-    const report = await awaited;
+  async report(token?: CancellationToken): Promise<Report> {
+    let awaited = this.#report;
+    const report = await unlessCancelled(token, () => (awaited = this.#latest()));
     // An edit that arrived meanwhile would make its ranges, and so its fixes, wrong.
-    return awaited === this.#latest() ? report : this.report();
+    return awaited === this.#latest() ? report : this.report(token);
+  }
+
+  /** The same, or none where the analysis of a large folder is taking long. */
+  async promptReport(token: CancellationToken): Promise<Report | undefined> {
+    if (this.#isSettled()) return this.report(token);
+    const patience = PATIENCE_MS - (this.#busySince === undefined ? 0 : performance.now() - this.#busySince);
+    if (patience > 0) await Promise.race([this.report(token), setTimeout(patience)]);
+    const isLong = !this.#isSettled() && [...this.#projects.values()].some((project) => project.isLarge());
+    return isLong ? undefined : this.report(token);
+  }
+
+  /** Those of the next report that are in one file. It waits for no other file's. */
+  consumersIn(path: string, token?: CancellationToken): Promise<ConsumerReport[]> {
+    return unlessCancelled(token, async () => (await this.#projectAround(path)?.consumersIn(path)) ?? []);
   }
 
   async clusters(): Promise<NamedCluster[]> {
@@ -106,10 +133,14 @@ export class Workspace {
     return [...this.#projects.values()].flatMap((project) => project.propose(consumer, change, profile) ?? [])[0];
   }
 
-  /** That of the innermost project around a file. */
   assistantFor(path: string): Assistant | undefined {
+    return this.#projectAround(path)?.assistant();
+  }
+
+  /** The innermost. */
+  #projectAround(path: string): Project | undefined {
     const [root] = [...this.#roots()].filter((each) => isWithin(each, path)).sort((a, b) => b.length - a.length);
-    return root === undefined ? undefined : this.#projectAt(root).assistant();
+    return root === undefined ? undefined : this.#projectAt(root);
   }
 
   #roots(): Set<string> {
@@ -122,9 +153,17 @@ export class Workspace {
     return project;
   }
 
+  #isSettled(): boolean {
+    return !this.#isStale && this.#busySince === undefined;
+  }
+
+  /** One analysis runs at a time, and goes on until no change is left. */
   #latest(): Promise<Report> {
-    if (this.#isStale) this.#report = this.#report.then(() => this.#analyse());
-    this.#isStale = false;
+    if (this.#isStale && this.#busySince === undefined) {
+      this.#busySince = performance.now();
+      const isFirst = [...this.#roots()].some((root) => !this.#projectAt(root).hasReported);
+      this.#report = paced(this.connection, { isFirst, edits: () => this.#edits }, (pause) => this.#analyse(pause));
+    }
     return this.#report;
   }
 
@@ -146,33 +185,18 @@ export class Workspace {
     this.#changes.fire();
   }
 
-  async #analyse(): Promise<Report> {
-    const roots = this.#roots();
-    for (const root of this.#projects.keys()) if (!roots.has(root)) this.#projects.delete(root);
+  async #analyse(pause: Pause): Promise<Report> {
     const reports = new Map<string, Report>();
-    for (const root of roots) reports.set(root, await this.#projectAt(root).report());
+    // What was sent along with an edit, such as a request for completion, goes first.
+    await giveWay();
+    while (this.#isStale) {
+      this.#isStale = false;
+      reports.clear();
+      const roots = this.#roots();
+      for (const root of this.#projects.keys()) if (!roots.has(root)) this.#projects.delete(root);
+      for (const root of roots) reports.set(root, await this.#projectAt(root).report(pause));
+    }
+    this.#busySince = undefined;
     return merge(reports);
   }
-}
-
-/** Where folders nest, a consumer belongs to the innermost, whose settings apply to it. */
-function merge(reports: Map<string, Report>): Report {
-  const roots = [...reports.keys()];
-  const keyOf = (finding: Finding): string => `${finding.rule} ${siteKey(finding.site)}`;
-  let merged: Report = { consumers: [], findings: [], skipped: [] };
-  for (const [root, { consumers, findings, skipped }] of reports) {
-    const inner = roots.filter((other) => other !== root && isWithin(root, other));
-    const owns = (path: string): boolean => !inner.some((other) => isWithin(other, path));
-    // Consumers of two folders may reach the same call.
-    const reported = new Set(merged.findings.map(keyOf));
-    const isNews = (finding: Finding): boolean =>
-      !reported.has(keyOf(finding)) &&
-      (finding.consumers.length > 0 ? finding.consumers : [finding]).some(({ site }) => owns(site.source.path));
-    merged = {
-      consumers: merged.consumers.concat(consumers.filter(({ site }) => owns(site.source.path))),
-      findings: merged.findings.concat(findings.filter(isNews)),
-      skipped: merged.skipped.concat(skipped.filter(({ path }) => owns(path))),
-    };
-  }
-  return merged;
 }

@@ -120,6 +120,16 @@ export class Analysis {
   /** The source files that may hold a consumer or a `pollwise` comment. */
   readonly candidates = trackedValue(() => this.workspace.index(CODE, interestOf)('parse'), sameItems);
 
+  /** Reads what `candidates` needs, a file at a time. */
+  scanning(): Iterable<string> {
+    return this.workspace.scanning(CODE, interestOf);
+  }
+
+  /** By its own text alone. */
+  mayHoldConsumer(path: string): boolean {
+    return clientsFor(path, this.workspace.source(path)?.text ?? '').length > 0;
+  }
+
   readonly checked = (): Checked[] => this.candidates().flatMap((path) => this.file(path).checked);
 
   /** Every consumer, under each of its profiles. */

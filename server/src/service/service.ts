@@ -15,6 +15,9 @@ import { tryChange } from './trial';
 
 export type { ServiceOptions };
 
+/** Awaited between two pieces of work, with the share of the consumers' files that is done, once those are known. */
+export type Pause = (share?: number) => Promise<void>;
+
 function clustersOf(variants: Consumer[]): NamedCluster[] {
   const named = variants.flatMap(({ addresses, group, profile }) =>
     clustersIn(addresses).map((bootstrapServers) => ({
@@ -34,6 +37,8 @@ export class Service {
   readonly #analysis: Analysis;
   readonly #report: () => Report;
   readonly #unsaved = new Map<string, string>();
+  #changes = 0;
+  #isScanned = false;
 
   constructor(options: ServiceOptions) {
     this.#analysis = new Analysis(options);
@@ -53,6 +58,7 @@ export class Service {
     if (text === undefined) this.#unsaved.delete(path);
     else this.#unsaved.set(path, text);
     this.#analysis.named.setText(path, text);
+    this.#changes++;
   }
 
   /** A file or folder was created, changed or deleted on disk. */
@@ -63,6 +69,7 @@ export class Service {
 
   changedOutside(path: string): void {
     this.#analysis.named.changed(path);
+    this.#changes++;
   }
 
   sourceCount(): number {
@@ -74,9 +81,35 @@ export class Service {
     return this.#analysis.prepare();
   }
 
-  async report(): Promise<Report> {
+  /** With a `pause`, it works a file at a time, and takes in the changes that arrive meanwhile. */
+  async report(pause?: Pause): Promise<Report> {
+    for (let seen = -1; pause && seen !== this.#changes;) {
+      seen = this.#changes;
+      await this.#scan(pause);
+      const paths = this.#analysis.candidates();
+      await this.prepare();
+      for (const [done, path] of paths.entries()) {
+        this.#analysis.file(path);
+        await pause((done + 1) / paths.length);
+      }
+    }
     await this.prepare();
     return this.#report();
+  }
+
+  /** Those of the next report that are in one file, found without analysing any other's. */
+  async consumersIn(path: string, pause: Pause): Promise<ConsumerReport[]> {
+    if (!this.#analysis.mayHoldConsumer(path)) return [];
+    await this.#scan(pause);
+    await this.prepare();
+    const isChecked = this.#analysis.candidates().includes(path);
+    return isChecked ? this.#analysis.file(path).checked.map(({ report }) => report) : [];
+  }
+
+  async #scan(pause: Pause): Promise<void> {
+    if (this.#isScanned) return;
+    for (const _ of this.#analysis.scanning()) await pause();
+    this.#isScanned = true;
   }
 
   /** pollwise.yaml, which is empty where there is none, and what is wrong in it. */

@@ -36,6 +36,14 @@ export class Search {
 
   readonly index = tracked((keysOf: KeysOf): Index => this.#invert((path) => this.#files.keysIn(path, keysOf)));
 
+  /** Does the reading for an index a file at a time, for a caller that has other things to do between. */
+  *scanning(keysOf: KeysOf): Generator<string> {
+    for (const path of this.members()) {
+      this.#files.keysIn(path, keysOf);
+      yield path;
+    }
+  }
+
   readonly mentioning = (word: string): readonly string[] => this.#mentions(word)();
 
   /** The outer cell holds the index, so that whatever depends on the answer keeps the index alive. */

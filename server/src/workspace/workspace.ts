@@ -92,6 +92,11 @@ export class Workspace {
     return this.#search(scope).index(keysOf);
   }
 
+  /** The same index's reading, a file at a time. */
+  scanning(scope: Scope, keysOf: KeysOf): Iterable<string> {
+    return this.#search(scope).scanning(keysOf);
+  }
+
   /** The files asked for so far that cannot be read. Ask after the look-ups that it should cover. */
   skipped(): readonly Skipped[] {
     return this.#skippedAfter(this.#files.failuresMet);

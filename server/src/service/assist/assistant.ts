@@ -21,7 +21,7 @@ import { exists, factsOf, nameOf, suggestionsFor } from './wording';
 const distinct = (sites: Site[]): Site[] => [...new Map(sites.map((site) => [siteKey(site), site])).values()];
 
 /**
- * Helps with the settings in a file. All but `suggest` follow a report.
+ * Helps with the settings in a file. All but `suggest` and `explainEarly` follow a report.
  * `leavesBoots` is set where Spring's own tools complete and describe the keys that Boot binds.
  */
 export class Assistant {
@@ -44,14 +44,26 @@ export class Assistant {
   explain(source: Source, offset: number, leavesBoots: boolean): Explanation | undefined {
     const all = this.#writtenIn(source);
     const found = settingAt(all, offset);
-    if (!found) return undefined;
-    const { written, site } = found;
+    return (
+      found && {
+        ...this.#describe(found, leavesBoots),
+        ...tabulate(found.written, this.#standings(found.written, all)),
+      }
+    );
+  }
+
+  /** What the file's own text tells. */
+  explainEarly(source: Source, offset: number, leavesBoots: boolean): Explanation | undefined {
+    const found = settingAt(this.#dialectOf(source)?.written(source) ?? [], offset);
+    return found && { ...this.#describe(found, leavesBoots), inForce: [], overrides: [], isEarly: true };
+  }
+
+  #describe({ written, site }: Found, leavesBoots: boolean): Omit<Explanation, 'inForce' | 'overrides'> {
     return {
       site,
       name: nameOf(written),
       meaning: leavesBoots && written.reader === 'boot' ? undefined : meaningOf(written.spec),
-      facts: factsOf(written, this.#versions(source)),
-      ...tabulate(written, this.#standings(written, all)),
+      facts: factsOf(written, this.#versions(site.source)),
     };
   }
 
@@ -116,8 +128,13 @@ export class Assistant {
   }
 }
 
+interface Found {
+  written: Written;
+  site: Site;
+}
+
 /** In code, a value that is more than a literal has hovers and references of its own. */
-function settingAt(all: readonly Written[], offset: number): { written: Written; site: Site } | undefined {
+function settingAt(all: readonly Written[], offset: number): Found | undefined {
   for (const written of all) {
     const { keySite, value } = written;
     if (touches(keySite, offset)) return { written, site: keySite };

@@ -18,6 +18,8 @@ export interface Explanation {
   inForce: { value: string; origin: Place; overridesThis: boolean; readers: Place[] }[];
   /** What it wins over, each as a value and its place. */
   overrides: Place[];
+  /** It was asked for ahead of a report, so what is in force is not known. */
+  isEarly?: true;
 }
 
 export interface Suggestion {
