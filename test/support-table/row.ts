@@ -34,9 +34,8 @@ const OF_COMMENTS = ['invalid-directive', 'unused-ignore'];
 
 /** The same project serves every client: one whose batch takes 2 s, deployed with 1 s to stop. */
 async function deployedTooBriefly(files: Files): Promise<Files> {
-  const [{ client, groupId, batchSize }] = (await checkAll(files)).consumers;
-  // Quarkus polls on another thread, and hands over one record.
-  const records = client === 'quarkus' ? 1 : (batchSize ?? 1);
+  const [{ groupId, headline }] = (await checkAll(files)).consumers;
+  const records = Number(/(\d+) records in/.exec(headline)?.[1] ?? 1);
   const settings = `latency: { groups: { "${groupId}": ${2000 / records}ms } }`;
   return { ...files, ...deployed({ pod: 'terminationGracePeriodSeconds: 1', settings }) };
 }
