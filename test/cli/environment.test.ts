@@ -29,3 +29,9 @@ test.each([
   expect([status, stdout, stderr]).toEqual([2, '', expect.stringContaining(message)]);
   expect(readFileSync(`${folder}/pollwise.yaml`, 'utf8')).toBe(SETTINGS);
 });
+
+test('a ConfigMap that the environment lacks is named', () => {
+  const folder = folderWith({ ...service(), 'k8s/a.yaml': deployment('envFrom: [configMapRef: { name: tuning }]') });
+  const { status, stderr } = pollwise(folder, 'check', '--environment', 'k8s');
+  expect([status, stderr]).toEqual([0, expect.stringContaining('k8s/a.yaml refers to "tuning"')]);
+});

@@ -3,6 +3,7 @@ import { faultsAmong } from '../service/environments/overview';
 import { type Report, type Severity, SEVERITY_RANK } from '../service/report';
 import { Service } from '../service/service';
 import { messageOf } from '../text/errors';
+import { textOf } from '../text/source';
 import { Baseline } from './baseline';
 import { tuneFor } from './engine';
 import { type AppliedFix, fixAll } from './fix';
@@ -56,6 +57,10 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
       fixed.push(...(await fixAll({ report, changed, warn }, options.unsafe ? ['safe', 'unsafe'] : ['safe'])));
     }
     reports.push(await report());
+    for (const site of service.environments.unread())
+      warn(
+        `${shownPath(site.source.path)} refers to "${textOf(site)}", which is not among the environment's files, so what it could override is assumed`,
+      );
     if (unknownProfiles.size > 0) for (const profile of service.knownProfiles()) unknownProfiles.delete(profile);
   }
   for (const profile of unknownProfiles) warn(`no file has settings for the profile "${profile}"`);
