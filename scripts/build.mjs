@@ -16,7 +16,7 @@ const require = createRequire(import.meta.url);
 const commandsApart = {
   name: 'commands-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/lag-command$/ }, ({ importer, path: name }) =>
+    bundler.onResolve({ filter: /^\.\/(commands|lag-command)$/ }, ({ importer, path: name }) =>
       importer === path.join(root, 'server/src/cli/main.ts') ? { path: `${name}.js`, external: true } : undefined,
     );
   },
@@ -40,7 +40,7 @@ const connectionPartsApart = {
 
 mkdirSync(dist, { recursive: true });
 // V8 tells one text's bytecode from another's only by the text's length, so none must outlast a build that fails.
-rmSync(path.join(dist, 'commands.bytecode'), { force: true });
+rmSync(path.join(dist, 'check.bytecode'), { force: true });
 for (const file of grammarFiles) copyFileSync(path.join(root, file), path.join(dist, path.basename(file)));
 writeFileSync(path.join(dist, 'patterns.code-snippets'), JSON.stringify(snippets()));
 
@@ -63,6 +63,7 @@ const bundle = (options) =>
 const forNode = bundle({
   entryPoints: {
     cli: 'server/src/cli/main.ts',
+    check: 'server/src/cli/check.ts',
     commands: 'server/src/cli/commands.ts',
     'lag-command': 'server/src/cli/lag-command.ts',
     lag: 'server/src/lag/process.ts',
@@ -112,7 +113,7 @@ const bundled = [latencyWorker, ...(await Promise.all([forNode, forWebviews]))]
   .flatMap(({ inputs }) => Object.keys(inputs));
 writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices([...bundled, ...grammarFiles]));
 
-writeBytecode(path.join(dist, 'commands.js'));
+writeBytecode(path.join(dist, 'check.js'));
 
 const schema = await require(path.join(dist, 'commands.js')).schema();
 writeFileSync(path.join(dist, 'pollwise.schema.json'), JSON.stringify(schema, null, 2));

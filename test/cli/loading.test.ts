@@ -11,8 +11,8 @@ const node = (args: string[], input?: string) => spawnSync(process.execPath, arg
 
 test('the Node that made the bytecode accepts it', () => {
   const script = `new vm.Script(fs.readFileSync(0, 'utf8'), { cachedData: fs.readFileSync(process.argv[1]) })`;
-  const text = Module.wrap(readFileSync(path.join(dist, 'commands.js'), 'latin1'));
-  const { stdout } = node(['-p', `${script}.cachedDataRejected`, path.join(dist, 'commands.bytecode')], text);
+  const text = Module.wrap(readFileSync(path.join(dist, 'check.js'), 'latin1'));
+  const { stdout } = node(['-p', `${script}.cachedDataRejected`, path.join(dist, 'check.bytecode')], text);
   expect(stdout.trim()).toBe('false');
 });
 
@@ -24,9 +24,11 @@ test('a Node that refuses it gives the same report', () => {
 });
 
 test('a workspace without Kafka needs no grammar and no Kafka client', () => {
-  const bundles = ['cli.js', 'commands.js'].map((name) => [name, readFileSync(path.join(dist, name))]);
+  const bundles = ['cli.js', 'check.js'].map((name) => [name, readFileSync(path.join(dist, name))]);
   const bare = path.join(folderWith(Object.fromEntries(bundles)), 'cli.js');
   const plain = folderWith({ 'pom.xml': '<project/>', 'src/main/java/A.java': 'class A {}', 'a.py': 'print(1)' });
   expect(node([bare, 'check', plain])).toMatchObject({ status: 0, stderr: '' });
   expect(node([bare, 'check', example])).toMatchObject({ status: 2, stderr: expect.stringContaining('.wasm') });
+  const { sources } = JSON.parse(readFileSync(path.join(dist, 'check.js.map'), 'utf8')) as { sources: string[] };
+  expect(sources.filter((source) => source.includes('node_modules/kafkajs/'))).toEqual([]);
 });

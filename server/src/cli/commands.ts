@@ -1,15 +1,9 @@
-// The entry of the second bundle. A command's modules are evaluated only when it runs.
-import type { CheckOptions } from './check';
+// The entry of the bundle that has all commands but `check` and `lag`. A command's modules are evaluated only when it runs.
 import type { LatencyOptions } from './latency';
 import type { MeteredOptions } from './metered';
 import type { CompareOptions } from './compare';
 
 const grammarFolder = __dirname;
-
-export async function check(paths: string[], options: CheckOptions): Promise<number> {
-  const { runCheck } = await import('./check');
-  return runCheck(paths, options, grammarFolder);
-}
 
 export async function latency(paths: string[], options: LatencyOptions): Promise<number> {
   const { runLatency } = await import('./latency');

@@ -3,15 +3,12 @@ import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import type { BudgetOptions } from './budget';
 import type { CheckOptions } from './check';
-import type * as Commands from './commands';
 import type { CompareOptions } from './compare';
 import type { LagOptions } from './lag/options';
 import type { LatencyOptions } from './latency';
 import type { MeteredOptions } from './metered';
 import { ExitStatus, isRefusal, refusal } from './status';
 import { printableLines } from './terminal';
-
-const commands = async (): Promise<typeof Commands> => (await import('./compiled')).loadCommands();
 
 const BROKER_OPTIONS = ['bootstrapServer', 'commandConfig', 'addressMap'];
 
@@ -45,7 +42,8 @@ program
   .action(async (paths: string[], options: CheckOptions) => {
     if (options.updateBaseline && !options.baseline) throw refusal('--update-baseline needs --baseline');
     if (options.unsafe && !options.fix) throw refusal('--unsafe needs --fix');
-    process.exitCode = await (await commands()).check(paths.length > 0 ? paths : ['.'], options);
+    const { loadCheck } = await import('./compiled');
+    process.exitCode = await loadCheck().runCheck(paths.length > 0 ? paths : ['.'], options, __dirname);
   });
 
 program
@@ -57,7 +55,8 @@ program
   .option('--environment <E>', 'compare in this environment')
   .addHelpText('after', '\nExit status: 0 they agree, 1 they differ, 2 could not run.')
   .action(async (log: string, paths: string[], options: CompareOptions) => {
-    process.exitCode = await (await commands()).compare(log, paths.length > 0 ? paths : ['.'], options);
+    const { compare } = await import('./commands');
+    process.exitCode = await compare(log, paths.length > 0 ? paths : ['.'], options);
   });
 
 program
@@ -113,7 +112,8 @@ const latencyCommand = consumersCommand('latency')
   .addOption(new Option('--format <FORMAT>', 'how to print them').choices(['text', 'json']).default('text'))
   .addHelpText('after', '\nExit status: 0 measured, 2 could not, and nothing was written. `check` judges the figures.')
   .action(async (paths: string[], options: LatencyOptions) => {
-    process.exitCode = await (await commands()).latency(paths.length > 0 ? paths : ['.'], options);
+    const { latency } = await import('./commands');
+    process.exitCode = await latency(paths.length > 0 ? paths : ['.'], options);
   });
 
 for (const command of [lagCommand, latencyCommand]) {
@@ -128,7 +128,8 @@ for (const command of [lagCommand, latencyCommand]) {
 consumersCommand('alerts')
   .description("print Prometheus alert rules, with each consumer's own numbers")
   .action(async (paths: string[], options: MeteredOptions) => {
-    process.exitCode = await (await commands()).alerts(paths.length > 0 ? paths : ['.'], options);
+    const { alerts } = await import('./commands');
+    process.exitCode = await alerts(paths.length > 0 ? paths : ['.'], options);
   });
 
 program
@@ -136,7 +137,8 @@ program
   .description("print a rule's page, or list the rules")
   .argument('[RULE]', 'the name of a rule')
   .action(async (rule: string | undefined) => {
-    await (await commands()).explain(rule);
+    const { explain } = await import('./commands');
+    await explain(rule);
   });
 
 program
@@ -149,7 +151,7 @@ program
   .action(async ({ stdio, nodeIpc }: { stdio?: true; nodeIpc?: true }) => {
     if (!stdio && !nodeIpc) throw refusal('lsp needs --stdio');
     // An editor's watch on its own process would keep a server that failed to start alive and silent.
-    await commands()
+    await import('./commands')
       .then(({ lsp }) => lsp())
       .catch((error: unknown) => {
         process.stderr.write(printableLines(`error: ${explanation(error)}\n`));
