@@ -16,11 +16,13 @@ const atOnce = (source: Source) => lowerJava(grammars.parse('java', source), sou
 
 const LEFT_OUT = ['source', 'owner', 'outer', 'deferred'];
 
-function plain(value: any): unknown {
+function plain(value: unknown): unknown {
   if (Array.isArray(value) || value instanceof Map) return [...value].map(plain);
   if (typeof value !== 'object' || value === null) return value;
-  const keys = [...Object.keys(value), ...(value.deferred ? ['body'] : [])].filter((key) => !LEFT_OUT.includes(key));
-  return Object.fromEntries(keys.map((key) => [key, plain(value[key])]));
+  const keys = [...Object.keys(value), ...('deferred' in value ? ['body'] : [])].filter(
+    (key) => !LEFT_OUT.includes(key),
+  );
+  return Object.fromEntries(keys.map((key) => [key, plain(Reflect.get(value, key))]));
 }
 
 const formOf = (unit: Unit) => plain([unit.namespace, unit.imports, unit.comments, unit.types, typesOf(unit).length]);

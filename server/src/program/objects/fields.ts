@@ -51,7 +51,7 @@ const fieldsAssignedBy = perNode((method: FunctionDecl): Map<string, boolean> =>
 });
 
 const assignersOf = perNode((type: TypeDecl) =>
-  perKey((name: string): FunctionDecl[] =>
+  perKey((name): FunctionDecl[] =>
     type.methods.filter(
       (fn) => !fn.synthetic && fn.deferred?.mayAssign(name) !== false && fieldsAssignedBy(fn).has(name),
     ),
