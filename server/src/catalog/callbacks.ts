@@ -1,3 +1,4 @@
+import { JVM_WRAPPERS } from './jvm-wrappers';
 import type { AnnotationEntry, CallbackEntry, RetryModel } from './model';
 
 const JUC = 'java.util.concurrent';
@@ -71,6 +72,7 @@ export const CALLBACKS: readonly CallbackEntry[] = [
     types: [/^org\.jetbrains\.exposed\./],
     methods: ['transaction', 'newSuspendedTransaction', 'suspendTransaction'],
   },
+  ...JVM_WRAPPERS,
   { runs: 'here', passesReceiver: true, types: ['pg-promise'], methods: ['task'] },
   { runs: 'decorates', transaction: true, types: ['better-sqlite3'], methods: ['transaction'] },
   { runs: 'here', transaction: true, types: ['mongodb', 'mongoose'], methods: ['withTransaction', 'transaction'] },

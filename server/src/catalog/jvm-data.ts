@@ -12,6 +12,7 @@ import {
   UPDATE,
   UPDATE_DOCUMENT,
 } from './database';
+import { JVM_STORES } from './jvm-stores';
 import type { EffectEntry } from './model';
 
 const JDBC = 'org.springframework.jdbc.core';
@@ -179,4 +180,4 @@ const REDIS = [
   ),
 ];
 
-export const JVM_DATA: readonly EffectEntry[] = [...SQL_CLIENTS, ...OBJECT_MAPPERS, ...MONGO, ...REDIS];
+export const JVM_DATA: readonly EffectEntry[] = [...SQL_CLIENTS, ...OBJECT_MAPPERS, ...MONGO, ...REDIS, ...JVM_STORES];

@@ -1,3 +1,4 @@
+import { BOUNDED, JVM_SERVICES } from './jvm-services';
 import { JVM_SPRING_HTTP } from './jvm-spring-http';
 import type { EffectEntry, TimeoutModel } from './model';
 
@@ -10,9 +11,6 @@ const APACHE_CARRIERS = [
   ...['setDefaultRequestConfig', 'setConfig', 'setRequestConfig', 'copy', 'createMinimal'],
   ...['setConnectionManager', 'setDefaultSocketConfig', 'setDefaultConnectionConfig', 'setConnectionConfigResolver'],
 ];
-
-/** The library gives up by itself, after a time that depends on its retries. */
-const BOUNDED: TimeoutModel = { perCall: true, defaultMs: 'bounded' };
 
 /** A client's `connectTimeout` does not bound the wait for an answer. */
 const JDK_REQUEST: TimeoutModel = {
@@ -49,6 +47,7 @@ const SEARCH_CLIENTS =
 
 export const JVM_REMOTE: readonly EffectEntry[] = [
   ...JVM_SPRING_HTTP,
+  ...JVM_SERVICES,
   // The limit is its engine's: CIO, OkHttp and Apache each have one.
   {
     kind: 'remote',

@@ -5,7 +5,7 @@ import { perRun } from '../../program/interpreter/run';
 import { sharedInstance } from '../../program/objects/instances';
 import { copyFields } from '../../program/objects/mappers';
 import { throughProxy } from '../../program/objects/proxies';
-import { objectOf } from '../../program/objects/typed';
+import { objectOf, typed } from '../../program/objects/typed';
 import { resolveType, typeScope } from '../../program/objects/types';
 import { type LibraryCall, stringOf, unknown, type Value } from '../../program/values';
 import { typesOf } from '../../program/walk';
@@ -14,7 +14,7 @@ import { annotated } from './annotations';
 import { isActive } from './beans';
 import type { Environment } from './environment';
 
-/** What Spring does for a handler: it delivers its events, and copies its objects. */
+/** What Spring does for a handler: it finds its beans, delivers its events, and copies its objects. */
 
 const PUBLISHERS = [/^org\.springframework\.context\.(ApplicationEventPublisher|\w*ApplicationContext)$/];
 
@@ -52,10 +52,23 @@ function publish(call: LibraryCall, given: Value, environment: Environment): Val
   return unknown();
 }
 
+const BEAN_SOURCES = [
+  /^org\.springframework\.[\w.]+\.\w*(ApplicationContext|BeanFactory)$/,
+  'cn.hutool.extra.spring.SpringUtil',
+];
+
+/** `getBean(Ledger.class)`, or the same after a name. */
+function beanAskedFor({ args, scope }: LibraryCall): Value | undefined {
+  const wanted = args.find((arg) => arg.kind === 'type')?.type;
+  const qualifiers = args.flatMap((arg) => stringOf(arg) ?? []);
+  return wanted && typed({ ...unknown(), qualifiers }, { name: wanted.name, args: [] }, typeScope(scope.run, wanted));
+}
+
 export function callOnService(call: LibraryCall, environment: Environment): Value | undefined {
   const { receiver, name, scope } = call;
   const [first, second, ...rest] = call.args;
   if (!scope.run.steps || !first) return undefined;
+  if (name === 'getBean' && isOfType(receiver.routes, BEAN_SOURCES)) return beanAskedFor(call);
   if (name === 'publishEvent' && isOfType(receiver.routes, PUBLISHERS)) return publish(call, first, environment);
   if (name !== 'copyProperties' || !isOfType(receiver.routes, ['org.springframework.beans.BeanUtils']))
     return undefined;

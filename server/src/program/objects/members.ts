@@ -156,8 +156,14 @@ export function callOnObject(
 function isOptionalCall(value: Known, name: string, args: Value[], at: CallSite): boolean {
   if (value.kind !== 'unknown' || !value.type || !at.scope.language.classScoped) return false;
   if (OPTIONAL_METHODS.has(name)) return true;
-  const content = value.marks.lookup && /^(isEmpty|get|map|filter)$/.test(name) ? objectOf(value) : undefined;
-  return content?.kind === 'instance' && !findMethod(content, name, args, at);
+  const mayBeOptional = value.marks.lookup
+    ? /^(isEmpty|get|map|filter)$/.test(name)
+    : !value.marks.record && name === 'get' && args.length === 0;
+  if (!mayBeOptional) return false;
+  const content = objectOf(value);
+  return (content.kind === 'choice' && !value.marks.lookup ? content.options : [content]).every(
+    (each) => each.kind === 'instance' && !findMethod(each, name, args, at),
+  );
 }
 
 /** `indexing` marks `value[key]`, which never runs a method of the project's. */

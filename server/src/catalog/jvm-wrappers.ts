@@ -1,0 +1,35 @@
+import type { CallbackEntry } from './model';
+
+/** JVM libraries that run a function on the caller's thread, and let its failure through. */
+
+const around = (type: string | RegExp, methods: CallbackEntry['methods']): CallbackEntry => ({
+  runs: 'here',
+  types: [type],
+  methods,
+});
+
+const JDBI = /^org\.jdbi\.v3\.core\.(Jdbi|Handle)$/;
+const KOTLIQUERY = /^kotliquery\b/;
+
+export const JVM_WRAPPERS: readonly CallbackEntry[] = [
+  around(/^io\.prometheus\./, ['time', 'timeChecked']),
+  around(/^(com\.codahale|io\.dropwizard|org\.eclipse\.microprofile)\.metrics5?\./, ['time', 'timeSupplier']),
+  around(/^io\.micrometer\./, ['observeChecked', 'scoped']),
+  { ...around(JDBI, ['useHandle', 'withHandle']), passesReceiver: true },
+  { ...around(JDBI, ['useTransaction', 'inTransaction']), passesReceiver: true, transaction: true },
+  { ...around(KOTLIQUERY, ['using']), passesReceiver: true },
+  { ...around(KOTLIQUERY, ['transaction']), passesReceiver: true, transaction: true },
+  { ...around('io.quarkus.narayana.jta.QuarkusTransaction', ['run', 'call']), transaction: true },
+  around(/^arrow\.core\.(raise|continuations)$/, ['either']),
+  {
+    ...around(/^(dev|net\.jodah)\.failsafe\.Failsafe(Executor)?$/, ['run', 'get']),
+    retry: {
+      attempts: ['withMaxAttempts'],
+      retries: ['withMaxRetries'],
+      delay: ['withDelay', 'withBackoff'],
+      multiplier: [],
+      maxDelay: [],
+      defaults: { attempts: 3, delayMs: 0, multiplier: 1 },
+    },
+  },
+];
