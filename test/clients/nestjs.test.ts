@@ -136,7 +136,7 @@ describe('which handlers are Kafka’s', () => {
       1,
     ],
     ['an event beside TCP', started(hybrid(kafkaTransport(), TCP)), 1],
-    ['a request beside TCP', started(hybrid(kafkaTransport(), TCP), { head: "@MessagePattern('a')" }), 0],
+    ['a request beside TCP', started(hybrid(kafkaTransport(), TCP), { head: "@MessagePattern('a')" }), 1],
     ['behind a decorator', wrapped('EventPattern(topic)'), 1],
     ['behind composed decorators', wrapped("require('@nestjs/common').applyDecorators(MessagePattern(topic))"), 1],
     ['behind a decorator that applies it', wrapped('(a, b, c) => { EventPattern(topic)(a, b, c); }'), 1],

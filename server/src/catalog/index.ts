@@ -10,6 +10,7 @@ import { CONSUMER_CALLS, CONSUMER_CONFIG_TYPES } from './kafka';
 import { MESSAGES } from './messages';
 import { IRREGULAR_CONSTANTS } from './settings/java';
 import type { CallPattern } from './model';
+import { NODE_CALLBACKS } from './node-callbacks';
 import { NODE_DATA } from './node-data';
 import { NODE_KAFKA } from './node-kafka';
 import { NODE_REMOTE } from './node-remote';
@@ -85,7 +86,13 @@ export const findEffect = finder(EFFECTS);
 
 export const findSignal = finder(SIGNALS);
 
-export const findCallback = finder([...CALLBACKS, ...GO_CALLBACKS, ...PYTHON_CALLBACKS, ...DOTNET_CALLBACKS]);
+export const findCallback = finder([
+  ...CALLBACKS,
+  ...NODE_CALLBACKS,
+  ...GO_CALLBACKS,
+  ...PYTHON_CALLBACKS,
+  ...DOTNET_CALLBACKS,
+]);
 
 /** Whether its operators run on a thread of the library's choosing. */
 export const isReactive = (routes: readonly Route[]): boolean => isOfType(routes, REACTIVE_TYPES);

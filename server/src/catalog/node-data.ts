@@ -122,6 +122,49 @@ const OTHER_STORES = [
   ),
   ...database({ library: 'Cassandra', types: ['cassandra-driver'], async: true }, [['execute', 'batch'], CLAIM]),
   ...database({ library: 'BullMQ', types: ['bullmq', 'bull'], async: true }, [['add', 'addBulk'], CLAIM]),
+  ...database(
+    { library: 'ClickHouse', types: [/^@clickhouse\/client/], async: true },
+    [['insert', 'command', 'exec'], CLAIM],
+    [['query'], READ],
+  ),
+  ...database(
+    { library: 'ClickHouse', types: ['clickhouse'], async: true },
+    [['toPromise'], CLAIM, { via: ['insert'] }],
+    [['toPromise'], READ],
+  ),
+  ...database(
+    {
+      library: 'Elasticsearch',
+      types: [/^@elastic\/elasticsearch/, '@opensearch-project/opensearch', '@nestjs/elasticsearch', 'elasticsearch'],
+      async: true,
+      notVia: ['indices'],
+    },
+    [['index', 'create', 'update', 'delete', 'bulk', 'updateByQuery', 'deleteByQuery'], CLAIM],
+    [['search', 'get', 'mget', 'exists', 'count'], READ],
+  ),
+  ...database(
+    { library: 'DynamoDB', types: ['@aws-sdk/client-dynamodb', '@aws-sdk/lib-dynamodb'], async: true },
+    [/^(send|(put|update|delete)(Item)?|(batch|transact)Write(Items?)?)$/, CLAIM],
+    [/^(get(Item)?|query|scan)$/, READ],
+  ),
+  ...database({ library: 'S3', types: ['@aws-sdk/client-s3', 'minio'], async: true }, [
+    ['send', 'putObject', 'fPutObject'],
+    CLAIM,
+  ]),
+  ...database({ library: 'InfluxDB', types: ['influx'], async: true }, [['writePoints', 'writeMeasurement'], CLAIM]),
+  ...database({ library: 'Neo4j', types: ['neo4j-driver'], async: true }, [['run', 'executeQuery'], CLAIM]),
+  ...database({ library: 'Couchbase', types: ['couchbase'], async: true }, [
+    ['insert', 'upsert', 'replace', 'remove'],
+    CLAIM,
+  ]),
+  ...database({ library: 'BigQuery', types: ['@google-cloud/bigquery'], async: true }, [['insert'], CLAIM]),
+  ...database({ library: 'SQL Server', types: ['mssql'], async: true }, [['query', 'execute', 'bulk'], CLAIM]),
+  ...database({ library: 'Oracle', types: ['oracledb'], async: true }, [['execute', 'executeMany'], CLAIM]),
+  ...database(
+    { library: 'MikroORM', types: [/^@mikro-orm\//], async: true },
+    [/^(flush|\w+AndFlush|native(Update|Delete)|(insert|upsert)(Many)?)$/, CLAIM],
+    [/^(find|count$)/, READ],
+  ),
 ];
 
 const REDIS = database(

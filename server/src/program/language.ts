@@ -2,6 +2,7 @@ import type { Edit } from '../text/edit';
 import type { Site, Source } from '../text/source';
 import type { Ecosystem } from '../workspace/modules';
 import type { Annotation, CallExpr, Catch, ExprOf, FunctionDecl, Stmt, StmtOf, TypeDecl, Unit } from './form';
+import type { Run } from './interpreter/run';
 import type { Program } from './program';
 import type { CallSite, FunctionValue, Known, Library, Value } from './values';
 
@@ -34,6 +35,8 @@ export interface Language {
   bareNames?: BareNames;
   /** What runs in place of an annotated function, where annotations are functions that wrap it. */
   decorate?(target: FunctionValue, at: CallSite): Value | undefined;
+  /** Calls a function with each of those that it decorates, as loading their files does. */
+  applyAsDecorator?(run: Run, fn: FunctionDecl): void;
   /** Whether a function's result is the polled record in a type of the project's own. */
   wrapsRecord?(result: Value): boolean;
   /** The calls that give a function of this name to a thread, along with its arguments. */

@@ -42,6 +42,33 @@ const ALL = [
     { library: 'ClickHouse', types: packages('clickhouse_driver', 'clickhouse_connect'), notVia: ['get_async_client'] },
     [['execute', 'command', 'insert', 'insert_df', 'insert_dataframe'], CLAIM],
   ),
+  ...database({ library: 'psycopg', types: packages('psycopg2'), via: ['extras'] }, [
+    ['execute_values', 'execute_batch'],
+    CLAIM,
+  ]),
+  ...database(
+    { library: 'SQL', types: packages('pyodbc', 'pymssql', 'oracledb', 'cx_Oracle', 'snowflake', 'duckdb') },
+    [EXECUTES, CLAIM],
+  ),
+  ...database({ library: 'SQL', types: packages('aiosqlite', 'aiopg', 'asyncmy', 'databases'), async: true }, [
+    [...EXECUTES, 'execute_many'],
+    CLAIM,
+  ]),
+  ...database({ library: 'InfluxDB', types: packages('influxdb') }, [['write_points'], CLAIM]),
+  ...database({ library: 'Neo4j', types: packages('neo4j'), notVia: ['AsyncGraphDatabase'] }, [
+    ['run', 'execute_query'],
+    CLAIM,
+  ]),
+  ...database({ library: 'BigQuery', types: packages('google'), via: ['bigquery'] }, [
+    ['insert_rows', 'insert_rows_json'],
+    CLAIM,
+  ]),
+  ...database(
+    { library: 'DynamoDB', types: packages('boto3') },
+    [['put_item', 'update_item', 'delete_item'], CLAIM],
+    [['get_item'], READ],
+  ),
+  ...database({ library: 'pandas', types: packages('pandas') }, [['to_sql'], CLAIM]),
   ...database({ library: 'sqlite3', types: packages('sqlite3') }, [EXECUTES, SQL]),
   ...inBothKinds(
     database(

@@ -56,6 +56,17 @@ const HTTP = [
     methods: /^((put|get|delete|copy)_(object|record)|(up|down)load_file(obj)?|invoke|send_message)$/,
     timeout: BOUNDED,
   }),
+  remote('GitPython', { methods: ['clone_from', 'push', 'pull', 'fetch'] }, 'git'),
+  remote('MinIO', { methods: /^f?(put|get)_object$/, timeout: BOUNDED }, 'minio'),
+  remote(
+    'OpenSearch',
+    {
+      methods: ['index', 'update', 'delete', 'bulk', 'search'],
+      notVia: ['indices', 'AsyncOpenSearch'],
+      timeout: BOUNDED,
+    },
+    'opensearchpy',
+  ),
   remote(
     'Elasticsearch',
     { methods: ['index', 'update', 'delete', 'bulk', 'search'], via: ['AsyncElasticsearch'], async: true },

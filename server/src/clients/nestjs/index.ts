@@ -89,17 +89,23 @@ function consumerOf(server: Server, handler: Handler, cycle: Consumer['cycle']):
   };
 }
 
-/** Nest binds a handler to every transport, but beside another one its messages may all come by that. */
-function kafkaServersFor(run: Run, { transport, pattern, replies, controller }: Handler, servers: Server[]): Server[] {
+const othersAmong = (servers: Server[]): string[] =>
+  servers.map((server) => server.transport ?? '').filter((each) => !/^(KAFKA|GRPC)$/.test(each));
+
+/** Kafka's server subscribes for a request's handler too, but TCP is for requests, so they may all come by that. */
+const mayComeByTcp = ({ transport, pattern, controller }: Handler, servers: Server[]): boolean =>
+  !transport && othersAmong(servers).length > 0 && !/Event/.test(pattern.name) && !/kafka/i.test(controller.name);
+
+/** Nest binds a handler to every transport, but beside another broker its messages may all come by that. */
+function kafkaServersFor(run: Run, { transport, pattern, controller }: Handler, servers: Server[]): Server[] {
   const kafka = servers.filter((server) => server.transport === 'KAFKA');
   if (transport === 'KAFKA') {
     const mayBeUnseen = servers.length === 0 || servers.some((server) => !server.transport);
     return kafka.length === 0 && mayBeUnseen ? [unseenServer(run, pattern)] : kafka;
   }
-  const others = servers.map((server) => server.transport ?? '').filter((each) => !/^(KAFKA|GRPC)$/.test(each));
-  // TCP is for requests between services, so events come by the broker.
-  const isEvent = !replies && /Event/.test(pattern.name) && others.every((each) => each === 'TCP');
-  return !transport && (others.length === 0 || isEvent || /kafka/i.test(controller.name)) ? kafka : [];
+  return !transport && (othersAmong(servers).every((each) => each === 'TCP') || /kafka/i.test(controller.name))
+    ? kafka
+    : [];
 }
 
 export const nestClient: Client = {
@@ -114,10 +120,13 @@ export const nestClient: Client = {
     return typesOf(unit)
       .flatMap((type) => handlersOf(run, type))
       .flatMap((handler) => {
-        const cycle = lazily(() => cycleOf(run, handler));
-        const found = kafkaServersFor(run, handler, serversOf(all(), handler.controller)).map((server) =>
-          consumerOf(server, handler, cycle()),
+        const servers = serversOf(all(), handler.controller);
+        const cycle = lazily((): Consumer['cycle'] =>
+          mayComeByTcp(handler, servers)
+            ? [{ kind: 'unresolved', name: handler.fn.name, site: handler.fn.nameSite }]
+            : cycleOf(run, handler),
         );
+        const found = kafkaServersFor(run, handler, servers).map((server) => consumerOf(server, handler, cycle()));
         const alike = groupBy(found, ({ group, deadline }) => JSON.stringify([group.value, deadline?.value]));
         return [...alike.values()].map((each) => each.slice(0, 1).map((one) => withGroupLatency(one, project)));
       });

@@ -1,10 +1,10 @@
 import { RETRY_DECORATORS } from '../../catalog/python/callbacks';
 import { allValues } from '../../program/builtins/maps';
-import type { Annotation } from '../../program/form';
+import type { Annotation, FunctionDecl } from '../../program/form';
 import { callValue } from '../../program/interpreter/calls';
 import { evaluate } from '../../program/interpreter/expressions';
 import { scopeAt } from '../../program/interpreter/modules';
-import { perRun } from '../../program/interpreter/run';
+import { perRun, type Run } from '../../program/interpreter/run';
 import { retrying, type RetryPolicy, retryPolicy } from '../../program/libraries/callbacks';
 import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
@@ -21,6 +21,8 @@ import {
   unknown,
   type Value,
 } from '../../program/values';
+import { functionsOf } from '../../program/walk';
+import { SOURCES } from '../../workspace/stacks';
 import { simpleName } from '../../text/names';
 import { onThread, TO_ASYNC } from './asyncio';
 
@@ -28,6 +30,27 @@ const decoratorOf = perRun((run, annotation: Annotation): Known => {
   const expr = annotation.elements.get('value');
   return definite(expr ? run.quietly(() => evaluate(scopeAt(run, annotation), expr)) : unknown());
 });
+
+const MAX_DECORATED = 48;
+
+export function applyAsDecorator(run: Run, { name }: FunctionDecl): void {
+  const { program, modules } = run.application;
+  const spelling = new RegExp(`@(\\w+\\.)*${name}\\b`);
+  const paths = name ? program.workspace.mentioning(name, { extensions: SOURCES.python.extensions, modules }) : [];
+  const decorated = paths
+    .filter((path) => spelling.test(program.workspace.source(path)?.text ?? ''))
+    .flatMap((path) => program.unit(path) ?? [])
+    .flatMap((unit) => functionsOf(unit).filter((fn) => !fn.owner && fn.annotations.length > 0));
+  for (const fn of decorated.slice(0, MAX_DECORATED)) {
+    for (const annotation of fn.annotations.filter((each) => simpleName(each.name) === name)) {
+      const scope = scopeAt(run, annotation);
+      callValue(decoratorOf(run, annotation), [{ kind: 'function', fn, outer: scope, bare: true }], {
+        scope,
+        site: annotation,
+      });
+    }
+  }
+}
 
 /** Where the count is not stated, or not known, the function is taken to be tried twice. */
 function policyOf(decorator: Library, site: Annotation): RetryPolicy | undefined {

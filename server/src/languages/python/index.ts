@@ -6,12 +6,13 @@ import { namedArgument } from '../../program/named-arguments';
 import { calledName } from '../../program/written';
 import { SOURCES } from '../../workspace/stacks';
 import type { Grammars } from '../syntax';
-import { decorate } from './decorators';
+import { applyAsDecorator, decorate } from './decorators';
 import { managerOf } from './django';
 import { keptIn } from './kept';
 import { lowerPython } from './lower';
 import { callBuiltin } from './methods';
 import { resolveModule, resolveName, supertypesIn } from './names';
+import { specialMember } from './objects';
 import { PYTHON_INTRINSICS } from './standard-library';
 import { pythonWriter } from './writer';
 import { callsNamed, nameOf, nodesIn } from '../../program/walk';
@@ -49,8 +50,12 @@ export const python = (grammars: () => Grammars): Language => ({
   supertypesIn,
   setsUp,
   callBuiltin,
-  readMember: (self, name, at) => managerOf(self, name, at) ?? keptIn(self, name, at),
+  readMember: (self, name, at) =>
+    managerOf(self, name, at) ??
+    keptIn(self, name, at) ??
+    (self.kind === 'instance' ? specialMember(self, name, at) : undefined),
   decorate,
+  applyAsDecorator,
   handOvers,
   aliasedCalls: () => [],
   intrinsics: PYTHON_INTRINSICS,

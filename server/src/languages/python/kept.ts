@@ -5,6 +5,7 @@ import { perRun, type Run } from '../../program/interpreter/run';
 import type { Scope } from '../../program/interpreter/scope';
 import { definite } from '../../program/marks';
 import { hasField, readField } from '../../program/objects/fields';
+import { fillField } from '../../program/objects/registries';
 import { ancestryOf } from '../../program/objects/types';
 import { assume, type CallSite, type Instance, type Known, type Value } from '../../program/values';
 import { assignmentsIn, nameOf } from '../../program/walk';
@@ -27,7 +28,7 @@ function slotOf(expr: Expr): string | undefined {
 const slotsSetIn = (text: string): string[] =>
   Array.from(
     text.matchAll(
-      /app(?:lication)?(\.(?:state|ctx|config|extensions))?(?:\.(\w+)|\[["'](\w+)["']\]) *(?::[^=\n]+)?=(?!=)/g,
+      /app(?:lication)?(\.(?:state|ctx|config|extensions))?(?:\.(\w+)|\[["']([^"'\n]+)["']\]) *(?::[^=\n]+)?=(?!=)/g,
     ),
     ([, shelf = '', member, key]) => `${shelf} ${member ?? key}`,
   );
@@ -83,6 +84,7 @@ const isBeingFilled = ({ frame: { fn } }: Scope, field: string): boolean => entr
 export function keptIn(self: Known, name: string, { scope, site }: CallSite): Value | undefined {
   const { run } = scope;
   if (self.kind === 'instance' && REGISTRY.test(name) && !isBeingFilled(scope, name)) fillRegistry(run, self, name);
+  if (self.kind === 'instance') fillField(run, self, name);
   const slot = (self.kind === 'library' || self.kind === 'unknown') && 'kind' in site && slotOf(site);
   const value = slot ? valueInSlot(run, slot) : undefined;
   // Settings may be loaded over it.

@@ -74,5 +74,7 @@ export function lowerComprehension(node: SyntaxNode, outer: Context): Expr {
       closure(need(node, 'body'), (context) => over(depth + 1, context)),
     );
   };
-  return node.type === 'dictionary_comprehension' ? build.opaque(node, [over(0, outer)]) : over(0, outer);
+  return node.type === 'dictionary_comprehension'
+    ? build.call(node, build.name(node, 'dict'), [over(0, outer)], node)
+    : over(0, outer);
 }

@@ -3,6 +3,7 @@ import { FUTURES, POOLS } from '../../catalog/python/waits';
 import { callOnList } from '../../program/builtins/lists';
 import { callOnMap } from '../../program/builtins/map-methods';
 import { copyOf, entriesOf, keyOf, mergeInto, pairsOf } from '../../program/builtins/maps';
+import { handlersIn } from '../../program/objects/registries';
 import { pendingOf, waitFor } from '../../program/builtins/pending';
 import { membership } from '../../program/builtins/plain';
 import { argumentOf, inOrderOf, positional } from '../../program/interpreter/arguments';
@@ -10,6 +11,7 @@ import { callValue, invoke } from '../../program/interpreter/calls';
 import { concatenate, format } from '../../program/interpreter/operators';
 import { callLibrary } from '../../program/libraries/library';
 import { isPolled } from '../../program/marks';
+import { findMethod } from '../../program/objects/members';
 import { bodiesOf, effectsIn, type Step } from '../../program/steps';
 import {
   type CallSite,
@@ -32,6 +34,7 @@ import { perNode } from '../../text/once';
 import { textOf } from '../../text/source';
 import { tasksOf } from './asyncio';
 import { onConfigParser } from './config-parser';
+import { fieldsAsDict } from './objects';
 
 /** The methods of Python's own values, where they differ from the common models. */
 
@@ -49,6 +52,8 @@ function onDict(dict: MapValue, name: string, args: Value[], at: CallSite): Valu
       return copyOf(run, dict, dict.site);
     case 'get':
     case 'pop': {
+      const handlers = name === 'get' && run.steps && keyOf(args[0]) === undefined && handlersIn(dict);
+      if (handlers) return handlers;
       const found = callOnMap(dict, 'get', positional(inOrderOf(['key', 'default'], args)), at);
       if (name === 'pop' && entriesOf(dict).some(([key]) => key === keyOf(args[0])))
         callOnMap(dict, 'remove', args, at);
@@ -83,6 +88,14 @@ function onText(text: Constant, name: string, args: Value[], { site }: CallSite)
       first.items.flatMap((item, i) => (i === 0 ? [item] : [text, item])),
       site,
     );
+  const affix = args.length === 1 ? stringOf(first) : undefined;
+  if (affix !== undefined && (name === 'startswith' || name === 'endswith'))
+    return {
+      ...constant(name === 'startswith' ? value.startsWith(affix) : value.endsWith(affix), site),
+      assumed: text.assumed,
+    };
+  if (affix !== undefined && name === 'removeprefix')
+    return value.startsWith(affix) ? { ...text, value: value.slice(affix.length), derived: true } : text;
   const [from, to] = [stringOf(first), stringOf(second)];
   if (name === 'replace' && args.length === 2 && from !== undefined && to !== undefined)
     return { ...text, value: value.replaceAll(from, () => to), derived: true };
@@ -142,6 +155,8 @@ function exited(manager: Known, at: CallSite): Value {
 
 export function callBuiltin(self: Known, name: string, args: Value[], at: CallSite): Value | undefined {
   if (name === '__call__' && self.kind !== 'instance') return callValue(self, args, at);
+  if (self.kind === 'instance' && /^(model_dump|dict|_asdict)$/.test(name) && args.length === 0)
+    return findMethod(self, name, undefined, at) ? undefined : fieldsAsDict(self, at);
   if (self.kind === 'instance' || self.kind === 'choice') return undefined;
   if (/^__a?enter__$/.test(name)) return entered(self, at);
   if (/^__a?exit__$/.test(name)) return exited(self, at);

@@ -10,7 +10,7 @@ import { methodCall } from './lower-calls';
 /** The function by which a settings class reads a variable of the environment. */
 export const SETTING = '%setting';
 
-const MODELS = /(^|\.)(dataclass|define|frozen|BaseModel|BaseSettings|NamedTuple)$/;
+const MODELS = /(^|\.)(dataclass|define|frozen|BaseModel|BaseSettings|NamedTuple)$|^attr\.(s|attrs)$/;
 
 function option(call: Expr | undefined, ...names: string[]): Expr | undefined {
   const last = call?.kind === 'call' || call?.kind === 'new' ? call.args.at(-1) : undefined;
@@ -20,7 +20,8 @@ function option(call: Expr | undefined, ...names: string[]): Expr | undefined {
 
 /** Looks through `field(default=…)` and `Field(…)`. */
 function defaultOf({ init }: Field): Expr | undefined {
-  if ((init?.kind !== 'call' && init?.kind !== 'new') || nameOf(init.callee)?.toLowerCase() !== 'field') return init;
+  if ((init?.kind !== 'call' && init?.kind !== 'new') || !/^(field|ib|attrib)$/i.test(nameOf(init.callee) ?? ''))
+    return init;
   const factory = option(init, 'default_factory');
   if (factory) return methodCall(factory, factory, '__call__');
   return option(init, 'default') ?? init.args.find((arg) => arg.kind !== 'object' || !arg.named);

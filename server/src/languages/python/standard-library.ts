@@ -4,7 +4,7 @@ import { py } from '../../catalog/python/model';
 import { environment, first, fresh, mathOf, named } from '../../program/builtins/intrinsics';
 import { concatenated, sampleOf, sizeOf } from '../../program/builtins/lists';
 import { callOnMap } from '../../program/builtins/map-methods';
-import { copyOf, mergeInto, readEntry } from '../../program/builtins/maps';
+import { copyOf, mergeInto, readEntry, writeEntry } from '../../program/builtins/maps';
 import { dataIn } from '../../program/builtins/resources';
 import { argumentOf, isNamed, positional } from '../../program/interpreter/arguments';
 import { callValue } from '../../program/interpreter/calls';
@@ -13,14 +13,25 @@ import type { Intrinsic } from '../../program/language';
 import { callLibrary } from '../../program/libraries/library';
 import { marksOf } from '../../program/marks';
 import { exportOf } from '../../program/interpreter/modules';
-import { memberOf } from '../../program/objects/members';
-import { assume, type Known, list, native, numberOf, stringOf, unknown, type Value } from '../../program/values';
+import { itemOf, memberOf } from '../../program/objects/members';
+import {
+  assume,
+  constant,
+  type Known,
+  list,
+  native,
+  numberOf,
+  stringOf,
+  unknown,
+  type Value,
+} from '../../program/values';
 import { ASYNCIO } from './asyncio';
 import { COMMAND_LINE } from './command-line';
 import { CONFIG_PARSER } from './config-parser';
 import { entered } from './methods';
 import { textOf } from '../../text/source';
 import { SETTING } from './models';
+import { fieldsAsDict, methodsByPrefix } from './objects';
 
 const BUILTINS = py('builtins');
 
@@ -50,9 +61,18 @@ const setting: Intrinsic = (args, at) => {
 
 const ENV_READERS = ['', 'str', 'int', 'float', 'bool'].map((type) => `Env.new.${type}`);
 
-const dict: Intrinsic = (args, { scope: { run }, site }) => {
+const dict: Intrinsic = (args, at) => {
+  const {
+    scope: { run },
+    site,
+  } = at;
   const made = copyOf(run, undefined, args.find(isNamed)?.site ?? site);
-  for (const arg of args) mergeInto(run, made, arg, site);
+  for (const arg of args) {
+    if (arg.kind === 'list' && arg.extent === 'exact' && arg.items.length > 0)
+      for (const pair of arg.items)
+        writeEntry(run, made, itemOf(pair, constant(0, site), at), itemOf(pair, constant(1, site), at));
+    else mergeInto(run, made, arg, site);
+  }
   return made;
 };
 
@@ -108,6 +128,8 @@ const isInstance: Intrinsic = ([value, type], { site }) => {
 /** A settings module that lacks the name gives the fallback. */
 const getattr: Intrinsic = ([object, key, fallback], at) => {
   const name = stringOf(key);
+  const methods = object && methodsByPrefix(object, key, at);
+  if (methods) return methods;
   if (!object || name === undefined) return unknown(marksOf(object ? [object] : []));
   if (object.kind === 'module') return exportOf(object.scope, name) ?? assume(fallback ?? unknown(), name);
   return object.kind === 'library' && fallback ? unknown(object.marks) : memberOf(object, name, at);
@@ -160,6 +182,12 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
         : derived(items ? [items] : []),
   ],
   [`${BUILTINS}.dict`, dict],
+  [`${py('types')}.SimpleNamespace.new`, dict],
+  ...['dataclasses', 'attr', 'attrs'].flatMap((module) =>
+    named(py(module), ['asdict'], ([object], at) => fieldsAsDict(object, at)),
+  ),
+  [`${py('dotenv')}.dotenv_values`, (_, at) => environment(at)],
+  [`${py('starlette')}.config.Config.new.`, setting],
   [`${BUILTINS}.getattr`, getattr],
   [`${BUILTINS}.isinstance`, isInstance],
   [`${py('concurrent')}.futures.as_completed`, asCompleted],

@@ -1,24 +1,16 @@
-import { allValues } from '../../program/builtins/maps';
+import { isOfType } from '../../catalog';
+import { PROMISE_POOL } from '../../catalog/node-callbacks';
 import { callValue } from '../../program/interpreter/calls';
 import { forEachItem } from '../../program/interpreter/loops';
 import type { Language } from '../../program/language';
+import { Construction } from '../../program/libraries/construction';
 import { definite } from '../../program/marks';
-import { hasField, readField } from '../../program/objects/fields';
-import { fillRegistry, mayBeRegistry } from '../../program/objects/registries';
-import { ancestryOf } from '../../program/objects/types';
-import {
-  type CallSite,
-  force,
-  isCallable,
-  type Known,
-  list,
-  type MapValue,
-  stringOf,
-  unknown,
-  type Value,
-} from '../../program/values';
+import { fillField, handlersIn } from '../../program/objects/registries';
+import { type CallSite, force, type Known, stringOf, unknown, type Value } from '../../program/values';
 import { callOnConvict, isConfigPackage, settingAt } from './config-package';
+import { assignCallback, emitted, pushed } from './dispatch';
 import { callOnSchema } from './schemas';
+import { mapAll } from './standard-library';
 
 /** A `reduce` that starts with a promise makes a chain, whose end waits for all its links. */
 function chainOver(self: Known, [link, start]: Value[], at: CallSite): Value | undefined {
@@ -28,29 +20,26 @@ function chainOver(self: Known, [link, start]: Value[], at: CallSite): Value | u
   return last;
 }
 
-/** Under a key that is not known, a map of lists of handlers may give any of them. */
-function handlersIn(map: MapValue): Value | undefined {
-  const items = allValues(map)
-    .map(force)
-    .flatMap((value) => (value.kind === 'list' ? value.items : []));
-  return items.some((item) => isCallable(force(item))) ? list(items, 'unknown') : undefined;
-}
-
 export const callBuiltin: Language['callBuiltin'] = (self, name, args, at) => {
   if (name === 'reduce' && (self.kind === 'list' || self.kind === 'unknown')) return chainOver(self, args, at);
   if (name === 'get' && self.kind === 'map' && at.scope.run.steps && !self.entries.has(name))
     return stringOf(args[0]) === undefined ? handlersIn(self) : undefined;
+  if (name === 'emit' || name === 'emitAsync') return emitted(self, name, args, at);
   if (self.kind !== 'library') return undefined;
+  if (name === 'push' || name === 'pushAsync') return pushed(self, args, at);
+  if (name === 'process' && isOfType(self.routes, [PROMISE_POOL])) {
+    const [items = unknown()] = new Construction(() => false).add(self).find(['for', 'PromisePool']) ?? [];
+    return mapAll([items, ...args].map(force), at, self);
+  }
   const path = name === 'get' ? stringOf(args[0]) : undefined;
   if (path !== undefined && isConfigPackage(self)) return settingAt(path, at);
   return callOnConvict(self, name, path, at) ?? callOnSchema(self, name, args, at);
 };
 
 export const readMember: Language['readMember'] = (self, name, at) => {
-  const { run } = at.scope;
-  if (self.kind === 'instance' && self.origin !== 'data' && mayBeRegistry(run, name) && hasField(run, self, name)) {
-    const methods = ancestryOf(run, self.type).types.flatMap((type) => type.methods);
-    fillRegistry(run, name, readField(run, self, name), methods, self);
+  if (self.kind === 'instance') {
+    fillField(at.scope.run, self, name);
+    assignCallback(at.scope.run, self, name);
   }
   const isSetting = self.kind === 'library' && isConfigPackage(self) && !/^(default|get|has|util)$/.test(name);
   return isSetting ? settingAt(name, at) : undefined;

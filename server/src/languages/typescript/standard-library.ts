@@ -1,3 +1,4 @@
+import { MAPPERS } from '../../catalog/node-callbacks';
 import { RACE, TIMERS } from '../../catalog/node-waits';
 import { environment, first, fresh, mathOf, named, newDate } from '../../program/builtins/intrinsics';
 import { concatenated, recordBatch } from '../../program/builtins/lists';
@@ -102,10 +103,12 @@ const allSettled: Intrinsic = (args, at, receiver) => {
 };
 
 /** Runs a function for each item, and waits for them all. */
-const mapAll: Intrinsic = ([items, action, ...more], at, receiver) =>
-  items && action && !more.some(isCallable)
+export const mapAll: Intrinsic = ([items, ...rest], at, receiver) => {
+  const [action, ...more] = rest.filter(isCallable);
+  return items && action && more.length === 0
     ? all([force(callMethod(resolved(items), 'map', [action], at))], at, receiver)
     : undefined;
+};
 
 /** At start-up it is known by the file that it names. In a handler it is a call that blocks. */
 const readFile: Intrinsic = (args, at, receiver) =>
@@ -199,7 +202,8 @@ export const SCRIPT_INTRINSICS = new Map<string, Intrinsic>([
   ],
   ['global.Promise.all', all],
   ['bluebird.all', all],
-  ...['bluebird.map', 'async.map', 'async.forEach', 'p-map.'].map((name): [string, Intrinsic] => [name, mapAll]),
+  ['bluebird.promisifyAll', first],
+  ...MAPPERS.map((name): [string, Intrinsic] => [name, mapAll]),
   ['global.Promise.allSettled', allSettled],
   ...named('global.Promise', ['race', 'any'], race),
   ['global.setTimeout', setTimer],

@@ -43,7 +43,12 @@ export function readCell(scope: Scope, name: string, cell: Cell): Value {
       only && others.length === 0 ? start(run, only) : enter({ kind: 'function', fn: assigner, outer: scope }, scope),
     );
   }
-  if (!scope.parent && scope.language.eventLoop && cell.value && mayBeRegistry(scope.run, name))
+  if (
+    !scope.parent &&
+    (scope.language.eventLoop || scope.language.applyAsDecorator) &&
+    cell.value &&
+    mayBeRegistry(scope.run, name)
+  )
     fillRegistry(scope.run, name, cell.value, functionsOf(scope.unit));
   return settled(cell);
 }

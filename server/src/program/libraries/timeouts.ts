@@ -51,6 +51,11 @@ interface Build {
   hidden: boolean;
 }
 
+const holdsRequest = (value: Library): boolean =>
+  new Construction(() => true)
+    .add(value)
+    .parts.some(({ routes }) => routes.some((route) => /request|options/i.test(routeName(route))));
+
 function buildOf(model: TimeoutModel, { args, receiver }: LibraryCall): Build {
   const carries = (method: string, position: number): boolean =>
     position >= (positionIn(model.carriers ?? [], method) ?? Infinity);
@@ -61,7 +66,7 @@ function buildOf(model: TimeoutModel, { args, receiver }: LibraryCall): Build {
   }
   built.add(args.find(isNamed));
   const address = model.address === undefined ? undefined : args[model.address];
-  if (address?.kind === 'map' || address?.kind === 'library') built.add(address);
+  if (address?.kind === 'map' || (address?.kind === 'library' && holdsRequest(address))) built.add(address);
   built.add(receiver);
   const isBlank = ({ routes }: Library): boolean =>
     routes.some((route) => model.blankTypes?.includes(routeName(route)));

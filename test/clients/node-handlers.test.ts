@@ -1,0 +1,199 @@
+import { describe, expect, it } from 'vitest';
+import { about } from '../support/check';
+
+const { expectMarked } = about('blocking-call');
+
+const SLOW = `await axios.post('http://ledger/entries', item); //! blocking-call`;
+const HEAD = `import axios from 'axios';\nimport { Kafka } from 'kafkajs';
+const consumer = new Kafka({ brokers: ['k:9092'] }).consumer({ groupId: 'billing' });`;
+
+const handling = (top: string, body: string) => ({
+  'main.ts': `${HEAD}\n${top}
+    await consumer.run({ eachMessage: async ({ topic, message }) => {
+      const event = JSON.parse(message.value.toString());
+      ${body}
+    } });`,
+});
+const POST = `async function post(item) {\n${SLOW}\n}`;
+
+describe('work that a library runs for the handler', () => {
+  it.each([
+    [
+      'p-limit',
+      `import pLimit from 'p-limit'; const limit = pLimit(4);`,
+      'await Promise.all(event.items.map((i) => limit(() => post(i))));',
+    ],
+    ['p-queue', `import PQueue from 'p-queue'; const queue = new PQueue();`, 'await queue.add(() => post(event));'],
+    [
+      'promise-pool',
+      `import { PromisePool } from '@supercharge/promise-pool';`,
+      'await PromisePool.withConcurrency(4).for(event.items).process(post);',
+    ],
+    ['promise-retry', `import promiseRetry from 'promise-retry';`, 'await promiseRetry(() => post(event));'],
+    ['exponential-backoff', `import { backOff } from 'exponential-backoff';`, 'await backOff(() => post(event));'],
+    [
+      'async-mutex',
+      `import { Mutex } from 'async-mutex'; const lock = new Mutex();`,
+      'await lock.runExclusive(() => post(event));',
+    ],
+    [
+      'bottleneck',
+      `import Bottleneck from 'bottleneck'; const limiter = new Bottleneck();`,
+      'await limiter.schedule(() => post(event));',
+    ],
+    ['bluebird', `import Bluebird from 'bluebird';`, 'await Bluebird.mapSeries(event.items, post);'],
+    ['async', `import async from 'async';`, 'await async.eachLimit(event.items, 4, post);'],
+    ['lodash', `import _ from 'lodash';`, 'await Promise.all(_.map(event.items, post));'],
+    [
+      'lodash’s chunks',
+      `import { chunk } from 'lodash';`,
+      'for (const part of chunk(event.items, 9)) await post(part);',
+    ],
+    [
+      'newrelic',
+      `import newrelic from 'newrelic';`,
+      `await newrelic.startBackgroundTransaction('order', () => post(event));`,
+    ],
+  ])('is followed through %s', async (_, top, body) => {
+    await expectMarked(handling(`${top}\n${POST}`, body));
+  });
+});
+
+describe('an address that a library builds', () => {
+  it.each([
+    ['url-join', `import urljoin from 'url-join';`, `urljoin(process.env.LEDGER, event.id)`],
+    ['URL', '', `new URL(event.id, process.env.LEDGER)`],
+    ['URL’s text', '', `new URL(event.id, process.env.LEDGER).toString()`],
+    ['config', `import config from 'config';`, `config.get('ledger')`],
+    ['nconf', `import nconf from 'nconf';`, `nconf.get('ledger')`],
+  ])('holds no timeout: %s', async (_, top, address) => {
+    await expectMarked(handling(top, `await fetch(${address}); //! blocking-call`));
+  });
+
+  it('may hold one if it is a request', async () => {
+    await expectMarked(
+      handling(
+        `import { sign } from 'signer';`,
+        `await fetch(sign(new Request(event.url, { signal: AbortSignal.timeout(900) })));
+      await fetch(new Request(event.url, { signal: AbortSignal.timeout(900) }));`,
+      ),
+    );
+  });
+});
+
+describe('a handler that reaches a wrapper', () => {
+  const wrapper = (members: string, call: string) => `import { Kafka } from 'kafkajs';
+    export class Reader {
+      consumer = new Kafka({ brokers: ['k:9092'] }).consumer({ groupId: 'billing' });
+      ${members}
+      async start() {
+        await this.consumer.run({ eachMessage: async ({ topic, message }) => { ${call} } });
+      }
+    }`;
+  const user = (wiring: string) => `import axios from 'axios';\nimport { Reader } from './reader';
+    ${POST}
+    async function main() {
+      const reader = new Reader();
+      ${wiring}
+      await reader.start();
+    }
+    main();`;
+  const owner = (wiring: string) => `import axios from 'axios';\nimport { Reader } from './reader';
+    ${POST}
+    export class Billing {
+      constructor(private readonly reader: Reader) {}
+      async onModuleInit() {
+        ${wiring}
+        await this.reader.start();
+      }
+    }`;
+  const SHAPES = [
+    ['a property', 'onMessage;', 'await this.onMessage(message);', 'reader.onMessage = post;'],
+    [
+      'a setter',
+      'setHandler(handler) { this.handler = handler; }',
+      'await this.handler(message);',
+      'reader.setHandler(post);',
+    ],
+    [
+      'a method',
+      'onMessage(handler) { this.callback = handler; }',
+      'await this.callback(message);',
+      'reader.onMessage(post);',
+    ],
+    [
+      'a map',
+      'byTopic = new Map(); on(topic, fn) { this.byTopic.set(topic, fn); }',
+      'await this.byTopic.get(topic)(message);',
+      `reader.on('orders', post);`,
+    ],
+    [
+      'a map of handlers',
+      'handlers = new Map(); on(topic, fn) { this.handlers.set(topic, fn); }',
+      'await this.handlers.get(topic)(message);',
+      `reader.on('orders', post);`,
+    ],
+  ];
+
+  it.each(SHAPES)('is followed through %s', async (_, members, call, wiring) => {
+    const report = await expectMarked({ 'reader.ts': wrapper(members, call), 'main.ts': user(wiring) });
+    expect(report.consumers).toHaveLength(1);
+  });
+
+  it.each(SHAPES)('is followed through %s of an injected wrapper', async (_, members, call, wiring) => {
+    await expectMarked({ 'reader.ts': wrapper(members, call), 'billing.ts': owner(`this.${wiring}`) });
+  });
+});
+
+describe('records that are passed on', () => {
+  const loss = about('auto-commit-loss');
+  const SAVE = `async function post(item) { await axios.post('http://ledger/entries', item); }`;
+  it.each([
+    ['async.queue', `import async from 'async'; const queue = async.queue(post, 4);`, 'queue.push(event);'],
+    ['fastq', `import fastq from 'fastq'; const queue = fastq.promise(post, 4);`, 'queue.push(event);'],
+    ['p-queue', `import PQueue from 'p-queue'; const queue = new PQueue();`, 'queue.add(() => post(event));'],
+    ['forEach', '', 'event.items.forEach(async (item) => { await post(item); });'],
+    [
+      'an emitter',
+      `import { EventEmitter } from 'events'; const bus = new EventEmitter(); bus.on('order', post);`,
+      `bus.emit('order', event);`,
+    ],
+    [
+      'a ClickHouse insert',
+      `import { createClient } from '@clickhouse/client'; const db = createClient();`,
+      `db.insert({ table: 'orders', values: [event] });`,
+    ],
+    [
+      'an Elasticsearch index',
+      `import { Client } from '@elastic/elasticsearch'; const es = new Client();`,
+      `es.index({ index: 'orders', document: event });`,
+    ],
+  ])('can be lost in %s', async (_, top, body) => {
+    await loss.expectMarked(handling(`${SAVE}\n${top}`, `${body} //! auto-commit-loss`));
+  });
+
+  it.each([
+    [
+      'a push that is awaited',
+      `import fastq from 'fastq'; const queue = fastq.promise(post, 4);`,
+      'await queue.push(event);',
+    ],
+    [
+      'a push that tells of its end',
+      `import async from 'async'; const queue = async.queue(post, 4);`,
+      'await new Promise((done) => queue.push(event, done));',
+    ],
+    [
+      'another emitter’s listener',
+      `import { EventEmitter } from 'events'; const bus = new EventEmitter(); const other = new EventEmitter(); other.on('order', post);`,
+      `bus.emit('order', event);`,
+    ],
+    [
+      'listeners that are awaited',
+      `import EventEmitter2 from 'eventemitter2'; const bus = new EventEmitter2(); bus.on('order', post);`,
+      `await bus.emitAsync('order', event);`,
+    ],
+  ])('are not lost in %s', async (_, top, body) => {
+    await loss.expectMarked(handling(`${SAVE}\n${top}`, body));
+  });
+});
