@@ -113,7 +113,7 @@ test('a folder without Kafka starts no server, until it gains Kafka', async () =
   expect(await logs('Pollwise')).toContain('Pollwise');
 });
 
-test('a server that keeps dying says so, starts again from that message, and by itself after one death', async () => {
+test('a server that keeps dying says so, and starts again from that message', async () => {
   const server = join(editor.extension, 'dist/cli.js');
   const intact = readFileSync(server);
   onTestFinished(() => writeFileSync(server, intact));

@@ -1,3 +1,4 @@
+import { conflictIn } from '../text/conflict';
 import { perNode } from '../text/once';
 import type { Source } from '../text/source';
 import { type ConfigFile, Refusal } from './document';
@@ -20,6 +21,8 @@ export function formatOf(path: string): keyof typeof READERS | undefined {
 /** A file's entries, in the order written. Of two with one key, the later wins. */
 export const readConfig = perNode((source: Source): ConfigFile => {
   const format = formatOf(source.path);
+  const conflict = format && conflictIn(source);
+  if (conflict) return { documents: [], mistakes: [conflict] };
   try {
     return format ? READERS[format](source) : { documents: [], mistakes: [] };
   } catch (error) {

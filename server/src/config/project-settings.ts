@@ -3,6 +3,7 @@ import type { Mistake, Site, Source } from '../text/source';
 import { badLatency, quote, unknownName } from './advice';
 import { Refusal } from './document';
 import { parseLatency } from '../text/duration';
+import { faultOfGlob } from '../text/glob';
 import { isLabelName, parseWindow, WINDOW_ADVICE } from '../text/promql';
 import { relaxed } from './keys';
 import { commaSeparated } from './spring-properties';
@@ -108,10 +109,18 @@ class SettingsReader {
           }),
         prometheus: (field) => this.#prometheus(field),
         rules: (field) => this.#map(field, 'blocking-call: off').forEach((rule) => this.#rule(rule)),
-        exclude: (field) => (settings.exclude = this.#list(field, '["legacy/**"]')),
+        exclude: (field) => (settings.exclude = this.#globs(field)),
         environments: (field) => this.#map(field, 'prod: [k8s/prod.yaml]').forEach((each) => this.#environment(each)),
       });
     }
+  }
+
+  #globs(field: Field): string[] {
+    return this.#items(field, '["legacy/**"]').flatMap((item) => {
+      const fault = faultOfGlob(textIn(item));
+      if (fault) this.#report(item.site, `This glob is not used: ${fault}.`);
+      return fault ? [] : textIn(item);
+    });
   }
 
   #safetyFactor(field: Field): void {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../text/group';
 import { perNode } from '../text/once';
 import type { Edit } from '../text/edit';
-import type { Mistake, Site, Source } from '../text/source';
+import { type Mistake, type Site, Source } from '../text/source';
 import { addEntry } from './config-edits';
 import type { Deployment } from './deployments/deployment';
 import { systemOverrides } from './deployments/overrides';
@@ -54,8 +54,8 @@ export class QuarkusConfig {
   readonly #winners = new Map<string, Entry>();
   readonly #variables: ConfigDocument | undefined;
 
-  /** Of `sources` and of `profiles`, the last wins. */
-  constructor(sources: readonly Source[], chosen?: readonly string[], deployment?: Deployment) {
+  /** Of `sources` and of `profiles`, the last wins. `unread` is a file of its own that cannot be read. */
+  constructor(sources: readonly Source[], chosen?: readonly string[], deployment?: Deployment, unread?: string) {
     const [variables, properties] = deployment ? systemOverrides(deployment) : [];
     const deployed =
       properties?.entries.findLast(({ key }) => key === 'quarkus.profile') ??
@@ -90,6 +90,7 @@ export class QuarkusConfig {
       [...this.#winners, ...given].find(([name, { value }]) => REMOTE_SOURCE.test(name) && value !== 'false')?.[1]
         .site ??
       deployment?.unread ??
+      (unread === undefined ? undefined : new Source(unread, '').lineAt(0)) ??
       mounted.find((file) => file.read()?.mistakes.length !== 0)?.site ??
       (deployed?.unknown && deployed.site);
   }

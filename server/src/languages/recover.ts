@@ -1,6 +1,8 @@
+import { conflictIn } from '../text/conflict';
 import { textOf, type Source } from '../text/source';
 import { applyRepairs, findDangling, findRepairs, originalOffsets, type Repair } from './mend';
 import { need, type SyntaxNode } from './node';
+import { Unreadable } from './tree';
 
 type Parse = (text: string) => SyntaxNode;
 
@@ -15,16 +17,27 @@ interface Reading {
 /** What text that is left out of a half-typed file counts, against text that is misread. */
 const HALF_TYPED_WORTH = 1 / 20;
 
+/** A longer file is not parsed again, which would take seconds. It is refused if this share of it is not understood. */
+const MAX_MENDED_KB = 250;
+const MAX_LOST = 0.1;
+
 const FUNCTION = /^((method|constructor|function)_(declaration|definition|expression)|arrow_function)$/;
 
 /**
  * Finds the best reading of a file with syntax errors: as written, with its brackets mended, or also without one of
  * the lines that may be half typed. That takes at most five more parses.
+ * @throws Unreadable
  */
 export function recover(asWritten: SyntaxNode, parse: Parse): SyntaxNode {
   const { source } = asWritten;
-  const repairs = findRepairs(source.text);
+  const conflict = conflictIn(source);
+  if (conflict) throw new Unreadable(`line ${source.position(conflict.site.start).line + 1}: ${conflict.message}`);
   let best = assess(asWritten, 0);
+  if (source.text.length > MAX_MENDED_KB * 1000) {
+    if (best.lost <= source.text.length * MAX_LOST) return asWritten;
+    throw new Unreadable(`it has syntax errors, and is larger than the ${MAX_MENDED_KB} KB that can be mended`);
+  }
+  const repairs = findRepairs(source.text);
   if (repairs.length > 0) best = better(assess(parseRepaired(source.text, repairs, parse), 0), best);
   if (best.lost === 0) return best.root;
 

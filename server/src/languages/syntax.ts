@@ -7,7 +7,7 @@ import { recover } from './recover';
 import { copyTree, treatmentsOf, type Runtime, type Treatment } from './tree';
 
 export type { SyntaxNode } from './node';
-export { MAX_DEPTH, TooDeep } from './tree';
+export { MAX_DEPTH, TooDeep, Unreadable } from './tree';
 
 // Node has it, but only the browser's type library declares it.
 declare const WebAssembly: {
@@ -80,7 +80,7 @@ export class Grammars {
     return new Grammars(await (started ??= startEngine(folder)), folder);
   }
 
-  /** @throws TooDeep */
+  /** @throws Unreadable */
   parse(name: string, source: Source): SyntaxNode {
     const grammar = this.#grammar(name);
     const { root, hasError } = this.#parseText(grammar, source, source.text);

@@ -8,7 +8,10 @@ export const MAX_DEPTH = 1000;
 /** A link of a chain such as `a + b + ...` or `a.b().c()...` counts as this much of a level, as it takes less stack. */
 const LINK_DEPTH = 1 / 3;
 
-export class TooDeep extends Error {
+/** Code that Pollwise declines to read. The message says why. */
+export class Unreadable extends Error {}
+
+export class TooDeep extends Unreadable {
   constructor() {
     super(`Its code is nested more than ${MAX_DEPTH} levels deep.`);
   }

@@ -15,7 +15,7 @@ import type { Host } from '../workspace/host';
 import { sameItems, tracked, trackedValue } from '../workspace/memo';
 import type { Module } from '../workspace/modules';
 import { NamedFiles } from '../workspace/named-files';
-import { isGenerated, Workspace } from '../workspace/workspace';
+import { isGenerated, isMinified, Workspace } from '../workspace/workspace';
 import { check, type Checked, Judge } from './check';
 import { Environments } from './environments/environments';
 import { inEnvironments } from './environments/variants';
@@ -57,7 +57,7 @@ const namesPollwise = hasWord('pollwise');
 function interestOf(text: string, path: string): string[] {
   const holdsConsumer = clientsFor(path, text).length > 0;
   const holdsNotes = namesPollwise(text) && /pollwise\s*[:：]|pollwise-ignore/.test(text);
-  if (!(holdsConsumer || holdsNotes) || isGenerated(text)) return [];
+  if (!(holdsConsumer || holdsNotes) || isGenerated(text) || isMinified(text, path)) return [];
   return holdsNotes ? ['parse', 'notes'] : ['parse'];
 }
 
@@ -159,7 +159,7 @@ export class Analysis {
       const notes = this.program.notes(unit);
       mistakes = this.asFindings(notes.mistakes);
       const failures = new Failures();
-      const judge = new Judge(project);
+      const judge = new Judge(project, failures);
       const found = inEnvironments({
         project,
         environments: this.environments,

@@ -12,6 +12,7 @@ import { perNode, lazily } from '../text/once';
 import { siteKey } from '../text/source';
 import { deliveryOf } from './delivery';
 import { describe } from './describe';
+import type { Failures } from './failures';
 import { meteredOf } from './metered';
 import { planOf } from './plan';
 import { type ConsumerReport, type Finding, SEVERITY_RANK } from './report';
@@ -45,11 +46,15 @@ export const keyOf = (rule: string, { site, cause, variant = '' }: Problem): str
   `${rule} ${cause ?? siteKey(site)} ${variant}`;
 
 /** What the rules find, less what another problem explains. */
-function problemsOf(assessment: Assessment, { settings }: Project): Found[] {
+function problemsOf(assessment: Assessment, { settings }: Project, failures: Failures): Found[] {
   const { consumer } = assessment;
   const all = consumerRules
     .filter(({ name }) => settings.rules.get(name) !== 'off')
-    .flatMap((rule) => rule.check(assessment).map((problem) => ({ rule: rule.name, problem, consumer })));
+    .flatMap((rule) =>
+      failures
+        .about(consumer, () => rule.check(assessment), rule.name)
+        .map((problem) => ({ rule: rule.name, problem, consumer })),
+    );
   const explained = all.flatMap(({ problem }) => problem.explains ?? []);
   return all.filter(
     ({ rule, problem }) =>
@@ -123,7 +128,10 @@ export function findingsOf(
 export class Judge {
   readonly #assessments = new Map<Consumer, Assessment>();
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly failures: Failures,
+  ) {}
 
   assessmentOf(consumer: Consumer): Assessment {
     const assessment = this.#assessments.get(consumer) ?? assess(consumer, this.project.settings.safetyFactor);
@@ -131,7 +139,9 @@ export class Judge {
     return assessment;
   }
 
-  readonly problemsOf = perNode((consumer: Consumer) => problemsOf(this.assessmentOf(consumer), this.project));
+  readonly problemsOf = perNode((consumer: Consumer) =>
+    problemsOf(this.assessmentOf(consumer), this.project, this.failures),
+  );
 
   /** Judges a copy that differs only in where it is deployed. */
   rehearse(copy: Consumer, original: Consumer): void {

@@ -1,10 +1,10 @@
 import type { Consumer } from '../clients/consumer';
-import { TooDeep } from '../languages/syntax';
+import { Unreadable } from '../languages/syntax';
 import { messageOf } from '../text/errors';
 import type { SkippedFile } from './report';
 
 export function failureOf(path: string, error: unknown): SkippedFile {
-  if (error instanceof TooDeep) return { path, reason: error.message };
+  if (error instanceof Unreadable) return { path, reason: error.message };
   if (error instanceof RangeError && error.message.includes('call stack'))
     return { path, reason: 'its code, or code that it calls, is nested too deeply to follow' };
   return { path, reason: `Pollwise failed on it: ${messageOf(error)}`, internal: true };
@@ -15,19 +15,20 @@ export class Failures {
   readonly all: SkippedFile[] = [];
 
   /** Nothing where the work fails. `part` names what is then left unchecked in the file. */
-  attempt<T>(path: string, part: string, work: () => T[]): T[] {
+  attempt<T>(path: string, part: () => string, work: () => T[]): T[] {
     try {
       return work();
     } catch (error) {
       const failure = failureOf(path, error);
-      this.all.push({ ...failure, reason: `${failure.reason} (${part})`, partly: true });
+      this.all.push({ ...failure, reason: `${failure.reason} (${part()})`, partly: true });
       return [];
     }
   }
 
   about<T>({ site }: Pick<Consumer, 'site'>, work: () => T[], rule?: string): T[] {
-    const consumer = `the consumer on line ${site.source.position(site.start).line + 1}`;
-    return this.attempt(site.source.path, rule ? `${rule}, for ${consumer}` : consumer, work);
+    const part = (): string =>
+      `${rule ? `${rule}, for ` : ''}the consumer on line ${site.source.position(site.start).line + 1}`;
+    return this.attempt(site.source.path, part, work);
   }
 }
 

@@ -60,7 +60,11 @@ export function groupFindings(
       });
       return rules.flatMap((rule) =>
         failures
-          .attempt(path, `${rule.name}, for its group`, () => rule.check(members))
+          .attempt(
+            path,
+            () => `${rule.name}, for its group`,
+            () => rule.check(members),
+          )
           .map(({ member: { consumer }, problem }) => ({
             variant: consumer,
             found: {

@@ -7,7 +7,8 @@ import { folderOf, foldersUpTo } from './paths';
 
 const ITEM = /<(PackageReference|PackageVersion|ProjectReference)\s([^<>]*)>(?:\s*<Version>([^<]*))?/g;
 
-const withoutComments = ({ text }: Source): string => text.replace(/<!--[^]*?-->/g, (each) => ' '.repeat(each.length));
+const withoutComments = ({ text }: Source): string =>
+  text.replace(/<!--[^]*?(?:-->|$)/g, (each) => ' '.repeat(each.length));
 
 const attribute = (attributes: string, name: string): string | undefined =>
   new RegExp(`\\b(?:${name})\\s*=\\s*["']([^"']*)`, 'i').exec(attributes)?.[1];

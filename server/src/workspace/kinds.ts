@@ -57,17 +57,17 @@ const GENERATED_NOTICE =
 const GENERATED_TYPE = /^@(?:(?:javax|jakarta)\.annotation\.(?:processing\.)?)?Generated\b/m;
 const MINIFIED_LINE_LENGTH = 500;
 
-const LONE_IMPORT =
-  /^(?:package|import|from|using|namespace|(?:const|let|var)(?=.{1,200} = require\()) [^;\r\n]{1,200};?[\r\n]/m;
+const LONE_IMPORT = /^(?:import|(?:const|let|var)(?=.{1,200} = require\()) [^;\r\n]{1,200};?[\r\n]/m;
 
 /** A minifier leaves no import on a line of its own, as there is above a huge table written by hand. */
-const isMinified = (text: string): boolean =>
+export const isMinified = (text: string, path: string): boolean =>
+  /\.[cm]?[jt]sx?$/.test(path) &&
   text.length > HEADER_LENGTH &&
   text.length > MINIFIED_LINE_LENGTH * text.split(/[\r\n]/).length &&
   !LONE_IMPORT.test(text.slice(0, HEADER_LENGTH));
 
-/** Whether a text says that a tool wrote it, or is minified. */
+/** Whether a text says that a tool wrote it. */
 export function isGenerated(text: string): boolean {
   const header = HEADER.exec(text.slice(0, HEADER_LENGTH))?.[0] ?? '';
-  return GENERATED_NOTICE.test(header) || GENERATED_TYPE.test(text) || isMinified(text);
+  return GENERATED_NOTICE.test(header) || GENERATED_TYPE.test(text);
 }

@@ -10,7 +10,7 @@ import { Modules, type Ecosystem, type Module } from './modules';
 import { baseName, withoutEndSlash } from './paths';
 import { Search, type Index } from './search';
 
-export { isGenerated } from './kinds';
+export { isGenerated, isMinified } from './kinds';
 
 export interface Scope {
   /** Endings of file names, such as `.java`. */
@@ -37,7 +37,7 @@ export class Workspace {
   readonly #excluded: () => readonly string[];
   readonly #searches = new Map<string, Search>();
   /** A scope is usually written anew at each look-up, around lists that last. */
-  readonly #searchesByLists = perNode((_: object) => new WeakMap<object, Search>());
+  readonly #searchesByLists = perNode<object, WeakMap<object, Search>>(() => new WeakMap());
   #skipped: readonly Skipped[] = [];
 
   constructor(root: string, host: Host, options: WorkspaceOptions) {

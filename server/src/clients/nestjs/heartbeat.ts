@@ -49,7 +49,10 @@ function linesOf({ source, body = [], bodyStart, end }: FunctionDecl): string[] 
     .slice(1)
     .map((cut, i) => source.text.slice(cuts[i], cut))
     .join('await ');
-  return text.replace(/^[ \t]*\r?\n|\s+$/g, '').split(/\r?\n/);
+  return text
+    .trimEnd()
+    .replace(/^[ \t]*\r?\n/, '')
+    .split(/\r?\n/);
 }
 
 export function heartbeatRemedies(run: Run, fn: FunctionDecl, intervalMs: number): Remedy[] {

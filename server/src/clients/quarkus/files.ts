@@ -33,7 +33,8 @@ export const quarkusIn = perNode((workspace: Workspace) => {
       ...filesIn(`${host.folder}/config`),
     ];
     const sources = paths.flatMap((path) => workspace.source(path) ?? []);
-    return new QuarkusConfig(sources, profiles, deployment);
+    const unread = paths.find((path) => !workspace.source(path));
+    return new QuarkusConfig(sources, profiles, deployment, unread);
   });
   return {
     configOf,

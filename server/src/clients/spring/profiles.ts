@@ -13,6 +13,8 @@ import { type ConfigOf, springIn } from './files';
 import { SpringFramework } from './framework';
 
 const MAX_HOSTS = 16;
+/** Each loads all the config files anew. */
+const MAX_PROFILES = 100;
 
 type Find<F> = (application: Application & { framework: F }) => Consumer[];
 
@@ -67,7 +69,7 @@ function variantsIn<F extends Framework>(
   // Reading them tells the environment which keys matter.
   if (project.wantsAddresses) for (const { addresses } of usual) clustersIn(addresses);
 
-  const others = environment.profiles.flatMap((profile) => {
+  const others = environment.profiles.slice(0, MAX_PROFILES).flatMap((profile) => {
     const config = files.configOf(host, [profile], deployment);
     if (environment.answersAlike(config)) return [];
     return bySite(findIn(new Environment(config, profile)).map((consumer) => ({ ...consumer, profile })));

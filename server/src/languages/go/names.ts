@@ -12,14 +12,20 @@ import * as build from '../build';
 import { RUNTIME } from './context';
 import { unversioned } from './lower';
 
-const DECLARATION =
-  /^func +(?:\( *(?:\w+ +)?\*?(\w+)\b[^)]*\) *)?(\w+)|^(?:type|var|const) +(\w+(?:, *\w+)*)|^(?:type|var|const) *\(([^]*?)^\)/gm;
+/** A name may be in any script. */
+const NAME = String.raw`[\w\u0080-\uFFFF]+`;
+const LIST = `${NAME}(?:, *${NAME})*`;
+const DECLARATION = new RegExp(
+  String.raw`^func +(?:\( *(?:${NAME} +)?\*?(${NAME})(?:[\s[,][^)]*)?\) *)?(${NAME})|^(?:type|var|const) +(${LIST})|^(?:type|var|const) *\(([^]*?)^\)`,
+  'gm',
+);
+const GROUPED = new RegExp(String.raw`^[ \t]*${LIST}`, 'gm');
 
 /** The names that a file's text declares for its package; it may give too many. */
 const namesIn = (text: string): string[] =>
   [...text.matchAll(DECLARATION)].flatMap(([, receiver, fn, names, group]) => {
     if (fn) return receiver ? `${receiver}.${fn}` : fn;
-    return (names ?? group?.match(/^[ \t]*\w+(?:, *\w+)*/gm)?.join())?.match(/\w+/g) ?? [];
+    return (names ?? group?.match(GROUPED)?.join())?.match(/[^\s,]+/g) ?? [];
   });
 
 const namesOf = perNode(({ text }: Source) => namesIn(text));
@@ -27,7 +33,7 @@ const namesOf = perNode(({ text }: Source) => namesIn(text));
 /** A file is found by its folder, by its folder and a name, and by `.Method`. */
 function keysOf(text: string, path: string): string[] {
   const [folder, names] = [folderOf(path), namesIn(text)];
-  const methods = names.flatMap((name) => /\.\w+$/.exec(name) ?? []);
+  const methods = names.flatMap((name) => /\..+/.exec(name) ?? []);
   return [folder, ...names.map((name) => `${folder} ${name}`), ...methods];
 }
 

@@ -5,7 +5,7 @@ import type { Grammars } from '../syntax';
 import { outlineOf } from './outline';
 
 /** Without its dots, an import is one name to the parser, and spans the same text. */
-const IMPORTED = /(?<=\nimport (?:static )?\w+)(?:\.\w+)*\.(?=[A-Za-z]\w*(?:\.\*)?;)/g;
+const IMPORTED = /\.(?<=\nimport (?:static )?\w+\.)(?:\w+\.)*(?=[A-Za-z]\w*(?:\.\*)?;)/g;
 
 function methodBodiesIn(node: SyntaxNode, bodies = new Map<number, SyntaxNode>()): Map<number, SyntaxNode> {
   const body = node.type === 'method_declaration' && fieldOf(node, 'body');

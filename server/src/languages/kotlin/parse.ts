@@ -35,10 +35,14 @@ function straighten(node: SyntaxNode, source: Source): SyntaxNode {
   return { ...head, end: node.end, field: node.field, children: [inner] };
 }
 
+/** The grammar lacks many of the letters that a name may have, such as Chinese ones. */
+const inLatin = (text: string): string =>
+  text.replace(/[\u0080-\uFFFF]+/g, (run) => run.replace(/\p{L}/gu, ({ length }) => 'X'.repeat(length)));
+
 const GAP = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
 
 export function parseKotlin(grammars: Grammars, source: Source): KotlinTree {
-  const { code, annotations, starts } = disguise(source.text);
+  const { code, annotations, starts } = disguise(inLatin(source.text));
   const parse = (text: string): SyntaxNode =>
     straighten(grammars.parse('kotlin', new Source(source.path, text)), source);
   const written = (annotations ? salvage(parse(annotations)) : []).flatMap((node) => {

@@ -15,6 +15,7 @@ import { extensionsIn } from '../../workspace/stacks';
 /** The unique keys that the project shows: in migrations, schemas, and the code that makes tables or indexes. */
 
 const SCHEMA_FILES = /\.(sql|ddl|cql|prisma)$/;
+const ROWS_ALONE = /(?:data|seeds?|inserts?)\.sql$/i;
 const CODE = /\.(java|kt|[cm]?[jt]sx?)$/;
 const DDL =
   /create\s+(table|unique)|createTable|databaseChangeLog|(unique|primary_key)=True|UniqueConstraint\(|unique_together|create_(table|unique)/i;
@@ -45,6 +46,12 @@ export function keysOfTable({ run, language }: Scope, names: readonly string[]):
     .flatMap((source) => readKeys(source).keys)
     .filter(({ table }) => names.some((name) => sameName(table, name) || sameName(stemOf(table), stemOf(name))));
 }
+
+/** Whether a schema file, such as a dump that is too large, cannot be read. Any table may then have any key. */
+export const hasUnreadSchema = ({ run, language }: Scope): boolean =>
+  schemaFilesOf(run, extensionsIn(language.ecosystem)).some(
+    (path) => !ROWS_ALONE.test(path) && !run.program.workspace.source(path),
+  );
 
 /** Whether a value is the same at each delivery, for all that is known. A stored id, or else a new one, is. */
 export function isStable(value: Value | undefined): boolean {

@@ -13,7 +13,7 @@ import { builtFrom, callsAfter, callsBefore, filterOf, givenAs, namesIn } from '
 import { type Columns, type Row, rowOf, steppedIn, tableOf } from './rows';
 import { statementOf } from './sql';
 import { addedRows, isNewEachTime } from './tracked';
-import { collides, hasKeyInCode, isStable, keysOfTable } from './unique-keys';
+import { collides, hasKeyInCode, hasUnreadSchema, isStable, keysOfTable } from './unique-keys';
 
 /** What a call changes, and what doing it twice does. Where that cannot be told, it is taken to change nothing. */
 
@@ -53,9 +53,11 @@ function sqlWrite(model: SqlModel, call: LibraryCall): Write | undefined {
   const { written, upsertAt } = statement;
   const columns = new Map(statement.columns.map(({ value }, i) => [written.columns[i] ?? '', valueOf(value)]));
   if (guarded) return conflictsOnFresh(text, columns) ? insert(call, written.table, columns, false) : undefined;
-  const isKeyed = keysOfTable(call.scope, [table]).some((key) =>
-    columns.size > 0 ? collides(key.columns, columns, key.generated) : !key.generated,
-  );
+  const isKeyed =
+    hasUnreadSchema(call.scope) ||
+    keysOfTable(call.scope, [table]).some((key) =>
+      columns.size > 0 ? collides(key.columns, columns, key.generated) : !key.generated,
+    );
   return { ...insert(call, written.table, columns, isKeyed), sql: { value: text, upsertAt } };
 }
 
@@ -72,6 +74,7 @@ function hasUniqueKey({ tables, entity }: Row, columns: Columns, call: LibraryCa
   return (
     (entity?.keys ?? []).some((key) => key.length === 0 || collides(key, columns)) ||
     keysOfTable(call.scope, tables).some((key) => collides(key.columns, columns, key.generated)) ||
+    hasUnreadSchema(call.scope) ||
     hasKeyInCode(call, tables, columns)
   );
 }

@@ -6,6 +6,7 @@ import { objectsIn, podOf } from '../../config/deployments/kubernetes-objects';
 import { partsOf } from '../../config/deployments/part';
 import { isEnvFile } from '../../config/deployments/sketch';
 import type { EnvironmentFile } from '../../config/project-settings';
+import { faultOfGlob } from '../../text/glob';
 import { groupBy } from '../../text/group';
 import { lazily } from '../../text/once';
 import type { Mistake, Source } from '../../text/source';
@@ -29,6 +30,8 @@ function pathsOf(root: string, written: string, named: NamedFiles): readonly str
   const path = absolute(root, written);
   const read = named.read(path);
   if (typeof read !== 'string') return [path];
+  const fault = faultOfGlob(written);
+  if (fault) return fault;
   const { base, glob } = picomatch.scan(written);
   const folder = glob ? absolute(root, base) : path;
   if (pathBelow(folder, root) !== undefined) return 'its folder holds the whole project, and more';
