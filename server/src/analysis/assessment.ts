@@ -1,7 +1,9 @@
 import { batchMs, type Budget, type Verdict, verdictOf } from '../budget/budget';
 import type { Consumer } from '../clients/consumer';
 import { type Effect, effectsIn, type Reached, type Step } from '../program/steps';
-import { siteKey } from '../text/source';
+import { nodesAround } from '../program/walk';
+import { unitOf } from '../program/written';
+import { contains, type Site, siteKey } from '../text/source';
 import { type Cost, fixedMs, type Hop, isRepeatedLatency, type Item, perRecordMs } from './cost';
 import { type Repeat, repeatsIn } from './repeats';
 import { CEILING, CERTAIN, costOf, LIKELY, type Measure, RETRIED } from './timing';
@@ -39,6 +41,8 @@ export interface PathCall {
   /** It is made for each record, or at least inside their loop. */
   forRecords: boolean;
   blocksLoop: boolean;
+  /** It is written in a `catch`. */
+  afterFailure: () => boolean;
   /** It is a sleep that the breach of the budget accounts for. */
   breaksBudget?: boolean;
 }
@@ -53,6 +57,11 @@ export const isOnEventLoop = ({ eventLoop, language }: Consumer): boolean => eve
 
 const staysOnThread = (step: Step): boolean =>
   !(step.kind === 'spawn' && step.threaded) && !(step.kind === 'join' && step.threads);
+
+const isInCatch = ({ run }: Consumer, site: Site): boolean =>
+  nodesAround(unitOf(run, site), site).some(
+    (node) => node.kind === 'try' && node.catches.some((handler) => contains(handler, site)),
+  );
 
 function callsOnPath(consumer: Consumer): PathCall[] {
   const { cycle } = consumer;
@@ -70,6 +79,7 @@ function callsOnPath(consumer: Consumer): PathCall[] {
   return [...calls.values()].map(({ effect, within }) => ({
     effect,
     trail: trailOf(within),
+    afterFailure: () => isInCatch(consumer, effect.call.site),
     blocksLoop: effect.entry.blocksLoop === true && isOnEventLoop(consumer),
     forRecords: within.some((step) => step.kind === 'loop' && typeof step.times === 'string'),
   }));

@@ -9,6 +9,7 @@ const around = (type: string | RegExp, methods: CallbackEntry['methods']): Callb
 });
 
 const JDBI = /^org\.jdbi\.v3\.core\.(Jdbi|Handle)$/;
+const HIBERNATE = /^(org\.hibernate\.Session|jakarta\.persistence\.EntityManager)Factory$/;
 const KOTLIQUERY = /^kotliquery\b/;
 
 export const JVM_WRAPPERS: readonly CallbackEntry[] = [
@@ -20,6 +21,8 @@ export const JVM_WRAPPERS: readonly CallbackEntry[] = [
   { ...around(KOTLIQUERY, ['using']), passesReceiver: true },
   { ...around(KOTLIQUERY, ['transaction']), passesReceiver: true, transaction: true },
   { ...around('io.quarkus.narayana.jta.QuarkusTransaction', ['run', 'call']), transaction: true },
+  { ...around(HIBERNATE, ['inSession', 'fromSession']), passesReceiver: true },
+  { ...around(HIBERNATE, /^(in|from|runIn|callIn)Transaction$/), passesReceiver: true, transaction: true },
   around(/^arrow\.core\.(raise|continuations)$/, ['either']),
   {
     ...around(/^(dev|net\.jodah)\.failsafe\.Failsafe(Executor)?$/, ['run', 'get']),

@@ -7,6 +7,10 @@ import { GO_PLAIN_PARTS } from './go/libraries';
 export const PLAIN_PARTS = [
   /^(java|okhttp3|reactor\.netty|io\.netty|org\.apache\.(http|hc)|org\.eclipse\.jetty)\./,
   /^org\.springframework\.(http|web|boot)\./,
+  /^(jakarta|javax)\.mail\./,
   ...GO_PLAIN_PARTS,
   ...['global', 'url', 'rxjs', 'rxjs/operators', '@nestjs/axios', '@grpc/grpc-js', 'undici', 'node-fetch'],
 ];
+
+/** A project's class that extends one of these is built into a client, and sets no timeout there. */
+export const CREDENTIALS = ['Authenticator'];

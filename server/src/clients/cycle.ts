@@ -30,14 +30,15 @@ function workIn(cycle: Step[]): Set<string> {
   return work;
 }
 
-/** A shared module's consumer shows no topics in an application that does not set it up, and is the one in another that does. */
+/** A shared module's consumer shows no topics in an application that does not set it up, and is the one in another that does. So is a handler whose topics only one of its callers shows. */
 const configuredTwin = (consumer: Consumer, named: readonly Consumer[]): Consumer | undefined =>
   consumer.topics.length > 0
     ? undefined
     : named.find(
-        ({ site, group, run }) =>
+        ({ site, group, run, handler }) =>
           group.value === consumer.group.value &&
-          run.application.modules[0] !== consumer.run.application.modules[0] &&
+          (run.application.modules[0] !== consumer.run.application.modules[0] ||
+            siteKey(handler) === siteKey(consumer.handler)) &&
           siteKey(site) === siteKey(consumer.site),
       );
 

@@ -16,11 +16,15 @@ export const facadeName = (path: string): string =>
 const DECLARATION =
   /^(?:(?:@[\w.:]+(?:\(.*?\))?|[a-z]+) +)*?(?:(?:class|interface|object) +([\p{L}\w]+)|(?:fun(?! interface)|va[lr])\b *(?:<.*?> )?(?:[\w.]+(?:<.*?>)?\??\.)?([\p{L}\w]+) *(?:[(:=\r\n]|by |get\b))/gmu;
 
-/** Its qualified names. Those of functions and properties end in `()`. */
+/** Its qualified names. Those of functions and properties end in `()`, and those of type aliases in `=`. */
 function topLevelNamesIn(text: string): string[] {
   const [, margin = '', namespace = ''] = /^([ \t]*)package +([\p{L}\w.`]+)/mu.exec(text) ?? [];
   const declarations = (margin ? text.replaceAll(`\n${margin}`, '\n') : text).matchAll(DECLARATION);
-  return Array.from(declarations, ([, type, member]) => `${namespace.replaceAll('`', '')}.${type ?? `${member}()`}`);
+  const aliases = text.includes('typealias ') ? text.matchAll(/\btypealias +(\w+)/g) : [];
+  return [
+    ...Array.from(declarations, ([, type, member]) => type ?? `${member}()`),
+    ...Array.from(aliases, ([, alias]) => `${alias}=`),
+  ].map((name) => `${namespace.replaceAll('`', '')}.${name}`);
 }
 
 /** The files that declare it in the modules that `from` sees, nearest first; or else the only one in the workspace. */
@@ -46,6 +50,13 @@ export function kotlinFileOf(program: Program, from: Unit, namespace: string, na
     .named(`${name.slice(0, -2)}.kt`)
     .find((path) => (program.unit(path)?.namespace ?? '') === namespace);
 }
+
+export const kotlinFileWithAlias = (
+  program: Program,
+  from: Unit,
+  namespace: string,
+  name: string,
+): string | undefined => filesDeclaring(program, from, `${namespace}.${name}=`)[0];
 
 export const kotlinFilesWithMember = (
   program: Program,

@@ -15,7 +15,7 @@ The poll thread, or a KafkaJS handler, reaches something that can hold it past i
 - in Node, a call that blocks the event loop with no timeout.
 
 It stays silent on work handed to another thread, on database calls (the hover itemises them), on a client whose
-construction cannot be seen, on a pause once a poll while idle or failing, and on an awaited timer in Node, which only
+construction cannot be seen, on a pause once a poll while idle or failing, on a back-off of unknown length in a \`catch\`, and on an awaited timer in Node, which only
 counts towards \`poll-budget\`. A sleep that breaks the budget is reported there, not here. A declared P99 does not excuse
 a call with no timeout.
 
@@ -75,7 +75,10 @@ function consequenceOf({ consumer, heartbeatsByTimer }: Assessment, blocksLoop: 
   return `If ${when} ${limit}, ${eviction(consumer)}.`;
 }
 
-function sleepMessage(assessment: Assessment, { effect, forRecords, breaksBudget }: PathCall): string | undefined {
+function sleepMessage(
+  assessment: Assessment,
+  { effect, forRecords, breaksBudget, afterFailure }: PathCall,
+): string | undefined {
   const { consumer, times } = assessment;
   const isIt = ({ site }: { site: Site }): boolean => siteKey(site) === siteKey(effect.call.site);
 
@@ -98,6 +101,8 @@ function sleepMessage(assessment: Assessment, { effect, forRecords, breaksBudget
     (!consumer.deadline || breaksBudget === true || isIdlePause || isOneAtATime || effect.duration?.ms === 0)
   )
     return undefined;
+  // A back-off is deliberate, and one of unknown length may well be short.
+  if (!effect.duration && afterFailure()) return undefined;
   const thread = isOnEventLoop(consumer) ? 'the event loop' : 'the poll thread';
   const count =
     times && effect.duration && forRecords

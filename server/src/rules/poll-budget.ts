@@ -187,7 +187,8 @@ function check(assessment: Assessment): Problem[] {
       // Advice is given once, whichever entries set the same numbers.
       variant: JSON.stringify([
         consumer.handler.start,
-        breach.budget,
+        // Another profile's timeouts give another sum, and the same advice.
+        breach.basis === 'ceilingOfOne' ? breach.budget.deadlineMs : breach.budget,
         ['ceiling', 'ceilingOfOne', 'back-off'].includes(breach.basis) || limits.map(({ holder }) => holder),
       ]),
       fixes: (context) => [

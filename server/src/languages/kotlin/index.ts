@@ -2,10 +2,11 @@ import type { Language } from '../../program/language';
 import { SOURCES } from '../../workspace/stacks';
 import { JAVA_INTRINSICS } from '../java/standard-library';
 import type { Grammars } from '../syntax';
+import { resolveThroughAliases } from './aliases';
 import { bareNames } from './bare-names';
 import { lowerKotlin } from './lower';
 import { callKotlinMethod } from './methods';
-import { resolveKotlinName, supertypesIn } from './names';
+import { supertypesIn } from './names';
 import { parseKotlin } from './parse';
 import { readProperty, writeProperty } from './properties';
 import { kotlinWriter } from './writer';
@@ -21,7 +22,7 @@ export const kotlin = (grammars: () => Grammars): Language => ({
   readMember: readProperty,
   writeMember: writeProperty,
   lower: (source) => lowerKotlin(parseKotlin(grammars(), source), source),
-  resolveName: resolveKotlinName,
+  resolveName: resolveThroughAliases,
   resolveModule: () => ({ kind: 'unknown' }),
   supertypesIn,
   intrinsics: JAVA_INTRINSICS,

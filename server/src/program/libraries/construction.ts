@@ -1,4 +1,5 @@
 import { unitOfTime } from '../../catalog';
+import { CREDENTIALS } from '../../catalog/transports';
 import { simpleName } from '../../text/names';
 import { entriesOf } from '../builtins/maps';
 import { isNamed } from '../interpreter/arguments';
@@ -74,6 +75,9 @@ export class Construction {
       case 'constant':
       case 'text':
       case 'list':
+        break;
+      case 'instance':
+        this.unresolved ||= !known.type.supertypes.some(({ name }) => CREDENTIALS.includes(simpleName(name)));
         break;
       default:
         this.unresolved = true;

@@ -1,4 +1,5 @@
 import type { Assessment } from '../../analysis/assessment';
+import { type Abandonment, abandonments } from '../../analysis/commits/abandoned';
 import { type EarlyCommit, earlyCommits, failureAtClose } from '../../analysis/commits/early';
 import type { Consumer } from '../../clients/consumer';
 import { commitLater } from '../../fixes/commits/moves';
@@ -14,6 +15,7 @@ A record whose offset is committed is not delivered again. This rule reports a c
 - it covers the whole poll, as \`commitSync()\` and a batch's \`acknowledge()\` do, but stands inside the loop over the records;
 - it covers the whole poll, and stands in a \`finally\`. Around the poll loop itself, that is reported only if a database or remote call can end the loop;
 - it covers one record, and stands in a \`finally\` that a failure comes to with nothing to keep the record;
+- it covers the whole poll, after a \`return\` in the loop over the records has left the rest undone;
 - it follows a hand-off to a thread, a promise, a queue or a buffer that nothing has waited for.
 
 It is silent where the record is stored before the commit, where code picks the offsets or asks first whether the work is
@@ -163,8 +165,16 @@ function problemOf(consumer: Consumer, early: EarlyCommit): Problem {
   };
 }
 
+const abandonedBy = (consumer: Consumer, { exit, site, commit }: Abandonment): Problem => ({
+  ...warningAt(consumer, site, exit),
+  message: `This return skips the rest of the poll, not just this record, and ${commit.name} then covers them all, so they are lost. Go on to the next record instead.`,
+  settings: [{ site: shortened(commit.call.site), message: 'The commit' }],
+  fixes: () => [],
+});
+
 function check({ consumer }: Assessment): Problem[] {
   const problems = earlyCommits(consumer).map((early) => problemOf(consumer, early));
+  if (problems.length === 0) problems.push(...abandonments(consumer).map((each) => abandonedBy(consumer, each)));
   const closing = problems.length === 0 ? failureAtClose(consumer) : undefined;
   if (!closing) return problems;
   const message = `If ${closing.work.name} fails, this commit covers the whole poll all the same, which loses the records not yet handled. Commit here only after a clean stop.`;
