@@ -5,6 +5,8 @@ import type { Service } from '../service/service';
 const FOR_A_SHORT_RUN = [
   // Inlining doubles the optimising compiler's work, and its code then comes too late.
   '--no-turbo-inlining',
+  // Three times the default: code that is only warm is not worth optimising.
+  '--interrupt-budget=200000',
   // Most of what a check makes lasts, and is copied at each collection of a small young generation.
   '--semi-space-growth-factor=16',
 ];
