@@ -1,4 +1,4 @@
-import { commands, type ExtensionContext } from 'vscode';
+import { commands, type ExtensionContext, Uri } from 'vscode';
 import { Clusters } from './clusters';
 import { Consumers } from './consumers';
 import { EnvironmentPicker } from './environments';
@@ -34,6 +34,12 @@ export function activate(context: ExtensionContext): void {
     onKafkaEvidence(() => void server?.start()),
     commands.registerCommand('pollwise.restart', () => server?.restart()),
     commands.registerCommand('pollwise.showLog', () => server?.showLog()),
+    commands.registerCommand('pollwise.getStarted', () =>
+      commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+    ),
+    commands.registerCommand('pollwise.showSupported', () =>
+      commands.executeCommand('markdown.showPreview', Uri.joinPath(context.extensionUri, 'docs/supported.md')),
+    ),
   );
 }
 

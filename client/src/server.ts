@@ -33,6 +33,8 @@ export class Server {
   #steps: Promise<void> = Promise.resolve();
   #started: Promise<void> | undefined;
   #deaths: number[] = [];
+  readonly #starts = new EventEmitter<void>();
+  readonly onWillStart = this.#starts.event;
   readonly #consumerChanges = new EventEmitter<void>();
   /** `consumers()` may have another answer: the server said so, started or stopped. */
   readonly onDidChangeConsumers = this.#consumerChanges.event;
@@ -43,6 +45,11 @@ export class Server {
   readonly onDidChangeEnvironment = this.#environmentChanges.event;
 
   constructor(private readonly module: string) {}
+
+  get state(): 'idle' | 'starting' | 'running' | 'stopped' {
+    if (this.#client) return this.#client.isRunning() ? 'running' : 'starting';
+    return this.#started ? 'stopped' : 'idle';
+  }
 
   start(): Promise<void> {
     return this.#inTurn(() => this.#start());
@@ -157,6 +164,7 @@ export class Server {
     const onDeath = (): void => void this.#recover(client);
     const client = createClient(this.module, this.#log, onDeath);
     this.#client = client;
+    this.#starts.fire();
     client.onNotification(consumersChanged, () => this.#consumerChanges.fire());
     client.onNotification(plansChanged, () => this.#planChanges.fire());
     client.onNotification(environmentStatus, (status: EnvironmentStatus) => this.#environmentChanges.fire(status));

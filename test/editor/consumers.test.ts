@@ -88,3 +88,14 @@ await new Kafka({ brokers: [] }).consumer({ groupId: '$(zap)' }).run({ eachMessa
   await user.page.keyboard.insertText('reports are rare');
   await eventually(() => user.window.text()).toMatch(/^ +\/\/ pollwise-ignore poll-budget: reports are rare$/m);
 });
+
+test('an empty view says why, and leads to the tour', async () => {
+  const user = await open(writeFiles(join(editor.projects, 'notes'), { 'notes.txt': 'Nothing yet.\n' }));
+  const view = user.page.locator('.pane', { has: user.page.getByRole('heading', { name: 'Workspace Consumers' }) });
+  await view.getByRole('button', { name: 'Check Anyway' }).click();
+  await view.getByText('No Kafka consumer was found').waitFor();
+
+  await view.getByText('Take the tour').click();
+  const picture = user.page.getByAltText(/Workspace Consumers view/);
+  await eventually(() => picture.evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0);
+});

@@ -1,7 +1,7 @@
 // Photographs the example and the demo in a real VS Code: the pictures in media/ for the docs, and each
 // view in each theme under .cache/screenshots. From the repository's root, after `npm run package`:
 //   npx esbuild test/editor/screenshots.ts --bundle --packages=external --platform=node --format=esm | node --input-type=module
-// Add `- example`, `- lag`, `- planner` or `- settings` for only that part.
+// Add `- example`, `- lag`, `- planner`, `- settings` or `- walkthrough` for only that part.
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -10,6 +10,7 @@ import { startEditor } from './editor';
 import { LagView } from './lag-view';
 import { photographPlanner } from './photograph-planner';
 import { photographSettings } from './photograph-settings';
+import { photographWalkthrough } from './photograph-walkthrough';
 
 async function photographExample(theme: string) {
   const editor = await startEditor({
@@ -126,3 +127,4 @@ if (isWanted('settings')) {
   await photographSettings();
   copyFileSync('.cache/screenshots/settings-hover-dark.png', 'media/settings.png');
 }
+if (isWanted('walkthrough')) await photographWalkthrough();

@@ -75,14 +75,14 @@ describe('swallowed-failure', () => {
 
   test('wraps the error in KafkaJS, which would not retry a TypeError', async () => {
     expect(await diffs(scripted('console.error(e); // for now'), 'swallowed-failure')).toEqual([
-      `# consumer.ts\n+throw new Error('Could not handle the message', { cause: e });`,
+      `# consumer.ts\n+throw Object.assign(new Error('Could not handle the message'), { cause: e });`,
     ]);
   });
 
   test('goes on skipping a bad message, which would stop KafkaJS', async () => {
     const files = scripted('console.error(e);', `JSON.parse(String(message.value)); ${QUERY}`);
     expect(await diffs(files, 'swallowed-failure')).toEqual([
-      `# consumer.ts\n+if (!(e instanceof SyntaxError)) throw new Error('Could not handle the message', { cause: e });`,
+      `# consumer.ts\n+if (!(e instanceof SyntaxError)) throw Object.assign(new Error('Could not handle the message'), { cause: e });`,
     ]);
   });
 

@@ -180,3 +180,34 @@ afterAll(() => {
   const script = 'import json, sys\nfor text in json.load(sys.stdin): compile(text, "worker.py", "exec")';
   execFileSync(process.platform === 'win32' ? 'python' : 'python3', ['-c', script], { input: JSON.stringify(written) });
 });
+
+async function firstFixed(files: Files, rule: string) {
+  const { findings } = await checkAll(files);
+  return Object.values(applied(files, findings.find((each) => each.rule === rule).fixes()[0])).join('\n');
+}
+
+test.each(['\n', '\r\n'])('a commit that ends its loop moves out of it, with line ends %j', async (lineEnd) => {
+  const source = (commit: string) =>
+    [
+      'import requests',
+      'from kafka import KafkaConsumer',
+      'consumer = KafkaConsumer("orders", group_id="g", enable_auto_commit=False)',
+      'while True:',
+      '    for message in consumer.poll(1000).values():',
+      `        ${POST}`,
+      commit,
+      '',
+    ].join(lineEnd);
+  const fixed = await firstFixed({ 'main.py': source('        consumer.commit()') }, 'commit-before-processing');
+  expect(fixed).toBe(source('    consumer.commit()'));
+});
+
+test('a new key is quoted as its neighbours are, whatever the rest of the file does', async () => {
+  const source = `from confluent_kafka import Consumer
+consumer = Consumer({'group.id': 'g', 'session.timeout.ms': 6000})
+consumer.subscribe(["a", "b", "c", "d", "e"])
+while True:
+    print(consumer.poll(1))
+`;
+  expect(await firstFixed({ 'main.py': source }, 'heartbeat-ratio')).toContain("6000, 'heartbeat.interval.ms': 2000}");
+});

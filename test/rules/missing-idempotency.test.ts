@@ -153,7 +153,7 @@ describe('whose schema counts', () => {
 });
 
 test.each([
-  ['prisma.entry.create({ data: { n: 1 } })', 'is inserted into entry again'],
+  ['prisma.entry.create({ data: { n: 1 } })', 'is inserted into "entry" again'],
   ['prisma.stock.update({ where: {}, data: { left: { decrement: 1 } } })', 'changes stock.left again'],
   ['stripe.charges.create({})', 'Pass an idempotency key from the record.'],
   ['stripe.charges.create({}, { idempotencyKey: `${Date.now()}` })', 'Its idempotency key is new each time'],

@@ -42,7 +42,7 @@ test('the details say where each setting comes from, and itemise the calls', asy
 });
 
 test.each([
-  ['eachMessage', '', 'g · one record in 30 s · evicted above 30 s a record'],
+  ['eachMessage', '', 'g · evicted above 30 s a record'],
   [
     'eachBatch',
     'for (const m of batch.messages) await new Promise((r) => setTimeout(r, 10));',
@@ -50,4 +50,17 @@ test.each([
   ],
 ])("KafkaJS's %s has its own model", async (each, body, headline) => {
   expect((await check(kafkaJsHandler(body, { each }))).consumers[0].headline).toBe(headline);
+});
+
+test('calls of one method whose time is not known share a row, below those that tell more', async () => {
+  const { consumers } = await check(
+    springListener('jdbc.update("DELETE FROM a");\njdbc.update("DELETE FROM b");\nhttp.delete("a");', {
+      members:
+        '@Autowired org.springframework.jdbc.core.JdbcTemplate jdbc; org.springframework.web.client.RestTemplate http = new org.springframework.web.client.RestTemplate();',
+    }),
+  );
+  expect(consumers[0].details().calls.map(({ name }) => name)).toEqual([
+    'RestTemplate.delete',
+    'JdbcTemplate.update (2 calls)',
+  ]);
 });

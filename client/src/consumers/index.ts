@@ -11,6 +11,9 @@ import { type ConsumerNode, consumerTree } from './view';
 /** What a command is given: a row of this view or of the lag explorer, or from the palette nothing. */
 type Target = Partial<ConsumerNode> & { groupId?: string };
 
+/** Why the view would be empty, which chooses its welcome text in package.json. */
+const WHY_NONE = { idle: 'idle', starting: 'checking', running: 'none', stopped: 'stopped' };
+
 /** The workspace's consumers, as the language server last told them, with their view and commands. */
 export class Consumers implements Disposable {
   #all: ConsumerInfo[] = [];
@@ -23,6 +26,7 @@ export class Consumers implements Disposable {
     this.#registrations = Disposable.from(
       this.#changes,
       server.onDidChangeConsumers(() => this.#load()),
+      server.onWillStart(() => this.#explainEmptiness()),
       window.createTreeView('pollwise.consumers', {
         treeDataProvider: consumerTree(() => this.#all, this.onDidChange),
         showCollapseAll: true,
@@ -58,6 +62,12 @@ export class Consumers implements Disposable {
     if (request !== this.#requests) return;
     this.#all = worstFirst(consumers);
     this.#changes.fire();
+    this.#explainEmptiness();
+  }
+
+  #explainEmptiness(): void {
+    const why = this.#all.length === 0 ? WHY_NONE[this.server.state] : undefined;
+    void commands.executeCommand('setContext', 'pollwise.consumers.whyNone', why);
   }
 
   /** Says so where there are none. */

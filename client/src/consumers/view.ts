@@ -94,7 +94,7 @@ function itemOf(node: ConsumerNode): TreeItem {
   return {
     id,
     label: 'Not known',
-    description: consumer.unknowns.map(({ name }) => name).join(', '),
+    description: [...new Set(consumer.unknowns.map(({ name }) => name))].join(', '),
     iconPath: new ThemeIcon('question'),
     collapsibleState: TreeItemCollapsibleState.Collapsed,
   };

@@ -1,7 +1,9 @@
 import { type CancellationToken, MarkupKind, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Explanation, Place } from '../service/assist/help';
-import type { ConsumerReport, Unknown } from '../service/report';
+import type { ConsumerReport, Details, Unknown } from '../service/report';
+import { groupBy } from '../text/group';
+import { capitalised } from '../text/names';
 import type { Site } from '../text/source';
 import { settingAt } from './assist';
 import { pathOf, rangeOf } from './documents';
@@ -30,8 +32,7 @@ export function offerHover(session: Session): void {
       return { contents: { kind: MarkupKind.Markdown, value: settingMarkdown(setting) }, range: rangeOf(setting.site) };
     const consumers = await consumersAt(session, textDocument.uri, position, token);
     if (consumers.length === 0) return null;
-    const value = consumers.map((consumer) => consumerMarkdown(consumer)).join('\n\n---\n\n');
-    return { contents: { kind: MarkupKind.Markdown, value } };
+    return { contents: { kind: MarkupKind.Markdown, value: consumersMarkdown(consumers) } };
   });
 }
 
@@ -61,31 +62,37 @@ function settingMarkdown({ name, meaning, facts, inForce, overrides, isEarly }: 
   return blocks.filter(Boolean).join('\n\n');
 }
 
-function unknownsMarkdown(unknowns: Unknown[]): string | undefined {
-  const shown = unknowns
-    .slice(0, MAX_UNKNOWNS)
-    .map(({ name, reason, site }) => `${linkTo(name, site)} (${escapeMarkdown(reason)})`);
-  const more = unknowns.length - shown.length;
-  return shown.length > 0 ? `**Not known:** ${shown.join(', ')}${more > 0 ? `, and ${more} more` : ''}.` : undefined;
+/** Each name once, and each reason once. What an assumed setting rests on is left to its row, if it has one. */
+function unknownsMarkdown(unknowns: Unknown[], rows: Details['settings']): string | undefined {
+  const reasonOf = ({ kind, name, reason }: Unknown): string =>
+    kind === 'setting' && rows.some((row) => row.name === name && row.value !== 'unknown') ? 'assumed' : reason;
+  const distinct = [...groupBy(unknowns, ({ name, reason }) => `${name} ${reason}`).values()].flatMap((alike) =>
+    alike.slice(0, 1),
+  );
+  const shown = [...groupBy(distinct.slice(0, MAX_UNKNOWNS), reasonOf)].map(
+    ([reason, all]) => `${all.map(({ name, site }) => linkTo(name, site)).join(', ')} (${escapeMarkdown(reason)})`,
+  );
+  if (distinct.length > MAX_UNKNOWNS) shown.push(`and ${distinct.length - MAX_UNKNOWNS} more`);
+  return shown.length > 0 ? `**Not known:** ${shown.join('; ')}.` : undefined;
 }
 
-function consumerMarkdown(consumer: ConsumerReport): string {
+function partsOf(consumer: ConsumerReport): { verdicts: string; settings: string[][]; calls: string } {
   const { summary, settings, calls } = consumer.details();
   const { verdict, reasons } = consumer.delivery();
-  const blocks = [
+  const verdicts = [
     // One paragraph, as a hover is only about a dozen lines high.
     `**Poll budget:** ${escapeMarkdown(summary.join(' '))}`,
-    `**Delivery: ${verdict}**, as ${escapeMarkdown(reasons.join('; '))}.`,
-    unknownsMarkdown(consumer.unknowns()),
-    table(
-      ['Setting', 'Value', 'From'],
-      settings.map(({ name, value, origin, site }) => [
-        escapeMarkdown(name),
-        escapeMarkdown(value),
-        linkTo(origin, site),
-      ]),
-    ),
-    table(
+    `**Delivery: ${verdict}.** ${escapeMarkdown(reasons.map(capitalised).join('. '))}.`,
+    unknownsMarkdown(consumer.unknowns(), settings),
+  ];
+  return {
+    verdicts: verdicts.filter(Boolean).join('\n\n'),
+    settings: settings.map(({ name, value, origin, site }) => [
+      escapeMarkdown(name),
+      escapeMarkdown(value),
+      linkTo(origin, site),
+    ]),
+    calls: table(
       ['Call', 'Time', 'Evidence'],
       calls.map(({ name, time, evidence, site }) => [
         linkTo(name, site),
@@ -93,6 +100,22 @@ function consumerMarkdown(consumer: ConsumerReport): string {
         escapeMarkdown(evidence),
       ]),
     ),
-  ];
-  return blocks.filter(Boolean).join('\n\n');
+  };
+}
+
+/** A wrapper's callers may differ only in where their settings are written, and then share one account. */
+export function consumersMarkdown(consumers: ConsumerReport[]): string {
+  const accounts = groupBy(consumers.map(partsOf), ({ verdicts, settings, calls }) =>
+    JSON.stringify([verdicts, calls, settings.map(([name, value]) => [name, value])]),
+  );
+  return [...accounts.values()]
+    .map((alike) => {
+      const settings = alike[0]?.settings.map((row, at) => {
+        const origins = new Set(alike.map((each) => each.settings[at]?.[2]));
+        return row.with(2, [...origins].join(', '));
+      });
+      const blocks = [alike[0]?.verdicts, table(['Setting', 'Value', 'From'], settings ?? []), alike[0]?.calls];
+      return blocks.filter(Boolean).join('\n\n');
+    })
+    .join('\n\n---\n\n');
 }

@@ -77,7 +77,7 @@ function messageOf(repeat: Repeat): string {
   const { kind, target } = repeat.write;
   switch (kind) {
     case 'insert':
-      return `A redelivered record is inserted${target ? ` into ${target}` : ''} again: no unique key from the record is in sight. Upsert on a business key.`;
+      return `A redelivered record is inserted${target ? ` into "${target}"` : ''} again: no unique key from the record is in sight. Upsert on a business key.`;
     case 'increment':
       return `A redelivered record changes ${target ?? 'this counter'} again. Record a business key with the change, and skip those seen before.`;
     case 'payment':

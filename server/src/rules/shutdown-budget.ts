@@ -119,7 +119,7 @@ function check(assessment: Assessment): Problem[] {
 
 export const shutdownBudget: Rule = {
   name: 'shutdown-budget',
-  summary: 'The work in hand at a stop outlasts the grace period of its deployment',
+  summary: 'The work in hand at a stop outlasts the grace period of its deployment.',
   page,
   check,
 };

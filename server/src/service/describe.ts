@@ -6,6 +6,7 @@ import type { Consumer, Setting } from '../clients/consumer';
 import type { FunctionDecl } from '../program/form';
 import { functionAround, functionsOf, typeAround } from '../program/walk';
 import { eviction, shortened } from '../rules/rule';
+import { groupBy } from '../text/group';
 import { contains, type Site, siteKey } from '../text/source';
 import { baseName } from '../workspace/paths';
 import type { ConsumerReport, Details, Outline } from './report';
@@ -23,18 +24,25 @@ const lacksTimeout = ({ effect }: PathCall): boolean =>
 
 export const whyNoDeadline = ({ noDeadline }: Consumer): string => noDeadline ?? 'assigns its own partitions';
 
-function limitsOf({ consumer }: Assessment): string {
+const evictedAbove = (time: string): string => `evicted above ${time} a record`;
+
+function limitsOf(assessment: Assessment): (string | undefined)[] {
+  const { consumer } = assessment;
   const { batch, deadline, fetchBytes } = consumer;
-  if (!deadline) return `${whyNoDeadline(consumer)}: no deadline`;
+  if (!deadline) return [`${whyNoDeadline(consumer)}: no deadline`];
   const time = deadline.value === undefined ? `an unknown ${deadline.name}` : formatMs(deadline.value);
   const records = batch
     ? batch.value === undefined
       ? 'an unknown batch'
       : plural(batch.value, 'record')
     : fetchBytes
-      ? 'a batch or heartbeat'
+      ? `a batch${consumer.heartbeats ? ' or heartbeat' : ''}`
       : 'one record';
-  return `${records} in ${time}${(batch?.assumed ?? deadline.assumed) ? ' (assumed)' : ''}`;
+  const label = (batch?.assumed ?? deadline.assumed) ? ' (assumed)' : '';
+  const breakingPoint = breakingPointOf(assessment);
+  // With one record at a time, the deadline is the breaking point.
+  const isSame = !batch && breakingPoint === evictedAbove(time);
+  return isSame ? [breakingPoint + label] : [`${records} in ${time}${label}`, breakingPoint];
 }
 
 function breakingPointOf({
@@ -46,7 +54,7 @@ function breakingPointOf({
   if (heartbeatsByTimer) return 'heartbeats on a timer';
   const { budget } = times.likely;
   if (fetchBytes) return budget.perRecordMs > 0 ? `evicted at ${plural(recordsToEvict(budget), 'record')}` : undefined;
-  return `evicted above ${formatMs(allowanceMs(budget))} a record`;
+  return evictedAbove(formatMs(allowanceMs(budget)));
 }
 
 function headlineOf(assessment: Assessment): string {
@@ -57,8 +65,7 @@ function headlineOf(assessment: Assessment): string {
   return [
     consumer.group.value ?? 'unknown group',
     consumer.environment && `${consumer.deployment ? 'in' : 'not found in'} ${consumer.environment}`,
-    limitsOf(assessment),
-    breakingPointOf(assessment),
+    ...limitsOf(assessment),
     perRecordMs > 0 ? `takes ${formatMs(perRecordMs)}` : undefined,
     caller && (more.length > 0 ? `${caller} and ${more.length} more have no timeout` : `${caller} has no timeout`),
   ]
@@ -82,7 +89,7 @@ function summaryOf({ consumer, times }: Assessment): string[] {
   return [
     batchMs(budget) > 0
       ? `${plural(budget.records, 'record')} ${budget.records === 1 ? 'takes' : 'take'} ${formatMs(batchMs(budget))} of ${formatMs(budget.deadlineMs)}: ${verdicts[verdictOf(budget)]}.`
-      : 'Its time a record is not known. A comment such as "// pollwise: p99=200ms" above the handler or a call declares it.',
+      : `How long a record takes is not known. Declare it above the handler or a call, as in "${consumer.language.writer.comment('pollwise: p99=200ms')}".`,
     ...(ceiling.cost.some((item) => item.evidence !== 'declared') &&
     batchMs(ceiling.budget) > batchMs({ ...budget, records: 1 })
       ? [`With its timeouts and retries, one record can take ${formatMs(batchMs(ceiling.budget))}.`]
@@ -141,7 +148,17 @@ function distinctRows(all: Details['calls']): Details['calls'] {
 
 function callRows({ times, calls }: Assessment): Details['calls'] {
   const items = [...(times?.likely.cost ?? []), ...(times?.ceiling.cost ?? [])];
-  return distinctRows([...items.map(itemRow), ...calls.map(callRow)]).slice(0, MAX_ROWS);
+  const rows = distinctRows([...items.map(itemRow), ...calls.map(callRow)]);
+  // Calls whose time is not known tell least, and there may be dozens of one method.
+  const untimed = groupBy(rows, ({ name, time, evidence }) => (time === 'unknown' ? `${name} ${evidence}` : undefined));
+  return [
+    ...rows.filter(({ time }) => time !== 'unknown'),
+    ...[...untimed.values()].flatMap((alike) =>
+      alike
+        .slice(0, 1)
+        .map((row) => (alike.length > 1 ? { ...row, name: `${row.name} (${alike.length} calls)` } : row)),
+    ),
+  ].slice(0, MAX_ROWS);
 }
 
 function slowCallRows({ times, calls }: Assessment): Details['calls'] {

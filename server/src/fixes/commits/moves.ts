@@ -87,6 +87,14 @@ function outOfFinally(
   return [replace(attempt, [...lines, outer + textOf(statement)].join('\n').trimStart())];
 }
 
+/** Without braces a loop ends with its last statement, so the new line takes the place of the old one. */
+function moved({ language: { writer } }: Consumer, statement: Stmt, target: Stmt, text: string): Edit[] {
+  const [removal, insertion] = [removeStatement(statement), writer.statementAfter(target, text)];
+  const { source, start, end } = removal.site;
+  if (insertion.site.start <= start || insertion.site.start >= end) return [removal, insertion];
+  return [{ site: { source, start, end: insertion.site.start }, text: insertion.text.slice(source.lineEnd.length) }];
+}
+
 export function commitLater(consumer: Consumer, early: EarlyCommit): Fix[] {
   if (early.why === 'handed-off') return waitForWork(consumer, early.handOff);
   const { call } = early.commit;
@@ -108,9 +116,6 @@ export function commitLater(consumer: Consumer, early: EarlyCommit): Fix[] {
     early.why === 'first' || early.commit.offsets.length > 0 || call.args.every(({ kind }) => kind === 'constant');
   // A whole poll's commit would be no better at the end of a pass over its records.
   const staysInLoop = early.why === 'first' && early.inLoop;
-  const edits =
-    target && isSimple && !staysInLoop
-      ? [removeStatement(statement), consumer.language.writer.statementAfter(target, text)]
-      : undefined;
+  const edits = target && isSimple && !staysInLoop ? moved(consumer, statement, target, text) : undefined;
   return fixOf(early.why === 'first' ? 'Commit after the work' : 'Commit after the loop', edits);
 }

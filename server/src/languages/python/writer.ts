@@ -33,7 +33,13 @@ export const pythonWriter: CodeWriter = {
 
   namedArgument: (name, value) => `${name}=${value}`,
 
-  addEntry: (object, entry) => appendItem(object, object.entries.at(-1), entry, '', '#'),
+  addEntry(object, entry): Edit {
+    const last = object.entries.at(-1);
+    // A file may mix its quotes, but a dict seldom does.
+    const quote = last && /^["']/.exec(textOf(last))?.[0];
+    const written = quote ? entry.replace(/(["'])([^"'\\]*)\1/g, `${quote}$2${quote}`) : entry;
+    return appendItem(object, last, written, '', '#');
+  },
 
   addArguments({ argsSite, args }, more): Edit {
     const last = args.at(-1);

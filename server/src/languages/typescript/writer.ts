@@ -8,8 +8,13 @@ const namesFailure = (clause: Catch): clause is Catch & { name: string } =>
   clause.name !== undefined && textOf(clause).includes(clause.name);
 
 /** As the cause of a plain error, a TypeError is not taken for a bug that no retry can mend. */
-const throwFor = ({ source, name }: Catch & { name: string }): string =>
-  `throw new Error(${scriptWriter.string(source, 'Could not handle the message')}, { cause: ${name} })`;
+function throwFor({ source, name }: Catch & { name: string }): string {
+  const message = scriptWriter.string(source, 'Could not handle the message');
+  // TypeScript refuses Error's second argument for a target below ES2022, and many services have one.
+  return /\.[cm]?tsx?$/.test(source.path)
+    ? `throw Object.assign(new Error(${message}), { cause: ${name} })`
+    : `throw new Error(${message}, { cause: ${name} })`;
+}
 
 export const scriptWriter: CodeWriter = {
   ...braceWriter,
