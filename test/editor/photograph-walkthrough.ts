@@ -21,7 +21,7 @@ export async function photographWalkthrough() {
       const shoot = async (name: string, part: Locator, size: { width: number; height: number }) => {
         await page.waitForTimeout(1500);
         const clip = { ...(await part.boundingBox())!, ...size };
-        await page.screenshot({ path: `media/walkthrough/${name}-${theme.toLowerCase()}.png`, clip });
+        await page.screenshot({ path: `.cache/screenshots/walkthrough/${name}-${theme.toLowerCase()}.png`, clip });
       };
 
       await window.command('Focus on Workspace Consumers View');

@@ -1,8 +1,9 @@
 // Photographs the example and the demo in a real VS Code: the pictures in media/ for the docs, and each
-// view in each theme under .cache/screenshots. From the repository's root, after `npm run package`:
+// view in each theme under .cache/screenshots. From the repository's root, with pngquant installed, after `npm run package`:
 //   npx esbuild test/editor/screenshots.ts --bundle --packages=external --platform=node --format=esm | node --input-type=module
 // Add `- example`, `- lag`, `- planner`, `- settings` or `- walkthrough` for only that part.
-import { copyFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { copyExample, editFile } from '../lsp/projects';
@@ -109,22 +110,30 @@ async function photographLag() {
   }
 }
 
+/** With a palette a picture is a third of the size, which keeps the extension small. */
+const keep = (from: string, to: string) =>
+  execFileSync('pngquant', ['--force', '--nofs', '--strip', '--output', to, from]);
+
 const isWanted = (part: string) => process.argv.length <= 2 || process.argv.includes(part);
 
 if (isWanted('example')) {
   for (const theme of ['Dark', 'Light']) await photographExample(theme);
-  copyFileSync('.cache/screenshots/fixes-dark.png', 'media/screenshot.png');
+  keep('.cache/screenshots/fixes-dark.png', 'media/screenshot.png');
 }
 if (isWanted('lag')) {
   await photographLag();
-  copyFileSync('.cache/screenshots/lag-dark.png', 'media/lag.png');
+  keep('.cache/screenshots/lag-dark.png', 'media/lag.png');
 }
 if (isWanted('planner')) {
   await photographPlanner();
-  copyFileSync('.cache/screenshots/planner-finding-dark.png', 'media/planner.png');
+  keep('.cache/screenshots/planner-finding-dark.png', 'media/planner.png');
 }
 if (isWanted('settings')) {
   await photographSettings();
-  copyFileSync('.cache/screenshots/settings-hover-dark.png', 'media/settings.png');
+  keep('.cache/screenshots/settings-hover-dark.png', 'media/settings.png');
 }
-if (isWanted('walkthrough')) await photographWalkthrough();
+if (isWanted('walkthrough')) {
+  await photographWalkthrough();
+  for (const name of readdirSync('.cache/screenshots/walkthrough'))
+    keep(`.cache/screenshots/walkthrough/${name}`, `media/walkthrough/${name}`);
+}

@@ -60,7 +60,7 @@ describe('swallowed-failure', () => {
   test('rethrows in Spring, with a dead letter or without', async () => {
     const outcomes = await mend(listener(caught('log.error("failed", e);')), 'swallowed-failure');
     expect(outcomes.map(({ title }) => title)).toEqual([
-      'Rethrow the failure, and send records that keep failing to the -dlt topic',
+      'Rethrow the failure, and send records that keep failing to a dead-letter topic (*-dlt)',
       'Rethrow the failure (on a failure, Spring skips the record after 10 failures)',
     ]);
     expect(outcomes[1].diff).toBe('# Listener.java\n+throw e;');

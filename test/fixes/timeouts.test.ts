@@ -241,7 +241,7 @@ describe('in Java', () => {
     ])('comes with the timeout, on Boot %s', async (boot, suffix) => {
       const [, { title, files }] = await fixesOf(spring(BUILDER, GET, boot));
       expect(title).toBe(
-        `Give RestTemplate.getForObject a 5 s timeout, and send records that keep failing to the ${suffix} topic`,
+        `Give RestTemplate.getForObject a 5 s timeout, and send records that keep failing to a dead-letter topic (*${suffix})`,
       );
       expect(files['src/main/java/app/KafkaDeadLetterConfig.java']).toContain(
         '    return new DefaultErrorHandler(new DeadLetterPublishingRecoverer(template));\n',

@@ -65,7 +65,7 @@ export function deadLetterRemedy(
   ]);
   const suffix = atLeast(libraryVersion(run, 'spring-boot'), '3.4') ? '-dlt' : '.DLT';
   return {
-    title: `send records that keep failing to the ${suffix} topic`,
+    title: `send records that keep failing to a dead-letter topic (*${suffix})`,
     keepsBehaviour: false,
     edits: [createFile(path, lines.join(unit.source.lineEnd))],
   };
