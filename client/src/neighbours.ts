@@ -1,6 +1,8 @@
 // Leaves to other extensions what they do already.
+import { setTimeout } from 'node:timers/promises';
 import {
   CompletionItemKind,
+  CompletionList,
   type Diagnostic,
   type Disposable,
   extensions,
@@ -23,9 +25,16 @@ function isShared({ code }: Diagnostic): boolean {
 const hasLanguageSupport = ({ languageId }: TextDocument): boolean =>
   languageId === 'java' ? extensions.getExtension('redhat.java') !== undefined : /^(java|type)script/.test(languageId);
 
+/** The editor holds back every extension's suggestions for the slowest, and one file's analysis cannot be interrupted. */
+const PATIENCE_MS = 150;
+
 export const deferToLanguages: Middleware = {
   async provideCompletionItem(document, position, context, token, next) {
-    const offered = await next(document, position, context, token);
+    const asked = next(document, position, context, token);
+    // An incomplete list is asked for again at the next key.
+    const offered = await (CONFIG_FILE.test(document.uri.path)
+      ? asked
+      : Promise.race([asked, setTimeout(PATIENCE_MS, new CompletionList([], true))]));
     if (!Array.isArray(offered) || !hasLanguageSupport(document)) return offered;
     return offered.filter(({ kind }) => kind !== CompletionItemKind.Constant);
   },

@@ -1,9 +1,9 @@
-// npm run bench [-- check | growth | lag | planner | simulation | FOLDER...]: see docs/performance.md.
+// npm run bench [-- check | growth | lag | memory | planner | simulation | FOLDER...]: see docs/performance.md.
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fail } from '../../scripts/run.mjs';
-import { benchCheck, benchGrowth } from './check.mjs';
+import { benchCheck, benchGrowth, benchMemory } from './check.mjs';
 import { benchLag } from './lag/index.mjs';
 import { benchPlanner } from './planner.mjs';
 import { benchSimulation } from './simulation.mjs';
@@ -11,7 +11,7 @@ import { benchSimulation } from './simulation.mjs';
 const args = process.argv.slice(2);
 const wants = (part) => args.length === 0 || args.includes(part);
 const given = args
-  .filter((name) => !['check', 'growth', 'lag', 'planner', 'simulation'].includes(name))
+  .filter((name) => !['check', 'growth', 'lag', 'memory', 'planner', 'simulation'].includes(name))
   .map((name) => ({ name, folder: path.resolve(process.env.INIT_CWD ?? '.', name) }));
 for (const { name, folder } of given) if (!existsSync(folder)) fail(`There is no folder ${name}.`);
 
@@ -22,6 +22,7 @@ try {
   );
   if (wants('check') || given.length > 0) await benchCheck(given, scratch);
   if (wants('growth')) benchGrowth(scratch);
+  if (wants('memory')) await benchMemory(scratch);
   if (wants('lag')) await benchLag(scratch);
   if (wants('planner')) await benchPlanner();
   if (wants('simulation')) await benchSimulation();

@@ -1,14 +1,14 @@
 // The analysis: whole checks, start-up and the language server.
 import path from 'node:path';
 import { root } from '../../scripts/run.mjs';
-import { editorTimes } from './editor.mjs';
+import { editorTimes, heapOverEdits } from './editor.mjs';
 import { generateRepository } from './generate.mjs';
 import { execute, medianTimes, peakMemory, percentile } from './measure.mjs';
 import { installPeers } from './peers.mjs';
 import { mb, ms, printTable, ratio } from './report.mjs';
 import { generateService } from './shapes.mjs';
 
-const runs = { check: 5, growth: 3, start: 15, editor: 40 };
+const runs = { check: 5, growth: 3, start: 15, editor: 40, edits: 10_000 };
 const cli = path.join(root, 'dist/cli.js');
 
 const check = (cwd) => ({ command: process.execPath, args: [cli, 'check', '--format', 'json'], cwd });
@@ -84,8 +84,9 @@ async function timeEditor({ name, folder, report }) {
     request,
     ms(percentile(values, 0.5)),
     ms(percentile(values, 0.95)),
+    ms(percentile(values, 1)),
   ]);
-  printTable(`Language server on ${name} (${runs.editor} requests each)`, ['Request', 'p50', 'p95'], rows);
+  printTable(`Language server on ${name} (${runs.editor} requests each)`, ['Request', 'p50', 'p95', 'Longest'], rows);
 }
 
 const generator = (scratch) => (files) => ({
@@ -100,6 +101,16 @@ export async function benchCheck(given, scratch) {
   compareWithPeers(subjects);
   compareWithBareNode(generated(50).folder);
   for (const subject of subjects) await timeEditor(subject);
+}
+
+export async function benchMemory(scratch) {
+  const { name, folder, report } = withReport(generator(scratch)(5000));
+  const sizes = await heapOverEdits(cli, folder, report, runs.edits);
+  printTable(
+    `The language server's heap on ${name}`,
+    ['Edits', 'After a collection'],
+    sizes.map((size, index) => [((index + 1) * runs.edits) / sizes.length, `${size.toFixed(1)} MB`]),
+  );
 }
 
 export const benchGrowth = (scratch) => compareSizes(scratch, generator(scratch));

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkJson, cli, folderWith } from '../cli/harness';
-import { editorTimes } from './editor.mjs';
+import { editorTimes, heapOverEdits } from './editor.mjs';
 import { generateRepository } from './generate.mjs';
 import { generateService } from './shapes.mjs';
 
@@ -14,6 +14,7 @@ test('the benchmark times real work: every consumer is found, and every request 
   const clients = report.consumers.map(({ client }: { client: string }) => client).sort();
   expect(clients).toEqual(['java', 'kafkajs', ...Array(5).fill('spring-kafka')]);
   expect([...(await editorTimes(cli, folder, report, 1)).keys()]).toEqual([
+    'completion in the first scan',
     'edit a handler to diagnostics',
     'edit a helper to diagnostics',
     'edit a config to diagnostics',
@@ -21,6 +22,8 @@ test('the benchmark times real work: every consumer is found, and every request 
     'CodeLens',
     'code action',
   ]);
+  const sizes = await heapOverEdits(cli, folder, report, 10);
+  expect(sizes.filter((size: number) => size > 1)).toHaveLength(10);
 });
 
 test('each listener of the deepest service is followed to its sleep', () => {

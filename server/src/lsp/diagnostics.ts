@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Diagnostic, DocumentDiagnosticReport } from 'vscode-languageserver';
 import type { Report } from '../service/report';
+import { groupBy } from '../text/group';
+import { sameItems } from '../workspace/memo';
 import { pathOf } from './documents';
 import { diagnosticOf, problemsOf, skippedDiagnostic } from './problems';
 import type { Session } from './session';
@@ -10,16 +12,18 @@ interface FileDiagnostics {
   items: Diagnostic[];
   /** Equal for equal diagnostics. */
   resultId: string;
+  /** All that they were made from. */
+  inputs: unknown[];
 }
 
-const none = (uri: string): FileDiagnostics => ({ uri, items: [], resultId: 'none' });
+const none = (uri: string): FileDiagnostics => ({ uri, items: [], resultId: 'none', inputs: [] });
 
 const answer = ({ items, resultId }: FileDiagnostics, known: string | undefined): DocumentDiagnosticReport =>
   resultId === known ? { kind: 'unchanged', resultId } : { kind: 'full', resultId, items };
 
 /** Answers any editor that pulls diagnostics, and pushes them to one that did not say it would. */
 export class Diagnostics {
-  readonly #cache = new WeakMap<Report, Map<string, FileDiagnostics>>();
+  #latest: { report?: Report; files: Map<string, FileDiagnostics> } = { files: new Map() };
   #announced = new Map<string, FileDiagnostics>();
 
   constructor(private readonly session: Session) {
@@ -68,21 +72,38 @@ export class Diagnostics {
   }
 
   #byPath(report: Report): Map<string, FileDiagnostics> {
-    const files = this.#cache.get(report) ?? this.#group(report);
-    this.#cache.set(report, files);
-    return files;
+    if (report !== this.#latest.report) this.#latest = { report, files: this.#group(report) };
+    return this.#latest.files;
   }
 
+  /** An edit changes few files' diagnostics, so the others' are not written and hashed again. */
   #group(report: Report): Map<string, FileDiagnostics> {
+    const { documents } = this.session;
+    const problemsIn = groupBy(problemsOf(report), ({ site }) => site.source.path);
+    const skippedIn = groupBy(report.skipped, ({ path }) => path);
     const files = new Map<string, FileDiagnostics>();
-    const add = (path: string, diagnostic: Diagnostic): void => {
-      const file = files.get(path) ?? none(this.session.documents.uri(path));
-      file.items.push(diagnostic);
+    for (const path of new Set([...problemsIn.keys(), ...skippedIn.keys()])) {
+      const [problems, skipped] = [problemsIn.get(path) ?? [], skippedIn.get(path) ?? []];
+      const inputs: unknown[] = [documents.openings, ...skipped];
+      for (const { finding, site, message, related } of problems) {
+        inputs.push(finding.rule, finding.severity, site, message);
+        for (const each of related) inputs.push(each.site, each.message);
+      }
+      let file = this.#latest.files.get(path);
+      if (!file || !sameItems(file.inputs, inputs)) {
+        const uri = documents.uri(path);
+        const items = [...problems.map((each) => diagnosticOf(this.session, each)), ...skipped.map(skippedDiagnostic)];
+        file = {
+          uri,
+          items,
+          inputs,
+          resultId: createHash('sha256')
+            .update(JSON.stringify([uri, items]))
+            .digest('hex'),
+        };
+      }
       files.set(path, file);
-    };
-    for (const problem of problemsOf(report)) add(problem.site.source.path, diagnosticOf(this.session, problem));
-    for (const skipped of report.skipped) add(skipped.path, skippedDiagnostic(skipped));
-    for (const file of files.values()) file.resultId = createHash('sha256').update(JSON.stringify(file)).digest('hex');
+    }
     return files;
   }
 }

@@ -25,6 +25,9 @@ export class Documents {
   /** A file was saved or closed, so the disk has its text. */
   readonly onSettled = this.#settled.event;
 
+  /** How often a file was opened or closed, which may change its `uri`. */
+  openings = 0;
+
   constructor(connection: Connection) {
     const synced = new TextDocuments(TextDocument);
     const withPath =
@@ -35,6 +38,7 @@ export class Documents {
       };
     synced.onDidChangeContent(
       withPath((path, document) => {
+        if (this.#open.get(path) !== document) this.openings++;
         this.#open.set(path, document);
         this.#edited.fire(path);
       }),
@@ -42,6 +46,7 @@ export class Documents {
     synced.onDidSave(withPath((path) => void this.#settled.fire(path)));
     synced.onDidClose(
       withPath((path) => {
+        this.openings++;
         this.#open.delete(path);
         this.#edited.fire(path);
         this.#settled.fire(path);

@@ -4,6 +4,8 @@ import { isWithin } from './roots';
 
 /** Where folders nest, a consumer belongs to the innermost, whose settings apply to it. */
 export function merge(reports: Map<string, Report>): Report {
+  const [only] = reports.values();
+  if (only && reports.size === 1) return only;
   const roots = [...reports.keys()];
   const keyOf = (finding: Finding): string => `${finding.rule} ${siteKey(finding.site)}`;
   let merged: Report = { consumers: [], findings: [], skipped: [] };

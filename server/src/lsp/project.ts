@@ -70,7 +70,7 @@ export class Project {
   }
 
   isLarge(): boolean {
-    return (this.#service?.sourceCount() ?? 0) > FEW_SOURCES;
+    return (this.#service ?? this.#start()).sourceCount() > FEW_SOURCES;
   }
 
   async #ask<T>(question: (service: Service) => Promise<T>, instead: T): Promise<T> {

@@ -24,9 +24,6 @@ import { Settings } from './settings';
 import { OutsideWatch, watchFiles } from './watching';
 import { Workspace } from './workspace';
 
-/** Long enough to take in the messages that queued up during the last analysis, and too short to feel. */
-const BURST_MS = 5;
-
 const capabilities: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   diagnosticProvider: { identifier: 'pollwise', interFileDependencies: true, workspaceDiagnostics: true },
@@ -79,17 +76,16 @@ function startSession(connection: Connection, params: InitializeParams, grammarF
   offerSettings(session);
 
   const logFailure = (error: unknown): void => connection.console.error(String(error));
+  let isDue = false;
   const announce = async (): Promise<void> => {
-    const report = await workspace.report();
+    const report = await workspace.report().finally(() => (isDue = false));
     consumers.announce();
     await Promise.all(announcers.map((announcer) => announcer.announce(report)));
   };
-  let timer: NodeJS.Timeout | undefined;
   workspace.onChange(() => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      announce().catch(logFailure);
-    }, BURST_MS);
+    if (isDue) return;
+    isDue = true;
+    announce().catch(logFailure);
   });
 
   connection.onInitialized(() => {

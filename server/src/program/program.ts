@@ -68,6 +68,17 @@ export class Program {
     return this.#bindings(unit)(name);
   }
 
+  readonly #modules = perNode((unit: Unit) =>
+    tracked(
+      (from: string): Binding =>
+        this.languageOf(unit.source.path)?.resolveModule(this, unit, from) ?? { kind: 'unknown' },
+    ),
+  );
+
+  resolveModule(unit: Unit, from: string): Binding {
+    return this.#modules(unit)(from);
+  }
+
   #lower(source: Source | undefined): Unit | Error | undefined {
     if (!source) return undefined;
     let lowered = this.#units.get(source);

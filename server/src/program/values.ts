@@ -246,9 +246,11 @@ export const list = (items: Value[], extent: ListValue['extent'] = 'exact'): Lis
   extent,
 });
 
+const NO_PATH: string[] = [];
+
 export const library = (...types: string[]): Library => ({
   kind: 'library',
-  routes: types.map((type) => ({ type, path: [] })),
+  routes: types.map((type) => ({ type, path: NO_PATH })),
   uses: [],
   marks: {},
 });

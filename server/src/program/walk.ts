@@ -172,11 +172,15 @@ const functionsIn = (unit: Unit, mayHold: (piece: Piece) => boolean): FunctionDe
 export const functionsOf = perNode((unit: Unit): FunctionDecl[] => functionsIn(unit, anyPiece));
 
 export const functionsNamed = perNode((unit: Unit) =>
-  perKey((name: string): readonly FunctionDecl[] => functionsIn(unit, spelling(name)).filter((fn) => fn.name === name)),
+  perKey((name): readonly FunctionDecl[] => functionsIn(unit, spelling(name)).filter((fn) => fn.name === name)),
 );
 
+const functionsAround = perNode((unit: Unit) => perNode((site: Site) => findFunctionAround(unit, site)));
+
 /** The innermost function around a site, other than the site itself. */
-export function functionAround(unit: Unit, site: Site): FunctionDecl {
+export const functionAround = (unit: Unit, site: Site): FunctionDecl => functionsAround(unit)(site);
+
+function findFunctionAround(unit: Unit, site: Site): FunctionDecl {
   let found = unit.main;
   for (const fn of functionsIn(unit, around(site))) {
     if (fn !== site && contains(fn, site) && (found === unit.main || contains(found, fn))) found = fn;

@@ -75,6 +75,7 @@ export class Analysis {
   readonly named: NamedFiles;
   readonly environments: Environments;
   #grammars: Grammars | undefined;
+  #isScanned = false;
 
   constructor(private readonly options: ServiceOptions) {
     this.workspace = new Workspace(options.root, options.host, {
@@ -121,8 +122,9 @@ export class Analysis {
   readonly candidates = trackedValue(() => this.workspace.index(CODE, interestOf)('parse'), sameItems);
 
   /** Reads what `candidates` needs, a file at a time. */
-  scanning(): Iterable<string> {
-    return this.workspace.scanning(CODE, interestOf);
+  async scan(pause: () => Promise<void>): Promise<void> {
+    if (!this.#isScanned) await this.workspace.scan(CODE, interestOf, pause);
+    this.#isScanned = true;
   }
 
   /** By its own text alone. */

@@ -38,7 +38,6 @@ export class Service {
   readonly #report: () => Report;
   readonly #unsaved = new Map<string, string>();
   #changes = 0;
-  #isScanned = false;
 
   constructor(options: ServiceOptions) {
     this.#analysis = new Analysis(options);
@@ -85,7 +84,7 @@ export class Service {
   async report(pause?: Pause): Promise<Report> {
     for (let seen = -1; pause && seen !== this.#changes;) {
       seen = this.#changes;
-      await this.#scan(pause);
+      await this.#analysis.scan(pause);
       const paths = this.#analysis.candidates();
       await this.prepare();
       for (const [done, path] of paths.entries()) {
@@ -100,16 +99,10 @@ export class Service {
   /** Those of the next report that are in one file, found without analysing any other's. */
   async consumersIn(path: string, pause: Pause): Promise<ConsumerReport[]> {
     if (!this.#analysis.mayHoldConsumer(path)) return [];
-    await this.#scan(pause);
+    await this.#analysis.scan(pause);
     await this.prepare();
     const isChecked = this.#analysis.candidates().includes(path);
     return isChecked ? this.#analysis.file(path).checked.map(({ report }) => report) : [];
-  }
-
-  async #scan(pause: Pause): Promise<void> {
-    if (this.#isScanned) return;
-    for (const _ of this.#analysis.scanning()) await pause();
-    this.#isScanned = true;
   }
 
   /** pollwise.yaml, which is empty where there is none, and what is wrong in it. */

@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals-core';
+import { type Signal, signal, untracked } from '@preact/signals-core';
 import { messageOf } from '../text/errors';
 import { Source } from '../text/source';
 import type { Host } from './host';
@@ -30,6 +30,8 @@ interface Entry {
   keys?: Map<KeysOf, readonly string[]>;
 }
 
+const bump = (count: Signal<number>): void => void (count.value = count.peek() + 1);
+
 /** The files on disk with unsaved text laid over them. Events are only noted; the next read applies them. */
 export class Files {
   readonly journal = new Journal();
@@ -37,6 +39,9 @@ export class Files {
   readonly #host: Host;
   readonly #wanted: (name: string) => boolean;
   readonly #events = signal(0);
+  /** The events that may bear on any file: all but the further edits to one that has been edited. */
+  readonly #wideEvents = signal(0);
+  readonly #edits = new Map<string, Signal<number>>();
   readonly #changedOnDisk = new Set<string>();
   readonly #changedInEditor = new Set<string>();
   readonly #overlays = new Map<string, string>();
@@ -66,12 +71,12 @@ export class Files {
   }, sameItems);
 
   readonly exists = tracked((path: string) => {
-    this.revision();
+    this.#follow(path);
     return this.#has(path);
   });
 
   readonly source = tracked((path: string) => {
-    this.revision();
+    this.#follow(path);
     if (!this.#has(path)) return undefined;
     const entry = this.#entry(path);
     entry.named = true;
@@ -79,7 +84,7 @@ export class Files {
   });
 
   readonly hasMark = tracked((path: string) => {
-    this.revision();
+    this.#follow(path);
     return this.#host.hasMark?.(path) ?? false;
   });
 
@@ -92,13 +97,17 @@ export class Files {
     if (text === undefined) this.#overlays.delete(path);
     else this.#overlays.set(path, text.replace(/^\uFEFF/, ''));
     this.#changedInEditor.add(path);
-    this.#events.value = this.#events.peek() + 1;
+    bump(this.#edits.get(path) ?? this.#wideEvents);
+    if (text === undefined) this.#edits.delete(path);
+    else if (!this.#edits.has(path)) this.#edits.set(path, signal(0));
+    bump(this.#events);
   }
 
   changed(path: string): void {
     if (isToolPath(pathBelow(this.#root, path) ?? '')) return;
     this.#changedOnDisk.add(path);
-    this.#events.value = this.#events.peek() + 1;
+    bump(this.#wideEvents);
+    bump(this.#events);
   }
 
   /** An existing file's text, untracked, for a caller that follows the journal. */
@@ -133,6 +142,13 @@ export class Files {
       if (entry.failure !== undefined) failures.push({ path, reason: entry.failure });
     });
     return failures.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** Applies all events, and depends on those that may bear on a path. So a keystroke redoes one file's look-ups. */
+  #follow(path: string): number {
+    const events = this.#wideEvents.value + (this.#edits.get(path)?.value ?? 0);
+    untracked(this.revision);
+    return events;
   }
 
   #has(path: string): boolean {

@@ -6,7 +6,7 @@ type Same<V> = (a: V, b: V) => boolean;
 const RECENT_KEYS = 1024;
 
 export const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
+  a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
 
 /**
  * A value that is computed again only when something it read has changed. Where `same` finds the new value equal to

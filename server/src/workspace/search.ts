@@ -37,10 +37,10 @@ export class Search {
   readonly index = tracked((keysOf: KeysOf): Index => this.#invert((path) => this.#files.keysIn(path, keysOf)));
 
   /** Does the reading for an index a file at a time, for a caller that has other things to do between. */
-  *scanning(keysOf: KeysOf): Generator<string> {
+  async scan(keysOf: KeysOf, pause: () => Promise<void>): Promise<void> {
     for (const path of this.members()) {
       this.#files.keysIn(path, keysOf);
-      yield path;
+      await pause();
     }
   }
 

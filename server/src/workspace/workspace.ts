@@ -93,8 +93,8 @@ export class Workspace {
   }
 
   /** The same index's reading, a file at a time. */
-  scanning(scope: Scope, keysOf: KeysOf): Iterable<string> {
-    return this.#search(scope).scanning(keysOf);
+  scan(scope: Scope, keysOf: KeysOf, pause: () => Promise<void>): Promise<void> {
+    return this.#search(scope).scan(keysOf, pause);
   }
 
   /** The files asked for so far that cannot be read. Ask after the look-ups that it should cover. */

@@ -7,7 +7,7 @@ import { callIn, handlesFailure, hopsTo } from '../../program/threads/placed';
 import { type CallSite, type LibraryCall, writtenCall } from '../../program/values';
 import { callsNamed, functionAround } from '../../program/walk';
 import { calledName, receiverOf, unitOf, variableAt } from '../../program/written';
-import { contains, type Site } from '../../text/source';
+import { contains, type Site, siteKey } from '../../text/source';
 import { type HandOff, unfinished } from '../commits/hand-offs';
 import type { Hop } from '../cost';
 import { codeBefore, isHeldBack, nodesOf } from './brakes';
@@ -53,6 +53,7 @@ export function backlogOf(consumer: Consumer): Backlog | undefined {
   // A method that polls once, and that no framework calls, may never be called again.
   const { ownsLoop, pausing, handler } = consumer;
   if (ownsLoop && !pausing.pass && !(handler as Partial<FunctionDecl>).annotations?.length) return undefined;
+  const harmless = new Set<string>();
   for (const handOff of unfinished(consumer)) {
     const backlog = handlesFailure(handOff.moment) ? undefined : destinationOf(consumer, handOff);
     if (!backlog) continue;
@@ -61,6 +62,9 @@ export function backlogOf(consumer: Consumer): Backlog | undefined {
     // A pool or a queue that is made for one batch ends with it.
     const made = typeof into === 'string' ? undefined : into.made && writtenCall(into.made.site);
     if (made && code.some((each) => contains(each, made))) continue;
+    // One helper's hand-off is often reached in very many ways.
+    const key = [backlog.work.length === 0, ...[site, ...code].map(siteKey)].join();
+    if (harmless.has(key)) continue;
     const takes = backlog.work.length === 0 ? takesFrom(consumer, site) : [];
     const calls = code.flatMap((each) => nodesOf(each, site));
     const isTakenHere = takes.some((take) => {
@@ -68,6 +72,7 @@ export function backlogOf(consumer: Consumer): Backlog | undefined {
       return calls.some((node) => node === take || (name !== '' && !async && calledName(node) === name));
     });
     if (!isTakenHere && !isHeldBack(consumer, code, site)) return { ...backlog, trail: hopsTo(handOff.moment) };
+    harmless.add(key);
   }
   return undefined;
 }

@@ -75,7 +75,7 @@ export function valueOfBinding(scope: Scope, binding: Binding, site: Site): Valu
 
 /** What loading a module gives: the object that it assigned to `module.exports`, if it did, or else its namespace. */
 export function importModule(scope: Scope, from: string, site: Site): Value {
-  const value = valueOfBinding(scope, scope.language.resolveModule(scope.run.program, scope.unit, from), site);
+  const value = valueOfBinding(scope, scope.run.program.resolveModule(scope.unit, from), site);
   return value.kind === 'module' && value.scope.unit.exports.length === 0 ? commonExports(value.scope) : value;
 }
 
@@ -109,7 +109,7 @@ export function exportOf(scope: Scope, name: string, seen = new Set<Scope>()): V
   }
   for (const { from, name: exported } of exports) {
     if (exported !== '*' || from === undefined) continue;
-    const binding = scope.language.resolveModule(scope.run.program, scope.unit, from);
+    const binding = scope.run.program.resolveModule(scope.unit, from);
     const module = binding.kind === 'module' ? force(valueOfBinding(scope, binding, main)) : undefined;
     const value =
       module?.kind === 'module' && module.scope.unit.exports.length > 0 && exportOf(module.scope, name, seen);

@@ -1,4 +1,4 @@
-import { findCallback, findEffect, findSignal, isReactive, routeName } from '../../catalog';
+import { findCallback, findEffect, findSignal, isReactive, routeName, type Route } from '../../catalog';
 import { asksCache } from '../../catalog/guards';
 import type { EffectEntry } from '../../catalog/model';
 import { simpleName } from '../../text/names';
@@ -27,9 +27,19 @@ import { timeoutOf } from './timeouts';
 
 const MAX_PATH = 24;
 const MAX_USES = 200;
+
+/** A name in C# has a route for each `using`, and they all share one path. */
+function routesTo(routes: readonly Route[], name: string): Route[] {
+  let [from, to]: string[][] = [];
+  return routes.map(({ type, path }) => {
+    if (!to || path !== from) [from, to] = [path, path.slice(0, MAX_PATH).concat(name)];
+    return { type, path: to };
+  });
+}
+
 const descend = (parent: Library, name: string): Library => ({
   kind: 'library',
-  routes: parent.routes.map(({ type, path }) => ({ type, path: [...path.slice(0, MAX_PATH), name] })),
+  routes: routesTo(parent.routes, name),
   parent,
   uses: [],
   marks: parent.marks.lookup ? { ...parent.marks, lookup: 'state' } : parent.marks,
