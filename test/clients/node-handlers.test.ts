@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { about } from '../support/check';
 
-const { expectMarked } = about('blocking-call');
+const { expectMarked, check } = about('blocking-call');
 
 const SLOW = `await axios.post('http://ledger/entries', item); //! blocking-call`;
 const HEAD = `import axios from 'axios';\nimport { Kafka } from 'kafkajs';
@@ -195,5 +195,68 @@ describe('records that are passed on', () => {
     ],
   ])('are not lost in %s', async (_, top, body) => {
     await loss.expectMarked(handling(`${SAVE}\n${top}`, body));
+  });
+});
+
+describe('a group id', () => {
+  it.each([
+    [
+      'commander',
+      `import { Command } from 'commander'; const program = new Command(); program.option('-g, --group-id <id>', 'Group', 'billing'); program.parse();`,
+      'program.opts().groupId',
+      'billing',
+    ],
+    [
+      'a flag with no default',
+      `import { Command } from 'commander'; const program = new Command(); program.option('--group <id>', 'Group');`,
+      'program.opts().group',
+      null,
+    ],
+    [
+      'yargs',
+      `import yargs from 'yargs'; const flags = yargs.option('group', { default: 'billing' }).argv;`,
+      'flags.group',
+      'billing',
+    ],
+    [
+      'a deep merge',
+      `import _ from 'lodash'; const all = _.merge({}, { a: { id: 'billing' } }, { a: { b: 1 } });`,
+      `_.get(all, 'a.id', 'x')`,
+      'billing',
+    ],
+    ['defaults', `import _ from 'lodash';`, `_.defaults({ id: 'billing' }, { id: 'x' }).id`, 'billing'],
+    ['a clone', '', `structuredClone(Object.fromEntries([['id', 'billing']])).id`, 'billing'],
+  ])('is read through %s', async (_, top, group, expected) => {
+    const { consumers } = await check({
+      'main.ts': `import { Kafka } from 'kafkajs';\n${top}
+      new Kafka({ brokers: [] }).consumer({ groupId: ${group} }).run({ eachMessage: async () => {} });`,
+    });
+    expect(consumers.map(({ groupId }) => groupId)).toEqual([expected]);
+  });
+});
+
+describe('a node-rdkafka client', () => {
+  const MADE = `const client = new Kafka.KafkaConsumer({ 'group.id': 'billing' }, {});`;
+  const groupsOf = async (factory: string, use: string) => {
+    const { consumers } = await check({
+      'package.json': '{ "dependencies": { "node-rdkafka": "3.0.0" } }',
+      'make.js': `import Kafka from 'node-rdkafka';\nexport function make() { ${factory} }`,
+      'main.js': `import { make } from './make.js';\nconst consumer = await make();\n${use}`,
+    });
+    return consumers.map(({ groupId, batchSize }) => `${groupId} ${batchSize}`);
+  };
+
+  it.each([
+    `${MADE} return new Promise((resolve) => { client.on('ready', () => resolve(client)); });`,
+    `return new Promise((resolve) => { ${MADE} client.on('ready', () => resolve(client)); });`,
+  ])('is seen through the promise of %s', async (factory) => {
+    expect(await groupsOf(factory, `consumer.on('data', (message) => console.log(message));`)).toEqual([
+      'billing null',
+    ]);
+  });
+
+  it('is one member though polled at two places', async () => {
+    const polls = `consumer.consume(1, (error, first) => console.log(first));\nconsumer.consume(50, (error, all) => console.log(all));`;
+    expect(await groupsOf(`${MADE} return client;`, polls)).toHaveLength(1);
   });
 });

@@ -55,6 +55,7 @@ router = Router()
       `def paid(event):\n    ${POST}`,
       'match event["kind"]:\n            case "paid":\n                paid(event)',
     ],
+    ['map', `def paid(event):\n    ${POST}`, 'list(map(paid, event))'],
     ['asyncio.run', `import asyncio\nasync def paid(event):\n    ${POST}`, 'asyncio.run(paid(event))'],
     [
       'a dict of classes',
@@ -116,6 +117,12 @@ describe('a Python group id', () => {
     ['starlette', `from starlette.config import Config\nconfig = Config(".env")`, 'config("GROUP", default="billing")'],
     ['dotenv_values', `from dotenv import dotenv_values\nconfig = dotenv_values()`, 'config.get("GROUP", "billing")'],
     ['attrs', `import attr\n@attr.s\nclass Options:\n    group = attr.ib(default="billing")`, 'Options().group'],
+    ['a file read whole', `with open("app.json") as file:\n    config = json.loads(file.read())`, 'config["group"]'],
+    [
+      'a path',
+      `from pathlib import Path\nconfig = json.loads((Path(__file__).parent / "app.json").read_text())`,
+      'config["group"]',
+    ],
     ['an enum', `from enum import Enum\nclass Groups(str, Enum):\n    BILLING = "billing"`, 'Groups.BILLING.value'],
     [
       'a comprehension',
@@ -128,7 +135,10 @@ describe('a Python group id', () => {
       'config["group"]',
     ],
   ])('is read through %s', async (_, top, group) => {
-    const { consumers } = await check({ 'main.py': loop(top, 'print(event)', group) });
+    const { consumers } = await check({
+      'main.py': loop(top, 'print(event)', group),
+      'app.json': '{ "group": "billing" }',
+    });
     expect(consumers.map((consumer) => consumer.groupId)).toEqual(['billing']);
   });
 });

@@ -85,6 +85,11 @@ export const NODE_REMOTE: readonly EffectEntry[] = [
     carriers: ['extend'],
     fixes: [option('timeout: { request: {ms} }', 1)],
   }),
+  remote('request-promise', ['request-promise', 'request-promise-native'], ['', 'del', ...VERBS], {
+    options: [-1],
+    setters: ['timeout'],
+    carriers: ['defaults'],
+  }),
   remote('ky', ['ky'], ['', ...VERBS], {
     options: [1],
     setters: ['timeout', 'signal'],

@@ -52,4 +52,14 @@ export const PYTHON_WAITS: readonly EffectEntry[] = [
     blocksLoop: true,
     timeout: PER_CALL,
   },
+  // Its timeout leaves the process running, so no fix adds one.
+  {
+    kind: 'wait',
+    library: 'Popen',
+    types: packages('subprocess'),
+    via: ['Popen'],
+    methods: ['communicate'],
+    blocksLoop: true,
+    timeout: { ...PER_CALL, argument: 1, fixes: [] },
+  },
 ];

@@ -4,7 +4,7 @@ import type { CallExpr, FunctionDecl, Unit } from '../../program/form';
 import { callValue } from '../../program/interpreter/calls';
 import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
-import { constant, isCallable, type Known, record, type Value } from '../../program/values';
+import { constant, isCallable, type Known, numberOf, record, type Value } from '../../program/values';
 import { callsNamed, nodesAround } from '../../program/walk';
 import { calledName } from '../../program/written';
 import { type Site, textOf } from '../../text/source';
@@ -63,6 +63,15 @@ function listenerAt(use: Use, handler: Known | undefined): Listener[] {
   return [{ use, client, site, fn, batched, isAwaited, cycle }];
 }
 
+/** A client that is polled at two places is one member. The poll that takes more stands for it, or else the first. */
+function isLesserPoll(each: Listener, other: Listener): boolean {
+  const isOneClient = each.client.key !== undefined && each.client.key === other.client.key;
+  if (!isOneClient || !each.batched || !other.batched || each.site === other.site) return false;
+  const countOf = ({ use }: Listener): number => numberOf(use.args[0]) ?? Number.MAX_SAFE_INTEGER;
+  const more = countOf(other) - countOf(each);
+  return more > 0 || (more === 0 && other.site.start < each.site.start);
+}
+
 /** `runFor` gives each call a run of its own. */
 export function listenersIn(unit: Unit, runFor: () => Run): Listener[] {
   const calls = [
@@ -76,7 +85,8 @@ export function listenersIn(unit: Unit, runFor: () => Run): Listener[] {
     each.fn === other.fn &&
     each.client.key === other.client.key &&
     other.site.start < each.site.start;
-  return all.filter((each) => !all.some((other) => isRepeat(each, other)));
+  const distinct = all.filter((each) => !all.some((other) => isRepeat(each, other)));
+  return distinct.filter((each) => !distinct.some((other) => isLesserPoll(each, other)));
 }
 
 /** Whether anything shows that a call of `consume` with a count is made again. */

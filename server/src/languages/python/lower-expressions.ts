@@ -112,6 +112,9 @@ export function binary(at: Site, token: string, operands: Expr[]): Expr {
   if (token === 'not in') return build.operator(at, '!', [methodCall(at, right, 'has', left)]);
   if (token === '%' && left.kind === 'literal' && typeof left.value === 'string')
     return methodCall(at, left, '__mod__', ...(right.kind === 'list' ? right.items : [right]));
+  // Only a path is divided by a string, and its last part names the file.
+  if (token === '/' && right.kind === 'literal' && typeof right.value === 'string')
+    return methodCall(at, left, 'joinpath', right);
   if (token === '|' && operands.some(({ kind }) => kind === 'object'))
     return build.object(
       at,

@@ -8,7 +8,7 @@ import { FLAG } from './command-line';
 import { SETTING } from './models';
 
 const BUILTINS = new Set([
-  ...'int float str bool len list set frozenset tuple dict min max sorted reversed enumerate iter next open isinstance getattr'.split(
+  ...'int float str bool len list set frozenset tuple dict min max sorted reversed enumerate iter next open isinstance getattr map'.split(
     ' ',
   ),
   SETTING,

@@ -13,7 +13,7 @@ import type { Intrinsic } from '../../program/language';
 import { callLibrary } from '../../program/libraries/library';
 import { marksOf } from '../../program/marks';
 import { exportOf } from '../../program/interpreter/modules';
-import { itemOf, memberOf } from '../../program/objects/members';
+import { callMethod, itemOf, memberOf } from '../../program/objects/members';
 import {
   assume,
   constant,
@@ -181,6 +181,11 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
           )
         : derived(items ? [items] : []),
   ],
+  [
+    `${BUILTINS}.map`,
+    ([fn, items, more], at) =>
+      fn?.kind === 'function' && items && !more ? callMethod(items, 'map', [fn], at) : derived(items ? [items] : []),
+  ],
   [`${BUILTINS}.dict`, dict],
   [`${py('types')}.SimpleNamespace.new`, dict],
   ...['dataclasses', 'attr', 'attrs'].flatMap((module) =>
@@ -202,7 +207,10 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
   ...named(py('copy'), ['copy', 'deepcopy'], ([value], { scope }) =>
     value?.kind === 'map' ? copyOf(scope.run, value, value.site) : value,
   ),
-  ...['json', 'orjson', 'ujson'].flatMap((module) => named(py(module), ['loads', 'dumps'], derived)),
+  ...['json', 'orjson', 'ujson'].flatMap((module) => [
+    ...named(py(module), ['dumps'], derived),
+    ...named(py(module), ['loads'], loadFile),
+  ]),
   [`${py('json')}.load`, loadFile],
   ...named(py('yaml'), ['load', 'safe_load', 'full_load'], loadFile),
   ...named(py('uuid'), ['uuid1', 'uuid4', 'uuid7'], fresh),

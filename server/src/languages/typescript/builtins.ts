@@ -9,6 +9,7 @@ import { fillField, handlersIn } from '../../program/objects/registries';
 import { type CallSite, force, type Known, stringOf, unknown, type Value } from '../../program/values';
 import { callOnConvict, isConfigPackage, settingAt } from './config-package';
 import { assignCallback, emitted, pushed } from './dispatch';
+import { flagIn } from './options';
 import { callOnSchema } from './schemas';
 import { mapAll } from './standard-library';
 
@@ -42,5 +43,5 @@ export const readMember: Language['readMember'] = (self, name, at) => {
     assignCallback(at.scope.run, self, name);
   }
   const isSetting = self.kind === 'library' && isConfigPackage(self) && !/^(default|get|has|util)$/.test(name);
-  return isSetting ? settingAt(name, at) : undefined;
+  return isSetting ? settingAt(name, at) : self.kind === 'library' ? flagIn(self, name, at) : undefined;
 };

@@ -24,6 +24,8 @@ import {
   type Value,
 } from '../../program/values';
 import { parseSpringDuration } from '../../text/duration';
+import { OPTION_INTRINSICS } from './options';
+import { promisedClient } from './promised';
 import { SCHEMA_INTRINSICS } from './schemas';
 
 const itemsOf = (value: Value | undefined): Value[] => (value ? concatenated([value]).items : []);
@@ -47,7 +49,7 @@ const newPromise: Intrinsic = ([executor], at) => {
     executor?.kind === 'function' && executor.fn.body?.length === 1 && !(settlesOtherwise as boolean);
   return delay && isTimerAlone
     ? callLibrary(library(TIMERS), 'setTimeout', [delay], at)
-    : pendingOf(run, [], unknown());
+    : pendingOf(run, [], executor?.kind === 'function' ? promisedClient(executor, at) : unknown());
 };
 
 /** Runs a timer's function as the catalog does, letting a promise that it settles know after how long. */
@@ -161,6 +163,7 @@ export const SCRIPT_INTRINSICS = new Map<string, Intrinsic>([
   ...named('global.Number', ['isInteger', 'isSafeInteger'], numberTest(Number.isInteger)),
   ['ms.', milliseconds],
   ...SCHEMA_INTRINSICS,
+  ...OPTION_INTRINSICS,
   ['global.String', ([value]) => toText(value)],
   ['global.JSON.parse', (args, at, receiver) => parsedFile(args, at, receiver) ?? unknown(marksOf(args))],
   ...['js-yaml.load', 'js-yaml.safeLoad', 'yaml.parse'].map((name): [string, Intrinsic] => [name, parsedFile]),
