@@ -151,6 +151,7 @@ describe('declared clients', () => {
   const FEIGN = '@FeignClient(name = "ledger") interface Ledger { String post(String entry); }';
   const EXCHANGE = 'interface Ledger { @PostExchange String post(String entry); @GetExchange Mono<String> later(); }';
   const CALL = 'ledger.post(record.value());';
+  const built = javaFile('class Proxies { Object adapter = RestClientAdapter.create(RestClient.create()); }');
   const timed = javaFile('class Clients { void tune(JdkClientHttpRequestFactory f) { f.setReadTimeout(900); } }');
 
   it.each([
@@ -159,8 +160,9 @@ describe('declared clients', () => {
     [FEIGN, CALL, `${SHORT_DEADLINE}\nspring.cloud.openfeign.client.config.ledger.readTimeout=900`],
     [FEIGN, CALL, `${SHORT_DEADLINE}\nfeign.client.config.default.readTimeout=900`],
     [FEIGN, CALL + mark(true), `${SHORT_DEADLINE}\nspring.cloud.openfeign.client.config.other.readTimeout=900`],
-    [EXCHANGE, CALL + mark(true)],
-    [EXCHANGE, CALL, '', timed],
+    [EXCHANGE, CALL + mark(true), '', built],
+    [EXCHANGE, CALL],
+    [EXCHANGE, CALL, '', { ...built, ...timed }],
     [EXCHANGE, 'ledger.later().subscribe();'],
   ])('%s: %s %s', (declaration, call, properties, more) => expectMarked(project(declaration, call, properties, more)));
 

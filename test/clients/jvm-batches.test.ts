@@ -95,3 +95,40 @@ it('takes one handler of one group for one consumer, where only one caller shows
   };
   expect(await consumersOf(files)).toEqual(['java g 500 300000']);
 });
+
+describe('a subclass of KafkaConsumer', () => {
+  const LOOP = 'while (true) for (var record : §poll(Duration.ofSeconds(1))) System.out.println(record);';
+  const subclass = (members = '') =>
+    javaFile(`class Orders extends KafkaConsumer<String, String> {
+  Orders() { super(Map.of("group.id", "g", "max.poll.records", 7)); }
+  ${members}
+}`);
+  it.each([
+    subclass(`void run() { subscribe(List.of("t")); ${LOOP.replace('§', '')} }`),
+    {
+      ...subclass(),
+      ...javaFile(
+        `class Main { void run() { Orders it = new Orders(); it.subscribe(List.of("t")); ${LOOP.replace('§', 'it.')} } }`,
+      ),
+    },
+  ])('is a consumer, %#', async (files) => expect(await consumersOf(files)).toEqual(['java g 7 300000']));
+});
+
+it.each([
+  ['mapper.map(event, Row.class)', 'String name;', true],
+  ['cn.hutool.core.bean.BeanUtil.toBean(event, Row.class)', 'String name; Long orderId;', true],
+  ['mapper.map(event, Row.class)', 'String name; Long id;', false],
+  ['mapper.map(event, Row.class)', 'String name; Long orderId;', false],
+])('%s of %s gives a new row each time: %s', (row, fields, fires) =>
+  expectMarked({
+    ...javaFile(`@Component class Listener {
+  @Autowired Rows rows;
+  @Autowired org.modelmapper.ModelMapper mapper;
+  @KafkaListener(topics = "t", groupId = "g")
+  void on(Event event) { rows.save(${row}); } ${fires ? '//! missing-idempotency' : ''}
+}`),
+    ...javaFile(`class Event { ${fields} }`),
+    ...javaFile('@Entity class Row { @Id @GeneratedValue Long id; String name; }', ['jakarta.persistence.*']),
+    ...javaFile('interface Rows extends org.springframework.data.jpa.repository.JpaRepository<Row, Long> {}'),
+  }),
+);

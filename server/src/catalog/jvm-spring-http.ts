@@ -236,6 +236,7 @@ export const JVM_SPRING_HTTP: readonly EffectEntry[] = [
         ...['ReadTimeout', 'readTimeout', 'ResponseTimeout', 'responseTimeout', 'SocketTimeout'],
         ...['lockTimeout', 'withTimeouts', 'ImportHttpServices'],
       ],
+      builtBy: ['RestClientAdapter', 'WebClientAdapter', 'RestTemplateAdapter'],
       variants: [{ before: boot('3.2'), defaultMs: 5000 }, ...REST_CLIENT_DETECTS],
     },
   },

@@ -85,7 +85,9 @@ export interface TimeoutModel {
   settings?: readonly string[];
   /** Text whose presence in the service shows that a timeout may be set for all clients at once. */
   globalHints?: readonly string[];
-  /** The same, for a client whose construction is unseen or the framework's. */
+  /** Text without which the client is built outside the repository, so that its timeout is unknown. */
+  builtBy?: readonly string[];
+  /** The same as `globalHints`, for a client whose construction is unseen or the framework's. */
   unseenHints?: readonly string[];
   /** What the library does when nothing is set. Absent: it waits for ever. */
   defaultMs?: number | 'bounded';

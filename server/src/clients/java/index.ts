@@ -89,9 +89,10 @@ const consumersAt = (run: Run, call: CallExpr): Consumer[] =>
 
 const SIGNS = /org\.apache\.kafka\.clients\.consumer|createConsumer\(|[cC]onsumer(\(\))?\.poll\(/;
 
-/** In Kotlin, the consumer may go unnamed. */
+/** In Kotlin, and in a subclass, the consumer may go unnamed. */
 const mayPoll = (text: string): boolean =>
-  text.includes('poll(') && (text.includes('.poll(') || (text.includes(' poll(') && text.includes('fun ')));
+  text.includes('poll(') &&
+  (text.includes('.poll(') || (text.includes(' poll(') && /fun |extends KafkaConsumer/.test(text)));
 
 export const javaClient: Client = {
   extensions: JVM_EXTENSIONS,

@@ -1,6 +1,6 @@
 import { isOfType } from '../../catalog';
 import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
-import type { CallExpr, Expr, FunctionDecl, Unit } from '../../program/form';
+import type { CallExpr, Expr, FunctionDecl, TypeDecl, Unit } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
 
 import type { Run } from '../../program/interpreter/run';
@@ -42,17 +42,28 @@ function declaredTypeOf(run: Run, expr: Expr): TypeUse | undefined {
   return ref && { ref, scope: typeScope(run, field?.type ?? type) };
 }
 
+/** Whether a class extends `KafkaConsumer`, and leaves polling to that. */
+function inheritsPoll(run: Run, type: TypeDecl): boolean {
+  if (type.methods.some(({ name }) => name === 'poll')) return false;
+  return type.supertypes.some(({ name }) => name.endsWith('KafkaConsumer')) && isClient(run, type);
+}
+
+const isClient = (run: Run, owner: TypeDecl): boolean =>
+  ancestryOf(run, owner).libraries.some(({ type }) => isOfType(type.routes, JAVA_CONSUMER_TYPES));
+
 /** A first look, without running any code, at whether a `poll` may be a Kafka consumer's. */
 export function mayBeKafkas(run: Run, { callee }: CallExpr): boolean {
-  if (callee.kind !== 'member') return scopeAt(run, callee).language.bareNames !== undefined;
+  if (callee.kind !== 'member') {
+    const { language, unit } = scopeAt(run, callee);
+    const owner = typeAround(unit, callee);
+    return language.bareNames !== undefined || (owner !== undefined && inheritsPoll(run, owner));
+  }
   const use = declaredTypeOf(run, callee.object);
   const type = use && resolveType(use);
   if (type?.kind === 'library') return isOfType(type.routes, JAVA_CONSUMER_TYPES);
-  return type?.kind !== 'type';
+  return type?.kind !== 'type' || inheritsPoll(run, type.type);
 }
 
 /** Whether it is the `poll` of a class that stands in for the client, and so consumes nothing by itself. */
 export const decorates = (run: Run, { name, owner }: FunctionDecl): boolean =>
-  name === 'poll' &&
-  owner !== undefined &&
-  ancestryOf(run, owner).libraries.some(({ type }) => isOfType(type.routes, JAVA_CONSUMER_TYPES));
+  name === 'poll' && owner !== undefined && isClient(run, owner);

@@ -3,11 +3,11 @@ import type { FunctionDecl, TypeDecl } from '../../program/form';
 import { maybe } from '../../program/interpreter/forks';
 import { perRun } from '../../program/interpreter/run';
 import { sharedInstance } from '../../program/objects/instances';
-import { copyFields } from '../../program/objects/mappers';
+import { convertedTo, copyFields } from '../../program/objects/mappers';
 import { throughProxy } from '../../program/objects/proxies';
 import { objectOf, typed } from '../../program/objects/typed';
 import { resolveType, typeScope } from '../../program/objects/types';
-import { type LibraryCall, stringOf, unknown, type Value } from '../../program/values';
+import { type LibraryCall, stringOf, type TypeValue, unknown, type Value } from '../../program/values';
 import { typesOf } from '../../program/walk';
 import { unitsWith } from '../../program/written';
 import { annotated } from './annotations';
@@ -64,12 +64,26 @@ function beanAskedFor({ args, scope }: LibraryCall): Value | undefined {
   return wanted && typed({ ...unknown(), qualifiers }, { name: wanted.name, args: [] }, typeScope(scope.run, wanted));
 }
 
+/** `mapper.map(event, Row.class)`, where the project gives the mapper no rules of its own. */
+function converted(call: LibraryCall, from: Value, wanted: TypeValue): Value | undefined {
+  const { receiver, name, scope } = call;
+  if (/^(copyProperties|toBean)$/.test(name) && isOfType(receiver.routes, ['cn.hutool.core.bean.BeanUtil']))
+    return convertedTo(call, from, wanted, false);
+  if (name !== 'map' || !isOfType(receiver.routes, ['org.modelmapper.ModelMapper'])) return undefined;
+  const within = { extensions: scope.language.extensions, modules: scope.run.application.modules };
+  const hasRules = ['addMapping', 'ypeMap(', 'addConverter'].some(
+    (word) => scope.run.program.workspace.mentioning(word, within).length > 0,
+  );
+  return hasRules ? undefined : convertedTo(call, from, wanted, true);
+}
+
 export function callOnService(call: LibraryCall, environment: Environment): Value | undefined {
   const { receiver, name, scope } = call;
   const [first, second, ...rest] = call.args;
   if (!scope.run.steps || !first) return undefined;
   if (name === 'getBean' && isOfType(receiver.routes, BEAN_SOURCES)) return beanAskedFor(call);
   if (name === 'publishEvent' && isOfType(receiver.routes, PUBLISHERS)) return publish(call, first, environment);
+  if (second?.kind === 'type' && rest.length === 0) return converted(call, first, second);
   if (name !== 'copyProperties' || !isOfType(receiver.routes, ['org.springframework.beans.BeanUtils']))
     return undefined;
   const skipped = rest.flatMap((arg) => stringOf(arg) ?? []);

@@ -150,6 +150,7 @@ export function timeoutOf({ timeout: model }: EffectEntry, call: LibraryCall): T
   // The framework's settings reach only what the framework builds.
   const configured = isUnseen || !model.blankTypes ? fromSettings(model, call) : undefined;
   if (configured) return configured;
+  if (model.builtBy && !isHinted(call, model.builtBy)) return { kind: 'unknown' };
   if (hidden || isHinted(call, model.globalHints) || (isUnseen && isHinted(call, model.unseenHints))) {
     return { kind: 'unknown' };
   }

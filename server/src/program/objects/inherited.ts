@@ -1,4 +1,5 @@
-import { findEffect } from '../../catalog';
+import { findEffect, isOfType } from '../../catalog';
+import { JAVA_CONSUMER_TYPES } from '../../catalog/kafka';
 import { fillIn } from '../libraries/escapes';
 
 import type { Route } from '../../catalog';
@@ -18,6 +19,7 @@ import {
   type Value,
 } from '../values';
 import { mapperOf } from '../writes/sql';
+import { finishConstruction } from './fields';
 import { mappedBy } from './mappers';
 import { wrapInAnnotations } from './proxies';
 import { typed } from './typed';
@@ -48,6 +50,8 @@ function callBase(
   const { run } = at.scope;
   const routes = routesTo(run, object.type, name, fn);
   if (findEffect(routes, name) ?? (!fn && routes.length > 0)) {
+    // Its constructor gives the library's its settings.
+    if (object.kind === 'instance' && isOfType(routes, JAVA_CONSUMER_TYPES)) finishConstruction(run, object);
     const base: Library = { ...library(), routes, owner: object.type, opaque: true, marks: marksOf([object]) };
     return callLibrary(object.kind === 'instance' && !fn ? (object.base ??= base) : base, name, args, at, fn);
   }

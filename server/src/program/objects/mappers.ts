@@ -3,7 +3,7 @@ import { textOf } from '../../text/source';
 import type { FunctionDecl, TypeDecl } from '../form';
 import type { Run } from '../interpreter/run';
 import { marksOf } from '../marks';
-import { type CallSite, type Instance, unknown, type Value } from '../values';
+import { type CallSite, type Instance, type TypeValue, unknown, type Value } from '../values';
 import { readField, writeField } from './fields';
 import { instantiate } from './instances';
 import { objectOf, typed } from './typed';
@@ -35,6 +35,18 @@ export function copyFields(at: CallSite, from: Value, target: Instance, skipped:
   return true;
 }
 
+const isEntity = ({ annotations }: TypeDecl): boolean =>
+  annotations.some(({ name }) => /(Entity|Document|Table|TableName)$/.test(name));
+
+/** The row that a library makes of an object, given the row's class. One that `guesses` may take `orderId` for `id`. */
+export function convertedTo(at: CallSite, from: Value, wanted: TypeValue, guesses: boolean): Value | undefined {
+  const { run } = at.scope;
+  const source = isEntity(wanted.type) ? sourceOf(run, from) : undefined;
+  if (!source || (guesses && fieldsOf(run, source.type).some((name) => /.(Id|ID|_id)$/.test(name)))) return undefined;
+  const target = instantiate(wanted, [], at);
+  return copyFields(at, source, target, []) ? target : undefined;
+}
+
 /** Settings and hooks by which a mapper may set any field. */
 const CUSTOM = /@(AfterMapping|BeforeMapping|ObjectFactory|DecoratedWith)\b|\b(config|uses)\s*=/;
 
@@ -47,8 +59,7 @@ export function mappedBy(fn: FunctionDecl, [given, ...more]: Value[], at: CallSi
   if (annotations.some(({ name }) => !/^Mappings?$/.test(simpleName(name)))) return undefined;
   const scope = typeScope(run, owner);
   const made = resolveType({ ref: returns, scope });
-  if (made.kind !== 'type' || !made.type.annotations.some(({ name }) => /(Entity|Document|Table)$/.test(name)))
-    return undefined;
+  if (made.kind !== 'type' || !isEntity(made.type)) return undefined;
   const mappings = annotations
     .flatMap((annotation) => textOf(annotation).split('@'))
     .flatMap(
