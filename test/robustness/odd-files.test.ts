@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { readConfig } from '../../server/src/config/entries';
+import { Source } from '../../server/src/text/source';
 import { checkAll, type Files, open, ROOT } from '../support/check';
 import { quarkus } from '../support/frameworks';
 import { springListener } from '../support/projects';
@@ -101,6 +103,36 @@ test('a glob that could not be matched quickly is refused alone', async () => {
     expect.stringContaining('more than 8 wildcards'),
     expect.stringContaining('500 records'),
   ]);
+});
+
+test('completion answers at the end of a huge line', () => {
+  const { assistant } = open({}).service;
+  const suggest = (text: string) =>
+    assistant.suggest(new Source(`${ROOT}/application.properties`, text), text.length, false);
+  expect(suggest(`a${' '.repeat(100_000)}!`)).toBeUndefined();
+  expect(suggest('spring.kafka.consumer.max').items).not.toEqual([]);
+});
+
+test('a file that takes too long to parse is named, and the next is read', async () => {
+  let user = 0;
+  const clock = vi.spyOn(process, 'cpuUsage').mockImplementation(() => ({ user: (user += 6e6), system: 0 }));
+  onTestFinished(() => clock.mockRestore());
+  const slow = Object.values(springListener('a(1);\n'.repeat(10_000))).at(-1);
+  const report = await open({
+    'src/main/java/app/A.java': slow,
+    ...springListener('Thread.sleep(1000);'),
+  }).service.report();
+  expect(report.skipped).toEqual([
+    { path: `${ROOT}/src/main/java/app/A.java`, reason: 'it takes more than 5 s to parse' },
+  ]);
+  expect(verdicts(report)).toEqual(['poll-budget error']);
+});
+
+test.each(['a.json', 'a.yaml'])('%s is refused if long keys above a long list multiply its size', (name) => {
+  const read = (items: number) =>
+    readConfig(new Source(name, JSON.stringify({ ['k'.repeat(100_000)]: Array(items).fill(1) })));
+  expect(read(199).mistakes).toEqual([]);
+  expect(read(201).mistakes).toMatchObject([{ message: expect.stringContaining('20 million characters') }]);
 });
 
 test('thousands of waits in one handler are added up', async () => {

@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import fs, { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { diskHost, normalizePath } from '../../server/src/workspace/disk';
 import { Workspace } from '../../server/src/workspace/workspace';
 
@@ -70,6 +70,19 @@ it('decodes by the byte-order mark, and reads past bytes that are not UTF-8', ()
   });
   const texts = ['utf8', 'utf16', 'latin1', 'empty'].map((name) => diskHost.read(`${root}/${name}`));
   expect(texts).toEqual(['消费者', '消费者', 'caf\uFFFD=1', '']);
+});
+
+it('tells of a folder that cannot be opened, and lists the rest', () => {
+  const root = folderWith({ 'a/A.java': '', 'b/B.java': '' });
+  const readdirSync = fs.readdirSync;
+  const spy = vi.spyOn(fs, 'readdirSync').mockImplementation((folder, options) => {
+    if (/\/a\/?$/.test(String(folder))) throw Object.assign(new Error(), { code: 'EACCES' });
+    return readdirSync(folder, options);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const onClosed = vi.fn();
+  expect(diskHost.list(root, isJava, onClosed)).toEqual([`${root}/b/B.java`]);
+  expect(onClosed.mock.calls).toEqual([[`${root}/a`, 'permission to read it is denied']]);
 });
 
 it('says why a file cannot be read', () => {

@@ -6,7 +6,7 @@ import type { Host } from '../workspace/host';
 import { isProductPath, MANIFESTS } from '../workspace/kinds';
 import { baseName, folderOf, foldersUpTo, pathBelow, withoutEndSlash } from '../workspace/paths';
 import { refusal } from './status';
-import { warn } from './terminal';
+import { shownPath, warn } from './terminal';
 
 /** A folder to analyse, and the parts of it that were asked for. */
 export interface Project {
@@ -45,11 +45,18 @@ export function projectsOf(paths: readonly string[]): Project[] {
   });
 }
 
+const closedFolders = new Set<string>();
+
+function warnOfClosed(folder: string, reason: string): void {
+  if (!closedFolders.has(folder)) warn(`the folder ${shownPath(folder)} is not checked: ${reason}`);
+  closedFolders.add(folder);
+}
+
 /** A file that is named is read, whatever an ignore file says. */
 const listingToo = (files: string[]): Host => ({
   ...diskHost,
   list: (root, wanted) => [
-    ...new Set([...diskHost.list(root, wanted), ...files.filter((file) => wanted(baseName(file)))]),
+    ...new Set([...diskHost.list(root, wanted, warnOfClosed), ...files.filter((file) => wanted(baseName(file)))]),
   ],
   lists: (root, path) => files.includes(path) || diskHost.lists(root, path),
 });

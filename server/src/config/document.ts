@@ -48,6 +48,21 @@ export function checkDepth(depth: number, site: Site): void {
   if (depth > MAX_DEPTH) throw new Refusal(site, `it nests more than ${MAX_DEPTH} levels deep`);
 }
 
+const MAX_KEY_MILLIONS = 20;
+
+/** Counts a file's flat keys. Each repeats those above it, so the file's size does not bound their length. */
+export function keyCounter(): (entry: Entry) => Entry {
+  let length = 0;
+  return (entry) => {
+    length += entry.key.length;
+    if (length <= MAX_KEY_MILLIONS * 1e6) return entry;
+    throw new Refusal(
+      entry.keySite,
+      `its keys, written in full, have more than ${MAX_KEY_MILLIONS} million characters`,
+    );
+  };
+}
+
 export const singleDocument = (source: Source, entries: Entry[]): ConfigDocument[] => [
   { source, start: 0, end: source.text.length, entries },
 ];

@@ -1,11 +1,12 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { Mistake, Site, Source } from '../text/source';
-import { checkDepth, type ConfigFile, type Entry, singleDocument } from './document';
+import { checkDepth, type ConfigFile, type Entry, keyCounter, singleDocument } from './document';
 import { joinKey } from './keys';
 
 export function readJson(source: Source): ConfigFile {
   const entries: Entry[] = [];
   const mistakes: Mistake[] = [];
+  const counted = keyCounter();
   const at = (start: number, length: number): Site => ({ source, start, end: start + length });
   const insideQuotes = (start: number, length: number): Site => at(start + 1, Math.max(length - 2, 0));
   /** For each open object or array, the name that leads to the value being read. */
@@ -28,12 +29,14 @@ export function readJson(source: Source): ConfigFile {
       onLiteralValue(value: string | number | boolean | null, start, length, _line, _character, path) {
         const keySite = names.at(-1);
         if (!keySite) return;
-        entries.push({
-          key: path().reduce<string>((key, step) => joinKey(key, typeof step === 'number' ? `[${step}]` : step), ''),
-          value: String(value ?? ''),
-          site: (typeof value === 'string' ? insideQuotes : at)(start, length),
-          keySite,
-        });
+        entries.push(
+          counted({
+            key: path().reduce<string>((key, step) => joinKey(key, typeof step === 'number' ? `[${step}]` : step), ''),
+            value: String(value ?? ''),
+            site: (typeof value === 'string' ? insideQuotes : at)(start, length),
+            keySite,
+          }),
+        );
       },
       onError(code, start, length) {
         const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');

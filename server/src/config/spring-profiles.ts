@@ -1,3 +1,4 @@
+import { perNode } from '../text/once';
 import type { ConfigDocument } from './document';
 import { commaSeparated, entriesAt, type SpringProperties } from './spring-properties';
 
@@ -5,14 +6,19 @@ const PROFILE_NAME = /[^\s!&|()]+/g;
 const MAX_EXPRESSION_LENGTH = 1000;
 
 /** The profile expressions of which one must hold for the document to apply. */
-export function conditionsOf(document: ConfigDocument): string[] {
-  return ['spring.config.activate.on-profile', 'spring.profiles']
+export const conditionsOf = perNode((document: ConfigDocument): readonly string[] =>
+  ['spring.config.activate.on-profile', 'spring.profiles']
     .flatMap((key) => entriesAt(document, key))
-    .flatMap(({ value }) => commaSeparated(value));
-}
+    .flatMap(({ value }) => commaSeparated(value)),
+);
 
-export const profilesNamedBy = (document: ConfigDocument): string[] =>
-  conditionsOf(document).flatMap((condition) => (/[@$]/.test(condition) ? [] : (condition.match(PROFILE_NAME) ?? [])));
+export const profilesNamedBy = perNode((document: ConfigDocument): readonly string[] =>
+  conditionsOf(document).flatMap((condition) => (/[@$]/.test(condition) ? [] : (condition.match(PROFILE_NAME) ?? []))),
+);
+
+const platformOf = perNode(
+  (document: ConfigDocument) => entriesAt(document, 'spring.config.activate.on-cloud-platform')[0],
+);
 
 /** `active` is undefined while the profiles are still to be found, when only unconditional documents apply. */
 export function applies(
@@ -20,7 +26,7 @@ export function applies(
   active: readonly string[] | undefined,
   onKubernetes = false,
 ): boolean {
-  const [platform] = entriesAt(document, 'spring.config.activate.on-cloud-platform');
+  const platform = platformOf(document);
   if (platform && !(onKubernetes && platform.value.toLowerCase() === 'kubernetes')) return false;
   const conditions = conditionsOf(document);
   return conditions.length === 0 || (!!active && conditions.some((condition) => holds(condition, active)));

@@ -1,6 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, type Scalar, type YAMLMap } from 'yaml';
 import type { Site, Source } from '../text/source';
-import { checkDepth, type ConfigFile, type Entry, Refusal } from './document';
+import { checkDepth, type ConfigFile, type Entry, keyCounter, Refusal } from './document';
 import { joinKey } from './keys';
 import { YamlTree } from './yaml-tree';
 
@@ -16,6 +16,7 @@ interface Member {
 export function readYaml(source: Source): ConfigFile {
   const tree = new YamlTree(source);
   const mistakes = [...tree.mistakes];
+  const counted = keyCounter();
   let aliasedValues = 0;
 
   function charge(site: Site): void {
@@ -66,7 +67,7 @@ export function readYaml(source: Source): ConfigFile {
         flatten(`${key}[${index}]`, { keySite, value, aliased }, depth + 1, entries);
       }
     } else if (node && key !== '') {
-      entries.push({ key, value: isScalar(node) ? valueOf(node) : '', site: tree.siteOf(node), keySite });
+      entries.push(counted({ key, value: isScalar(node) ? valueOf(node) : '', site: tree.siteOf(node), keySite }));
     }
   }
 

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import type * as TreeSitter from 'web-tree-sitter';
 import { type Site, type Source, textOf, withoutLoneReturns } from '../text/source';
 import type { SyntaxNode } from './node';
+import { MAX_PARSE_SECONDS, parseLimit } from './parse-limit';
 import { recover } from './recover';
-import { copyTree, treatmentsOf, type Runtime, type Treatment } from './tree';
+import { copyTree, treatmentsOf, type Runtime, type Treatment, Unreadable } from './tree';
 
 export type { SyntaxNode } from './node';
 export { MAX_DEPTH, TooDeep, Unreadable } from './tree';
@@ -83,17 +84,25 @@ export class Grammars {
   /** @throws Unreadable */
   parse(name: string, source: Source): SyntaxNode {
     const grammar = this.#grammar(name);
-    const { root, hasError } = this.#parseText(grammar, source, source.text);
-    return hasError ? recover(root, (text) => this.#parseText(grammar, source, text).root) : root;
+    const limit = parseLimit();
+    const { root, hasError } = this.#parseText(grammar, limit, source, source.text);
+    return hasError ? recover(root, (text) => this.#parseText(grammar, limit, source, text).root) : root;
   }
 
   /**
    * A part of a file by itself, less its `gaps`, which may overlap. None where that has a syntax error.
-   * @throws TooDeep
+   * @throws Unreadable
    */
   parsePart(name: string, part: Site, gaps: readonly Site[] = []): SyntaxNode | undefined {
     const ranges = gaps.length > 0 ? rangesBetween(gaps, part) : undefined;
-    const { root, hasError } = this.#parseText(this.#grammar(name), part.source, textOf(part), part.start, ranges);
+    const { root, hasError } = this.#parseText(
+      this.#grammar(name),
+      parseLimit(),
+      part.source,
+      textOf(part),
+      part.start,
+      ranges,
+    );
     return hasError ? undefined : root;
   }
 
@@ -103,6 +112,7 @@ export class Grammars {
 
   #parseText(
     { parser, treatments }: Grammar,
+    progressCallback: () => boolean,
     source: Source,
     text: string,
     offset = 0,
@@ -112,8 +122,13 @@ export class Grammars {
     // Each piece that the parser is given is copied, gaps and all.
     const tree = parser.parse(includedRanges ? (at): string => input.slice(at, at + PIECE_LENGTH) : input, null, {
       includedRanges,
+      progressCallback,
     });
-    if (!tree) throw new Error('The parser has no grammar.');
+    if (!tree) {
+      // It would otherwise take up this text again, whatever it is given next.
+      parser.reset();
+      throw new Unreadable(`it takes more than ${MAX_PARSE_SECONDS} s to parse`);
+    }
     try {
       return {
         root: copyTree(this.engine.runtime, tree, treatments, source, offset),

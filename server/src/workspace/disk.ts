@@ -1,4 +1,4 @@
-import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import fs, { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type * as Fdir from 'fdir';
@@ -21,6 +21,11 @@ const READ_FAILURES: Record<string, string> = {
   ESPIPE: 'it is not a regular file',
 };
 
+function reasonOf(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return READ_FAILURES[code] ?? message;
+}
+
 /** Absolute, with forward slashes, and the drive letter in lower case as editors send it. */
 export function normalizePath(native: string): string {
   return resolve(native)
@@ -30,12 +35,21 @@ export function normalizePath(native: string): string {
 
 /** As with git, a link to a file is a file, and a link to a folder is not followed. */
 export const diskHost: Host = {
-  list(root, wanted) {
+  list(root, wanted, onClosed) {
     const filter = new Filter(withoutEndSlash(root));
     // The crawler spells the root its own way, so only what follows the root is taken from it.
     const start = normalizePath(`${filter.root}/`);
     const crawled = withoutEndSlash(start).length;
-    return new fdir({ pathSeparator: '/', relativePaths: true })
+    // The crawler passes over such a folder in silence.
+    const readdirSync = ((folder: string, options: { withFileTypes: true }) => {
+      try {
+        return fs.readdirSync(folder, options);
+      } catch (error) {
+        onClosed?.(normalizePath(folder), reasonOf(error));
+        return [];
+      }
+    }) as typeof fs.readdirSync;
+    return new fdir({ pathSeparator: '/', relativePaths: true, fs: { readdirSync } as typeof fs })
       .exclude((_, path) => filter.skipsFolder(filter.root + withoutEndSlash(path).slice(crawled)))
       .crawl(start)
       .sync()
@@ -57,8 +71,7 @@ export const diskHost: Host = {
     try {
       return legacyHookDecode(readBytes(path));
     } catch (cause) {
-      const { code = '', message } = cause as NodeJS.ErrnoException;
-      throw new Error(READ_FAILURES[code] ?? message, { cause });
+      throw new Error(reasonOf(cause), { cause });
     }
   },
 

@@ -1,7 +1,7 @@
 import { formatOf, readConfig } from '../../config/entries';
 import { relaxed, relaxedWords, sharedLength } from '../../config/keys';
 import { type Site, type Source, textOf } from '../../text/source';
-import { type Candidate, type Key, lineAfter, lineBefore, type Opening, touches, wordAt } from './dialect';
+import { type Candidate, type Key, lineAfter, lineBefore, MAX_TYPED, type Opening, touches, wordAt } from './dialect';
 
 /** What may be typed on a line of a .properties or YAML file. */
 
@@ -53,6 +53,7 @@ function isSetBeside(word: Site): (key: Candidate) => boolean {
 }
 
 export function openingIn(source: Source, offset: number, vocabulary: Vocabulary): Opening | undefined {
+  if (source.position(offset).character > MAX_TYPED) return undefined;
   const isYaml = formatOf(source.path) === 'yaml';
   const [line, margin = '', quote = '', key = '', value] =
     (isYaml ? YAML_ENTRY : PROPERTY).exec(lineBefore(source, offset)) ?? [];

@@ -45,6 +45,9 @@ export function wordAt(source: Source, offset: number, typed: string, rest = /^[
   return { source, start: offset - typed.length, end: offset + (rest.exec(after)?.[0].length ?? 0) };
 }
 
+/** Nothing is completed further along a line, or a string, than this: the patterns that read one backtrack. */
+export const MAX_TYPED = 500;
+
 export const lineBefore = (source: Source, offset: number): string =>
   source.text.slice(source.lineAt(offset).start, offset);
 

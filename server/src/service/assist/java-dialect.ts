@@ -9,6 +9,7 @@ import {
   type Dialect,
   type Key,
   lineBefore,
+  MAX_TYPED,
   type Opening,
   touches,
   wordAt,
@@ -129,6 +130,7 @@ export const javaDialect: Dialect = {
   openingAt(source, offset) {
     const { code, strings } = outlineOf(source);
     const string = strings.find((each) => touches(each, offset));
+    if (string && offset - string.start > MAX_TYPED) return undefined;
     if (string)
       return (isListenerProperty(string) ? inListener : inArgument)(
         source,

@@ -46,7 +46,7 @@ export const kafkaJsDialect: Dialect = {
     const taker = takerOf(source, object);
     const { code, comments } = outlineOf(source);
     if (!object || !taker || comments.some(({ start, end }) => start < offset && offset <= end)) return undefined;
-    const [, name, value] = /^\s*(\w*)(?:\s*:\s*(\w*))?$/.exec(code.slice(object.items.at(-1), offset)) ?? [];
+    const [, name, value] = /^(\w*)(?:\s*:\s*(\w*))?$/.exec(code.slice(object.items.at(-1), offset).trimStart()) ?? [];
     if (name === undefined) return undefined;
     const word = wordAt(source, offset, value ?? name, /^\w*/);
     const options = KAFKAJS_SETTINGS[taker];
