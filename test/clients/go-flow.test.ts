@@ -100,13 +100,14 @@ rule(
   'unchecked-forward',
   {
     'a send in a goroutine': kafkaGo(`${onFailure(`go ${WRITE}`)}\n${COMMIT}`, WRITER),
+    'a send whose error is dropped': kafkaGo(`${onFailure(WRITE)}\n${COMMIT}`, WRITER),
     'no channel for the report': producing('p.Produce(dead, nil)'),
     'a promise that logs': franz(
       onFailure(`cl.Produce(ctx, ${DEAD}, func(_ *kgo.Record, err error) { log.Print(err) })`),
     ),
   },
   {
-    'a send in place': kafkaGo(`${onFailure(WRITE)}\n${COMMIT}`, WRITER),
+    'a send in place': kafkaGo(`${onFailure(`if err := ${WRITE}; err != nil {\nreturn err\n}`)}\n${COMMIT}`, WRITER),
     'a send in work that is handed off': kafkaGo(
       `go func() {\nif err := ledger.Note(m); err != nil { ${WRITE} }\n}()\n${COMMIT}`,
       WRITER,

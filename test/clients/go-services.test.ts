@@ -139,7 +139,7 @@ gives('wiring', [
     goProject(
       `func run(db *sql.DB) {\nc, _ := kafka.NewConsumer(&kafka.ConfigMap{"group.id": "billing", "go.events.channel.enable": true})\nfor {\nselect {\ncase <-stop:\nreturn\ncase ev := <-c.Events():\nswitch m := ev.(type) {\ncase *kafka.Message:\n${UPDATE}\n}\n}\n}\n}`,
     ),
-    'billing auto-commit-loss',
+    'billing auto-commit-loss swallowed-failure',
   ],
   [
     "not a producer's events",
@@ -202,7 +202,7 @@ gives('errors', [
       'if err := work(db, m); err != nil {\nlog.Print(err)\n}',
       `${WRITER()}\nfunc work(db *sql.DB, m kafka.Message) error {\n_, err := ${UPDATE}\ntook := since(start)\nif err != nil {\nif err := w.WriteMessages(ctx, kafka.Message{Value: m.Value}); err != nil {\nlog.Print(err)\n}\n}\nreturn err\n}`,
     ),
-    'billing',
+    'billing unchecked-forward',
   ],
 ]);
 

@@ -113,7 +113,7 @@ r.CommitMessages(ctx, m)
     'an error that a helper wraps': kafkaGo(`if err := save(db, m); err != nil { return err }\n${COMMIT}`, {
       rest: `func save(db *sql.DB, m kafka.Message) error {\n${logged('', '\nreturn wrap(err)')}\nreturn nil\n}`,
     }),
-    'an insert with a fresh key': kafkaGo(`${INSERT}${at('missing-idempotency')}\n${COMMIT}`),
+    'an insert with a fresh key': kafkaGo(`${INSERT}${at('missing-idempotency swallowed-failure')}\n${COMMIT}`),
     'an insert after a look-up': kafkaGo(
       `var found bool\ndb.QueryRow("SELECT true FROM ledger WHERE k = $1", m.Key).Scan(&found)\nif !found { ${INSERT} }\n${COMMIT}`,
     ),
@@ -223,7 +223,7 @@ switch m := c.Poll(100).(type) {${LOSS}
 case kafka.Error:
 run = false
 case *kafka.Message:
-${UPDATE}
+${UPDATE}${at('swallowed-failure')}
 }
 }
 }`),

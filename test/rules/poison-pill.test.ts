@@ -162,3 +162,44 @@ describe('KafkaJS', () => {
     'setTimeout(() => JSON.parse(message.value));',
   ])('%s', (body) => expectMarked(script(body, { top })));
 });
+
+test.each([
+  'park(JSON.parse(message.value)); //! poison-pill',
+  'if (!(e instanceof SyntaxError)) park(JSON.parse(message.value));',
+  'park(message.value);',
+])('a catch of the parser’s failure that does %s', (handler) =>
+  expectMarked(script(`try { await handle(JSON.parse(message.value)); } catch (e) {\n${handler}\n}`)),
+);
+
+test.each([
+  ['org.acme.OrderAvroDeserializer', 1],
+  ['org.acme.SafeAvroDeserializer', 0],
+  ['org.acme.OrderDeserializer', 0],
+])('a library’s %s is judged by the format in its name', async (name, count) => {
+  const { findings } = await check({
+    ...listener(''),
+    ...bootConfig(`spring.kafka.consumer.value-deserializer=${name}`),
+  });
+  expect(findings).toHaveLength(count);
+});
+
+test.each([
+  ['throw new IllegalStateException(e);', 1],
+  ['return null;', 0],
+])('a deserializer with a parser of its own whose catch does %s', async (handler, count) => {
+  const { findings } = await check(
+    loop('consumer.poll(Duration.ofSeconds(1));', {
+      deserializer: 'Orders.class',
+      members: `static class Orders implements Deserializer<Object> {
+        public Object deserialize(String topic, byte[] data) { try { return org.acme.Codec.read(data); } catch (Exception e) { ${handler} } } }`,
+    }),
+  );
+  expect(findings).toHaveLength(count);
+});
+
+test('a generated Protobuf class is a parser', () =>
+  expectMarked(
+    loop(
+      `for (var record : consumer.poll(Duration.ofSeconds(1))) {\nvar order = org.acme.Order.parseFrom(record.value()); //! poison-pill\n}`,
+    ),
+  ));

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { about } from '../support/check';
 import { bootConfig, listener, loop, script } from '../support/failures';
+import { COMMIT, kafkaGo, UPDATE } from '../support/go';
 import { javaFile } from '../support/projects';
+import { kafkaPython } from '../support/python';
 
 const { check, expectMarked } = about('swallowed-failure');
 
@@ -113,7 +115,8 @@ describe('a catch in a listener', () => {
   });
 
   test.each([
-    ['handle', ':information'],
+    ['handle', ''],
+    ['onEvent', ''],
     ['save', ''],
   ])('round an unseen %s goes by its name', (method, severity) =>
     expectMarked({
@@ -269,4 +272,69 @@ describe('a catch in a KafkaJS handler', () => {
       batch(`for (const message of batch.messages) { try { ${work} } catch (e) { console.error(e); } } ${MARK}`),
     );
   });
+});
+
+describe('work that the catalog does not know', () => {
+  const helper = (body: string, call = 'bill(record);') =>
+    warnings(
+      listener(caught(LOG, call), {
+        members: `org.ledger.Books orderStore; List<Object> seen; void bill(ConsumerRecord<String, String> record) { ${body} }`,
+      }),
+    );
+
+  test.each([
+    ['orderStore.create(record.value());', 1],
+    ['orderStore.update(record.value());', 1],
+    ['seen.add(record.key());', 0],
+    ['System.out.println(record.value());', 0],
+    ['try { orderStore.create(record.value()); } catch (Exception e) { seen.add(record); }', 0],
+  ])('in a helper that does %s', async (body, count) => expect(await helper(body)).toHaveLength(count));
+});
+
+test('a catch inside a library’s retry hides the failure from it', () =>
+  expectMarked(
+    script(
+      `await retry(async () => {
+        try { await pool.query('UPDATE orders SET paid = 1 WHERE id = $1', [message.key]); } catch (e) { console.error(e); } ${MARK}
+      }, { retries: 3 });`,
+      { top: "import retry from 'async-retry';" },
+    ),
+  ));
+
+test.each([
+  ['#! swallowed-failure', ''],
+  ['', '\nreport(text)'],
+])('a catch may first put together what it logs %s', (mark, after) =>
+  expectMarked(
+    kafkaPython(
+      `try:\n    requests.post("http://x", data=message.value)\nexcept Exception as e:  ${mark}\n    text = f"failed: {e}"\n    logging.error(text)${after}`,
+    ),
+  ),
+);
+
+describe('an error in Go', () => {
+  const keep = (onError: string) =>
+    `func keep(db *sql.DB, m kafka.Message) error {\n\tif _, err := ${UPDATE}; err != nil {\n\t\t${onError}\n\t}\n\treturn nil\n}`;
+
+  test.each([
+    [`${UPDATE} ${MARK}`, 'return err'],
+    [`_, _ = ${UPDATE} ${MARK}`, 'return err'],
+    [`keep(db, m) ${MARK}`, 'return err'],
+    [`_ = keep(db, m) ${MARK}`, 'log.Println(err)\n\t\treturn err'],
+    ['keep(db, m)', 'panic(err)'],
+    [
+      `if err := keep(db, m); err == nil { ${MARK}\n\tlog.Println("kept")\n} else {\n\tlog.Println(err)\n}`,
+      'return err',
+    ],
+    [
+      'ok := false\nif err := keep(db, m); err == nil {\n\tok = true\n} else {\n\tlog.Println(err)\n}\nsettle(ok)',
+      'return err',
+    ],
+    ['if err := keep(db, m); err != nil {\n\treturn err\n}', 'return err'],
+    ['err = keep(db, m)\nif err != nil {\n\treturn err\n}', 'return err'],
+    ['db.Query("SELECT 1")', 'return err'],
+    [`if err := keep(db, m); err != nil {\n\treturn err\n}\n${UPDATE}`, 'return err'],
+  ])('%s, of a helper that does %s', (body, onError) =>
+    expectMarked(kafkaGo(`${body}\n${COMMIT}`, { rest: keep(onError) })),
+  );
 });

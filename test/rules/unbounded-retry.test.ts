@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { about } from '../support/check';
-import { bootConfig, listener, loop, script } from '../support/failures';
+import { bootConfig, listener, loop, script, SPRING } from '../support/failures';
+import { javaFile } from '../support/projects';
 
 const { check, expectMarked } = about('unbounded-retry');
 
@@ -179,3 +180,24 @@ describe('a catch', () => {
     expectMarked(script(`try { await pool.query('DELETE FROM t'); } catch {\nawait producer.send(${rest}\n}`)),
   );
 });
+
+test.each([
+  [
+    `super(new ExponentialBackOff()); ${MARK}`,
+    'System.err.println(e); super.handleRemaining(e, records, consumer, container);',
+  ],
+  ['super(new FixedBackOff(1000, 3));', 'super.handleRemaining(e, records, consumer, container);'],
+  ['super(new ExponentialBackOff());', 'System.err.println(e);'],
+])('a subclass of the error handler with %s', (made, handles) =>
+  expectMarked({
+    ...listener(SAVE),
+    ...javaFile(
+      `@Component class Errors extends DefaultErrorHandler {
+        Errors() { ${made}
+        }
+        @Override public void handleRemaining(Exception e, List records, Consumer consumer, MessageListenerContainer container) { ${handles} }
+      }`,
+      [...SPRING, 'org.springframework.util.backoff.ExponentialBackOff'],
+    ),
+  }),
+);

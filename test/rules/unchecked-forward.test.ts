@@ -114,3 +114,20 @@ describe('KafkaJS', () => {
       expect((await checkAll(handler(body))).findings.map(({ rule }) => rule)).toEqual(['unchecked-forward']);
   });
 });
+
+describe('a forward whose own failure is caught', () => {
+  const FAILS = 'jdbc.update("UPDATE t SET a = ?", record.key());';
+  const members = (handler: string) => `List<Object> kept;
+    boolean sendToDlq(String to, String text) { try { template.send(to, "failed: " + text).get(); return true; } catch (Exception e) { ${handler}\n} }`;
+
+  test.each([
+    ['sendToDlq(where, record.value());', 'log.error("lost", e); return false; //! unchecked-forward'],
+    ['sendToDlq(where, record.value());', 'throw new IllegalStateException(e);'],
+    ['sendToDlq(where, record.value());', 'kept.add(text); return false;'],
+    ['if (!sendToDlq(where, record.value())) throw e;', 'return false;'],
+  ])('%s %s', (forward, handler) =>
+    expectMarked(
+      listener(`try { ${FAILS} } catch (Exception e) { ${forward} }`, { members: `String where; ${members(handler)}` }),
+    ),
+  );
+});

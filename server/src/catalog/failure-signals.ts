@@ -15,5 +15,23 @@ export const FAILURE_SIGNALS: readonly SignalEntry<'seek' | 'nack' | 'flush' | '
   { signal: 'decode', types: ['org.json.JSONObject'], methods: ['new'] },
   { signal: 'decode', types: ['java.io.ObjectInputStream'], methods: ['readObject'] },
   { signal: 'decode', types: ['@kafkajs/confluent-schema-registry'], methods: ['decode'] },
+  { signal: 'decode', types: [/^(jakarta|javax)\.json\./], methods: ['fromJson', 'readObject', 'readArray'] },
+  { signal: 'decode', types: ['io.vertx.core.json.Json'], methods: ['decodeValue'] },
+  {
+    signal: 'decode',
+    types: [/^kotlinx\.serialization\./],
+    methods: ['decodeFromString', 'decodeFromByteArray', 'parseToJsonElement'],
+  },
+  { signal: 'decode', types: [/^com\.squareup\.moshi\./], methods: ['fromJson'] },
+  { signal: 'decode', types: [/^cn\.hutool\.json\./], methods: ['toBean', 'parseObj', 'parseArray'] },
+  { signal: 'decode', types: [/^ca\.uhn\.fhir\./], methods: ['parseResource'] },
+  // Protobuf's classes are generated, under any name.
+  {
+    signal: 'decode',
+    types: [/./],
+    methods: ['parseFrom', 'ParseFrom', 'ParseFromString', 'FromString', 'deserializeBinary'],
+  },
+  { signal: 'decode', types: ['fastavro'], methods: ['schemaless_reader'] },
+  { signal: 'decode', types: ['@msgpack/msgpack', 'msgpackr', 'cbor-x'], methods: ['decode', 'unpack'] },
   { signal: 'decode', types: ['avsc', 'avro-js'], methods: ['fromBuffer'] },
 ];

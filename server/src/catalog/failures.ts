@@ -91,11 +91,11 @@ export const isReportCall = (receiver: string, method: string): boolean =>
 
 /** Calls that only read, format, print or wait. */
 export const READS =
-  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print(ln)?|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|observe|startTimer|debug|log(Error|Warn\w*)?|Sleep|Delay|ToString|inc|labels|Inc|WithLabels|Is|As|Error|Sprintf|From(Milliseconds|Seconds|Minutes))$/;
+  /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print(ln)?|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|observe|startTimer|debug|log(Error|Warn\w*)?|Sleep|Delay|ToString|inc|labels|Inc|WithLabels|Is|As|Error|Sprintf|capture_?[eE]xception|exc_info|format_exception|time|monotonic|perf_counter|isinstance|getattr|dumps|inspect|From(Milliseconds|Seconds|Minutes))$/;
 
 /** Calls that move the offset on, hold back later records or tidy up, and so save no record. */
 export const TIDIES =
-  /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release|pause|resume|Commit|StoreOffset|CommitMessages?|CommitRecords|StoreMessage|Mark(Message|CommitRecords)|Rollback(Async)?|Release)$/;
+  /^(acknowledge|commit(A?[sS]ync|Offsets\w*)|resolveOffset|heartbeat|rollback|release|putconn|pause|resume|Commit|StoreOffset|CommitMessages?|CommitRecords|StoreMessage|Mark(Message|CommitRecords)|Rollback(Async)?|Release)$/;
 
 /** Whether the name of a call that is out of sight says that it stores or sends what it is given. */
 export const soundsLikeWrite = (name: string): boolean =>
@@ -107,6 +107,25 @@ export const soundsLikeWrite = (name: string): boolean =>
 export const soundsLikeWork = (name: string): boolean =>
   soundsLikeWrite(name) || /^(process|handle|dispatch)(?![a-z])/.test(uncapitalised(name));
 
+const STORE = /\b(repo|repository|dao|db|database|store|storage|collection|table|bucket)\b/;
+const SERVICE = /\b(client|service|svc|api|model|session|es|writer|sink|indexer)\b/;
+
+/** Whether a call that is out of sight stores, sends or handles something. Maps and lists have an `update` or an `index` too. */
+export function soundsLasting(receiver: string, name: string): boolean {
+  const [on, verb] = [words(receiver), uncapitalised(name)];
+  if (/^(update|index|delete|write)$/.test(verb)) return STORE.test(on) || SERVICE.test(on);
+  if (/^(create|add|put|remove|bulk|exec(ute)?)(?![a-z])/.test(verb)) return STORE.test(on);
+  return soundsLikeWork(name) || /^(notify(?!All|$)|upload|ingest|deliver)(?![a-z])/.test(verb);
+}
+
+/** Whether a function that is called through a variable or an interface is named as the handler of a record. */
+export const isHandlerName = (name: string): boolean =>
+  /\b(handler|callback|processor)$|^(consume|on (message|event|record))\b/.test(words(name).trim());
+
+/** Whether the code of a call says that it passes a record on, to be handled later. */
+export const speaksOfForwarding = (code: string): boolean =>
+  isDeadLetterName(code) || /\b((retry|error) (topic|queue)|to retry)\b/.test(words(code));
+
 /** Whether a remote call's name says that it changes nothing. */
 export const isRemoteRead = (name: string): boolean => /^(get|find|list|search|query|head|lookup|load)/i.test(name);
 
@@ -114,6 +133,6 @@ export const isCache = (library: string): boolean => /Redis|Jedis|Lettuce/.test(
 
 /** Libraries' deserializers of structured formats, which throw on a record of another shape. */
 export const isStrictDeserializer = (name: string): boolean =>
-  /^((Jackson)?Json|Kafka(Avro|Json(Schema)?|Protobuf)|(Specific|Generic|Reflection)Avro|(Avro|Protobuf|JsonSchema)Kafka|ObjectMapper|Jsonb)Deserializer$/.test(
+  /(Json|JSON|Jackson|Gson|ObjectMapper|Avro|Proto|Thrift|Xml|Fhir|CloudEvent|SchemaRegistry)\w*Deserializer$/.test(
     name,
-  );
+  ) && !/Safe|Error|Fail|Toleran|Lenient|Null|Skip|Optional|Try|Logging/i.test(name);

@@ -1,5 +1,5 @@
 import { isStrictDeserializer } from '../catalog/failures';
-import type { Expr, TypeDecl } from '../program/form';
+import type { Expr, Stmt, TypeDecl } from '../program/form';
 import { callValue } from '../program/interpreter/calls';
 import { scopeAt } from '../program/interpreter/modules';
 import type { Run } from '../program/interpreter/run';
@@ -9,6 +9,7 @@ import { callMethod } from '../program/objects/members';
 import { ancestryOf, resolveType } from '../program/objects/types';
 import type { Step } from '../program/steps';
 import { isNull, type Known, type MapValue, stringOf, unknown, type Value } from '../program/values';
+import { nodesIn } from '../program/walk';
 import { simpleName } from '../text/names';
 import { type Site, textOf } from '../text/source';
 import { JVM_EXTENSIONS } from '../workspace/stacks';
@@ -62,6 +63,15 @@ function classOf(run: Run, value: Known, expr: Expr | undefined): TypeDecl | str
   );
 }
 
+/** A `try` whose every catch ends by throwing says that a record can be refused, whatever parser it calls. */
+const refuses = (stmt: Stmt): boolean =>
+  stmt.kind === 'try' &&
+  stmt.catches.length > 0 &&
+  stmt.catches.every(({ body }) => {
+    const exits = nodesIn(body, false).filter((node) => node.kind === 'exit');
+    return exits.length === 1 && exits[0] === body.at(-1) && exits[0]?.how === 'throw';
+  });
+
 function describe(run: Run, value: Known, expr: Expr | undefined): Pick<Chosen, 'name' | 'steps'> | undefined {
   const type = classOf(run, value, expr);
   if (typeof type !== 'object') return type !== undefined && isStrictDeserializer(type) ? { name: type } : undefined;
@@ -71,6 +81,7 @@ function describe(run: Run, value: Known, expr: Expr | undefined): Pick<Chosen, 
   // The client calls the overload that takes headers, which by default calls the other.
   const own = overloads.find(({ params }) => params.length === 3) ?? overloads[0];
   if (!own) return libraries.some(({ use }) => isStrictDeserializer(simpleName(use.ref.name))) ? { name } : undefined;
+  if (own.body?.some(refuses)) return { name };
   const self = value.kind === 'instance' ? value : sharedInstance(run, type);
   const args = own.params.map((_, i) => unknown(i === own.params.length - 1 ? { record: true } : {}));
   const at = { scope: scopeAt(run, own), site: own.nameSite };

@@ -9,7 +9,7 @@ import { nodesAround } from '../../program/walk';
 import { simpleName } from '../../text/names';
 import { failureFlow } from '../flow';
 import { holding } from './places';
-import { callbackOnlyReports, isRollback, onlyReports } from './reports';
+import { callbackOnlyReports, clauseOnlyReports, isRollback, onlyReports } from './reports';
 import { isSend } from './sends';
 import type { Work } from './work';
 
@@ -74,5 +74,5 @@ export function reactionOf(run: Run, handler: Handler): Reaction {
   if (failureFlow.of(steps).may.has('throw')) return 'rethrows';
   if (actsOutside(steps)) return 'stores';
   const [clause, call] = [clauseOf(handler), writtenCall(site)];
-  return (clause ? onlyReports(run, clause.body) : call && promiseOnlyReports(run, call)) ? 'logs' : 'unknown';
+  return (clause ? clauseOnlyReports(run, clause) : call && promiseOnlyReports(run, call)) ? 'logs' : 'unknown';
 }

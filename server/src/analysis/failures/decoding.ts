@@ -5,12 +5,14 @@ import type { Deserializer, Poisoning } from '../../clients/facts/failure-facts'
 import { marksOf } from '../../program/marks';
 import type { Handler, Step, StepOf } from '../../program/steps';
 import type { LibraryCall } from '../../program/values';
+import { nodesIn } from '../../program/walk';
 import { hopsTo } from '../../program/threads/placed';
 import { type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 
 import { alwaysThrows, clauseOf, isBroad, redelivers, typesOf } from './catches';
-import { holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf } from './places';
+import { testsIn } from './retry-loops';
+import { catchesAround, holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf } from './places';
 
 /** Where a record that cannot be decoded throws, with nothing to get the consumer past it. */
 export interface Poison extends Poisoning {
@@ -32,13 +34,15 @@ const isFromRecord = ({ args, receiver, site }: LibraryCall): boolean =>
 const firstParseIn = (steps: Step[]): Place<StepOf<'signal'>> | undefined =>
   placesOf(steps, 'signal').find(({ step }) => step.signal === 'decode' && isFromRecord(step.call));
 
-/** The catches that pass a parser's failure on, if it comes out of all the steps around it. */
-function wayOut(place: Place): Handler[] | undefined {
+const takesUndecodable = (handler: Handler): boolean => isBroad(handler) || typesOf(handler).some(isDecodingException);
+
+/** The catches that pass a parser's failure on, if it comes out of all the steps around it. It may stand in the catch `from`. */
+function wayOut(place: Place, from?: Handler): Handler[] | undefined {
   if (isWithin(place, isSpawn)) return undefined;
   const passed = [];
   for (const { body, parent } of outwards(place)) {
-    if (parent?.step.kind !== 'try') continue;
-    const handler = parent.step.catches.find((each) => isBroad(each) || typesOf(each).some(isDecodingException));
+    if (parent?.step.kind !== 'try' || body === from?.steps) continue;
+    const handler = parent.step.catches.find(takesUndecodable);
     if (parent.step.body !== body || (handler && (!alwaysThrows(handler) || redelivers(handler.steps))))
       return undefined;
     if (handler) passed.push(handler);
@@ -60,9 +64,33 @@ function mayThrow({ steps }: Deserializer): boolean {
 const nameOfParser = ({ site, name }: LibraryCall): string =>
   /^(new \w+|\w+\.\w+)\(/.exec(textOf(site).replace(/^this\.|^new (\w+)\(\)(?=\.)/, '$1'))?.[1] ?? name;
 
+/** The catch of a parser's failure may parse the same record again, as for a dead letter. */
+function uncaughtParseIn(cycle: Step[]): [Place<StepOf<'signal'>>, Handler[]] | undefined {
+  const first = firstParseIn(cycle);
+  if (!first) return undefined;
+  const passed = wayOut(first);
+  if (passed) return [first, passed];
+  const handler = catchesAround(first).find(takesUndecodable);
+  const again = placesOf(cycle, 'signal').find(
+    (place) =>
+      place.step.signal === 'decode' &&
+      isFromRecord(place.step.call) &&
+      nameOfParser(place.step.call) === nameOfParser(first.step.call) &&
+      outwards(place).some(({ body }) => body === handler?.steps),
+  );
+  // A catch that tests which failure it has may keep this one from the second parser.
+  const clause = handler && clauseOf(handler);
+  const sorts =
+    !clause ||
+    testsIn(clause.body).some((test) =>
+      nodesIn([test]).some((node) => node.kind === 'name' && node.name === clause.name),
+    );
+  const passedAgain = again && !sorts && wayOut(again, handler);
+  return passedAgain ? [again, passedAgain] : undefined;
+}
+
 function inHandler({ cycle, failures, offsets }: Consumer): Poison[] {
-  const parse = failures.unparsed && firstParseIn(cycle);
-  const passed = parse && wayOut(parse);
+  const [parse, passed] = (failures.unparsed && uncaughtParseIn(cycle)) ?? [];
   if (!parse || !passed) return [];
   // A record that is committed first does not come again.
   if (holding((step) => offsets.commitAt(step) !== undefined)(preludeOf(parse))) return [];

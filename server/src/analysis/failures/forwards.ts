@@ -1,10 +1,10 @@
-import { isErrorName, isForwardName, isReportName } from '../../catalog/failures';
+import { isErrorName, isForwardName, isReportName, speaksOfForwarding } from '../../catalog/failures';
 import type { StepOf } from '../../program/steps';
 import type { Consumer } from '../../clients/consumer';
 import { marksOf } from '../../program/marks';
 import { hopsTo } from '../../program/threads/placed';
 import { writtenCall } from '../../program/values';
-import type { Site } from '../../text/source';
+import { type Site, textOf } from '../../text/source';
 import { handOffsOf } from '../commits/hand-offs';
 import type { Hop } from '../cost';
 import { successFlow } from '../flow';
@@ -35,11 +35,23 @@ const followsRefusal = (place: Place): boolean =>
       body.slice(Math.max(0, index - 2), index).some((each) => each.kind === 'signal' && each.call.name === 'offer'),
   );
 
+/** A call on the way from the catch says so, as `sendToDlq(record)` does. */
+function isNamedOnTheWay({ place, inCatch }: Send): boolean {
+  const levels = outwards(place);
+  return levels
+    .slice(0, inCatch ? levels.indexOf(inCatch) + 1 : 0)
+    .some(({ step }) => step.kind === 'call' && speaksOfForwarding(textOf(step.site).replace(/"[^"]* [^"]*"/g, '')));
+}
+
+/** Its topic, or a call on the way to it, is named as a place for failed records. */
+export const isNamedForward = (send: Send): boolean =>
+  isForwardName(send.hint) || (!isReportName(send.hint) && isNamedOnTheWay(send));
+
 function isForward(consumer: Consumer, send: Send): boolean {
   const { hint, inCatch, place } = send;
   const { args } = place.step.effect.call;
   const carriesRecord = marksOf(args).record === true;
-  if (isRepublished(consumer, send)) return true;
+  if (isRepublished(consumer, send) || (inCatch && isNamedForward(send))) return true;
   if (send.passesRecord && !isReportName(hint) && (inCatch || followsRefusal(place))) return true;
   return inCatch ? isForwardName(hint) || (carriesRecord && isErrorName(hint)) : isForwardName(hint) && carriesRecord;
 }

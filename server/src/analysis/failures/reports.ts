@@ -1,10 +1,11 @@
 // Whether code does nothing about a failure but report it. Steps cannot tell: keeping a record in a list leaves none.
 import { isReportCall, READS, speaksOfAttempts, TIDIES } from '../../catalog/failures';
-import type { Expr, ExprOf, FunctionDecl, Stmt } from '../../program/form';
+import type { Catch, Expr, ExprOf, FunctionDecl, Stmt } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import { perRun, type Run } from '../../program/interpreter/run';
-import { nameOf, type Node, nodesIn } from '../../program/walk';
-import { textOf } from '../../text/source';
+import { functionAround, nameOf, type Node, nodesIn } from '../../program/walk';
+import { unitOf } from '../../program/written';
+import { contains, textOf } from '../../text/source';
 
 /** The names along a chain of calls, without their arguments. */
 function chainOf(expr: Expr): string {
@@ -39,6 +40,18 @@ const isTally = ({ target, value }: ExprOf<'assign'>): boolean =>
   value.operator === '+' &&
   isCount(value.operands[1]) &&
   !speaksOfAttempts(textOf(target));
+
+/** In a language without declarations, a catch assigns the text that it is about to log. */
+export function clauseOnlyReports(run: Run, clause: Catch): boolean {
+  const isScratch = ({ target, value, end }: ExprOf<'assign'>): boolean => {
+    if (target.kind !== 'name' || value.kind === 'literal') return false;
+    const uses = nodesIn(functionAround(unitOf(run, clause), clause).body ?? []).filter(
+      (node) => node.kind === 'name' && node.name === target.name,
+    );
+    return uses.every((use) => contains(clause, use)) && uses.some(({ start }) => start >= end);
+  };
+  return onlyReports(run, clause.body, (assignment) => isTally(assignment) || isScratch(assignment));
+}
 
 /** `assigns` says whether an assignment is harmless. Whatever is not known to be harmless is not. */
 export function onlyReports(

@@ -1,26 +1,29 @@
 import { isDeadLetterName } from '../../catalog/failures';
 import { acts } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
-import type { Exit, Expr } from '../../program/form';
+import type { Exit } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import type { Handler, Step, StepOf } from '../../program/steps';
-import { assignmentsIn, functionAround, nameOf, type Node, nodesIn } from '../../program/walk';
-import { calledName, receiverOf, unitOf } from '../../program/written';
+import { functionAround, nodesIn } from '../../program/walk';
+import { unitOf } from '../../program/written';
 
 import { hopsTo } from '../../program/threads/placed';
 import { simpleName } from '../../text/names';
-import { type Site, textOf } from '../../text/source';
+import type { Site } from '../../text/source';
 import type { Hop } from '../cost';
 import { failureFlow, successFlow } from '../flow';
 import { stepsIn } from '../whole';
-import { clauseOf, handlerFor, isForControl, reactionOf, redelivers, statementOf } from './catches';
+import { clauseOf, handlerFor, isForControl, reactionOf, redelivers } from './catches';
+import { DROPPED, droppedIn } from './dropped';
+import { isNamedForward } from './forwards';
+import { sendsIn } from './sends';
 import { movesOn } from './moving-on';
 import { holding, isOverRecords, isWithin, outwards, type Place, placesOf } from './places';
 import { preludeOf, sequelOf } from './places';
-import { returnsValue } from './reports';
-import { isIgnored } from './results';
-import { chiefOf, failuresOf, matters, type Work, workIn } from './work';
+import { keepsBuffer, tellsOutcome } from './outcomes';
+import { matters, unseenFailures } from './unseen';
+import { chiefOf, failuresOf, type Work, workIn } from './work';
 
 /** A catch that only logs the failure of a record's handling. */
 export interface Swallowed {
@@ -36,15 +39,15 @@ export interface Swallowed {
   trail: Hop[];
 }
 
-/** A client's retry never sees a failure that the handler catches. */
-const isOwnRetry = (step: Step): boolean => step.kind === 'retry' && !step.by;
-
-const isRetryLoop = (step: Step): boolean =>
+export const isRetryLoop = (step: Step): boolean =>
   step.kind === 'loop' && !isOverRecords(step) && step.site !== undefined && 'testFirst' in step.site;
 
-/** It runs apart from the record's delivery, is one of several attempts, or is the last resort after another failure. */
+/**
+ * It runs apart from the record's delivery, is one of several attempts, or is the last resort after another failure.
+ * A library's retry never sees a failure that is caught inside it.
+ */
 const isAside = (place: Place): boolean =>
-  isWithin(place, (step) => ['spawn', 'again'].includes(step.kind) || isOwnRetry(step) || isRetryLoop(step)) ||
+  isWithin(place, (step) => ['spawn', 'again'].includes(step.kind) || isRetryLoop(step)) ||
   outwards(place).some(({ parent, body }) => parent?.step.kind === 'try' && parent.step.body !== body);
 
 const isInTransaction = (run: Run, place: Place): boolean =>
@@ -52,40 +55,6 @@ const isInTransaction = (run: Run, place: Place): boolean =>
     .flatMap(({ step }) => (step.kind === 'call' ? [...(callees(run).get(step.site) ?? [])] : []))
     .flatMap(({ annotations, owner }) => [...annotations, ...(owner?.annotations ?? [])])
     .some(({ name }) => simpleName(name) === 'Transactional');
-
-/** The code around it learns whether the `try` succeeded, and may act on that. */
-function tellsOutcome({ run }: Consumer, place: Place, handler: Handler): boolean {
-  const statement = statementOf(run, handler);
-  if (!statement) return !isIgnored(run, place, { site: handler.site, settled: true, byClient: false });
-  const { body, catches } = statement;
-  const own = nodesIn(body, false).flatMap((node) => (node.kind === 'declare' ? node.variable.name : []));
-  const setsFlag = assignmentsIn(body, false).some(
-    ({ target, value }) =>
-      value.kind === 'literal' && typeof value.value === 'boolean' && !own.includes(nameOf(target) ?? ''),
-  );
-  const answers = [body, ...catches.map((each) => each.body)].some(returnsValue);
-  return setsFlag || (answers && !isIgnored(run, place, { settled: true, byClient: false }));
-}
-
-/** The collection that a node empties. */
-function emptiedBy(node: Node): Expr | undefined {
-  if (node.kind === 'assign')
-    return node.value.kind === 'list' && node.value.items.length === 0 ? node.target : undefined;
-  return /^clear$/i.test(calledName(node)) ? receiverOf(node) : undefined;
-}
-
-/** The `try` empties a buffer once it is written, so after a failure the next write takes its records again. */
-function keepsBuffer(run: Run, handler: Handler): boolean {
-  const nodes = nodesIn(statementOf(run, handler)?.body ?? [], false);
-  return nodes.some((node) => {
-    const buffer = emptiedBy(node);
-    const isGiven = (call: Node): boolean =>
-      call.kind === 'call' &&
-      call.end <= node.start &&
-      nodesIn(call.args).some((arg) => buffer && textOf(arg) === textOf(buffer));
-    return buffer !== undefined && nodes.some(isGiven);
-  });
-}
 
 /** Without a test of which failure it is, a catch that speaks of duplicates is there for them. */
 const skipsDuplicates = (handler: Handler): boolean =>
@@ -101,14 +70,16 @@ const worksOnRecord = holding((step) =>
 
 /** Whether the record's handling ends with this catch, undone. */
 function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: Work): boolean {
-  const outweighs = (steps: Step[]): boolean => workIn(steps).some(({ lasting }) => lasting || !work.lasting);
+  const { run } = consumer;
+  // Beside a known write, a helper that only keeps books in memory is no work.
+  const counts = (other: Work): boolean => other.lasting && (!work.dependency || matters(run, other));
+  const outweighs = (steps: Step[]): boolean => workIn(steps).some((other) => counts(other) || !work.lasting);
   // Tasks that are started in a loop and waited for after it hold this very step, or its work.
   const startsIt = (step: Step): boolean =>
     stepsIn([step]).includes(place.step) ||
     (handler.impliedBy !== undefined && workIn([step]).some(({ site }) => site === work.site));
   const prelude = preludeOf(place).filter((step) => !startsIt(step));
-  if (workIn(prelude).some(({ lasting }) => lasting) || (work.dependency !== 'database' && worksOnRecord(prelude)))
-    return false;
+  if (workIn(prelude).some(counts) || (work.dependency !== 'database' && worksOnRecord(prelude))) return false;
   // Paused, it may never make the commit that would pass the record.
   if (consumer.offsets.advance?.on === 'call' && pauses(handler.steps)) return false;
   const { may, always } = failureFlow.of(handler.steps);
@@ -121,7 +92,7 @@ function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: 
   });
 }
 
-function headOf(handler: Handler): Site {
+export function headOf(handler: Handler): Site {
   const { source, start, end } = handler.site;
   const name = (handler.site as { callee?: { nameSite?: Site } }).callee?.nameSite;
   const head = /^[^{:\r\n]*[^{:\s]/.exec(source.text.slice(start, end))?.[0] ?? '';
@@ -146,7 +117,7 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     site.source === poll.source &&
     site.end <= poll.start &&
     functionAround(unitOf(run, poll), site) === functionAround(unitOf(run, poll), poll);
-  const failures = failuresOf(body).filter(
+  const failures = [...failuresOf(body), ...unseenFailures(run)(body)].filter(
     (work) =>
       !work.retried &&
       ((perRecord && !precedesPoll(work)) || !ownsLoop || work.ofRecords) &&
@@ -156,6 +127,7 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     const caught = failures.filter((work) => handlerFor(work, catches) === handler);
     const known = chiefOf(caught.filter((each) => matters(run, each)));
     const work = known ?? chiefOf(caught);
+    if (handler.impliedBy === DROPPED && !known?.lasting) return [];
     if (!work || skipsDuplicates(handler) || reactionOf(run, handler) !== 'logs') return [];
     // Where another catch has some failures tried again, the rest are dropped on purpose.
     const sorts = catches.some(
@@ -163,6 +135,8 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     );
     if (sorts || keepsBuffer(run, handler) || tellsOutcome(consumer, place, handler)) return [];
     if (!endsHandling(consumer, place, handler, work)) return [];
+    // Code may dead-letter a record, and return its error all the same.
+    if (sendsIn(body).some((send) => send.inCatch && isNamedForward(send))) return [];
     return {
       handler,
       site: headOf(handler),
@@ -184,9 +158,14 @@ export function swallowedIn(consumer: Consumer): Swallowed[] {
   const aside = tries.filter(isAside);
   // A hand-written retry's first pass is like any other `try`, but for its later ones.
   const retried = new Set(aside.flatMap(({ step }) => step.catches.map(({ site }) => site)));
-  return tries
+  const caught = tries
     .filter(({ step }) => !step.catches.some(({ site }) => retried.has(site)))
     .flatMap((place) => swallowedAt(consumer, place));
+  const dropped = droppedIn(consumer)
+    .filter((place) => !isAside(place))
+    .flatMap((place) => swallowedAt(consumer, place));
+  // No check further out gets an error that is dropped.
+  return [...caught.filter(({ work }) => !dropped.some((each) => each.work.site === work.site)), ...dropped];
 }
 
 /** The work whose failure reaches the client. */

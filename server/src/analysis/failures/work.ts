@@ -1,12 +1,8 @@
 import { type Dependency, isCache, isRemoteRead, soundsLikeWork, soundsLikeWrite } from '../../catalog/failures';
-import type { FunctionDecl } from '../../program/form';
-import { callees } from '../../program/interpreter/callees';
-import { perRun, type Run } from '../../program/interpreter/run';
 import { marksOf } from '../../program/marks';
 import type { Effect, Handler, Step, StepOf } from '../../program/steps';
 import { nodesIn } from '../../program/walk';
 import { statementOf } from '../../program/writes/sql';
-import { calledName } from '../../program/written';
 import { simpleName } from '../../text/names';
 import { perNode } from '../../text/once';
 import { contains, type Site } from '../../text/source';
@@ -80,11 +76,13 @@ const isWaitedFor = (step: Step, next: Step | undefined): step is StepOf<'spawn'
   next.effect.entry.kind === 'wait' &&
   contains(next.effect.call.site, step.by.site);
 
-function fold(within: (step: Step, of: (steps: Step[]) => Work[]) => Work[]): (steps: Step[]) => Work[] {
+type Fold = (steps: Step[]) => Work[];
+
+function fold(at: typeof workAt, within: (step: Step, of: Fold) => Work[]): Fold {
   const of = perNode((steps: Step[]): Work[] =>
     oneOfEach(
       steps.flatMap((step, i) => {
-        const inner = workAt(step) ?? (isWaitedFor(step, steps[i + 1]) ? of(step.body) : within(step, of));
+        const inner = at(step) ?? (isWaitedFor(step, steps[i + 1]) ? of(step.body) : within(step, of));
         if (!Array.isArray(inner)) return inner;
         if (isOverRecords(step)) return inner.map((work) => ({ ...work, ofRecords: true }));
         return step.kind === 'retry' ? inner.map((work) => ({ ...work, retried: true })) : inner;
@@ -95,7 +93,7 @@ function fold(within: (step: Step, of: (steps: Step[]) => Work[]) => Work[]): (s
 }
 
 /** All that steps do or start while nothing fails. */
-export const workIn = fold((step, of) =>
+export const workIn = fold(workAt, (step, of) =>
   (step.kind === 'spawn' ? [step.body] : step.kind === 'try' ? [step.body, step.finally] : waitedFor(step)).flatMap(of),
 );
 
@@ -107,29 +105,17 @@ function passesOn(handler: Handler): boolean {
   return throwsItself || alwaysThrows(handler) || !workIn(handler.steps).some(({ lasting }) => lasting);
 }
 
-/** The work whose failure comes out of steps. */
-export const failuresOf = fold((step, of) => {
-  if (step.kind !== 'try') return waitedFor(step).flatMap(of);
-  return of(step.body).filter((work) => {
-    const handler = handlerFor(work, step.catches);
-    return !handler || passesOn(handler);
+/** Finds the work, as `at` knows it, whose failure comes out of steps. */
+export const failuresBy = (at: typeof workAt): Fold =>
+  fold(at, (step, of) => {
+    if (step.kind !== 'try') return waitedFor(step).flatMap(of);
+    return of(step.body).filter((work) => {
+      const handler = handlerFor(work, step.catches);
+      return !handler || passesOn(handler);
+    });
   });
-});
 
-/** Whether a call, or one that it leads to, is out of sight and is named as a write. */
-function leadsToWrite(run: Run, call: Site, name: string): boolean {
-  const followed = callees(run).get(call);
-  return followed ? [...followed].some((fn) => holdsWrite(run, fn)) : soundsLikeWrite(name);
-}
-
-const holdsWrite: (run: Run, fn: FunctionDecl) => boolean = perRun(
-  (run: Run, fn: FunctionDecl) => nodesIn(fn.body ?? []).some((node) => leadsToWrite(run, node, calledName(node))),
-  () => false,
-);
-
-/** Whether it is known, or named, to be a write, a remote call or a send. */
-export const matters = (run: Run, { dependency, site, name }: Work): boolean =>
-  dependency !== undefined || leadsToWrite(run, site, simpleName(name));
+export const failuresOf = failuresBy(workAt);
 
 /** The one that best stands for them in a message. */
 export const chiefOf = (all: readonly Work[]): Work | undefined =>

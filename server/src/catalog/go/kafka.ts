@@ -47,7 +47,21 @@ export const GO_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 'flu
   { signal: 'seek', types: [...KAFKA_GO, ...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^(Seek|(Set|Reset)Offset)/ },
   { signal: 'pause', types: [...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^Pause/ },
   { signal: 'resume', types: [...SARAMA, ...FRANZ, ...CONFLUENT_GO], methods: /^Resume/ },
-  { signal: 'decode', types: ['encoding/json', 'google.golang.org/protobuf/proto'].map(go), methods: ['Unmarshal'] },
+  {
+    signal: 'decode',
+    types: [
+      'encoding/json',
+      'encoding/xml',
+      'google.golang.org/protobuf/proto',
+      'google.golang.org/protobuf/encoding/protojson',
+      'github.com/golang/protobuf/proto',
+      'github.com/gogo/protobuf/proto',
+      'github.com/json-iterator/go',
+      'github.com/goccy/go-json',
+      'github.com/bytedance/sonic',
+    ].map(go),
+    methods: ['Unmarshal'],
+  },
   { signal: 'flush', types: CONFLUENT_GO, methods: ['Flush', 'CommitTransaction', 'Events'] },
   { signal: 'flush', types: FRANZ, methods: ['Flush', 'End', 'EndTransaction'] },
 ];

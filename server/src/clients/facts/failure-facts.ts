@@ -23,6 +23,8 @@ export interface Failures {
   isTransactional?(): boolean;
   /** Whether the application listens for the outcome of its sends, apart from the calls that make them. */
   hearsDeliveries?(): boolean;
+  /** Where errors are returned, whether the call that gives a step drops its own. */
+  dropsError?: (call: Site, step: Step) => boolean;
   /** The handler answers a request, so whoever sent that sees how it ended. */
   answersSender?: boolean;
   /** What the handler leaves unmarked when it returns is fetched again. */

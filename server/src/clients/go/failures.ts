@@ -1,3 +1,5 @@
+import type { FunctionDecl } from '../../program/form';
+import { callees } from '../../program/interpreter/callees';
 import { bodiesOf, effectsIn, type Step } from '../../program/steps';
 import { functionAround, isStatement, nodesAround } from '../../program/walk';
 import { unitOf } from '../../program/written';
@@ -22,6 +24,28 @@ function isChecked({ run }: PollLoop, call: Site): boolean {
       /^[;\s]*(if )?\w+ != nil \{(\s|\/\/.*[\r\n])*(return \S|log\.Fatal|panic)/.test(rest)
     );
   });
+}
+
+const returnsError = ({ source, start, bodyStart, end }: FunctionDecl): boolean =>
+  /\berror\s*\)?\s*\{?\s*$/.test(source.text.slice(start, bodyStart ?? end));
+
+/** A call that stands alone, or whose last result goes to `_`. */
+function dropsError({ run }: PollLoop, call: Site, step: Step): boolean {
+  const { text } = call.source;
+  if (!/^(\.Error)?[ \t]*(\/\/|\r?\n)/.test(text.slice(call.end, call.end + 80))) return false;
+  const before = text.slice(text.lastIndexOf('\n', call.start) + 1, call.start).trim();
+  const isBlank = /^(\w+,\s*)*_\s*:?=$/.test(before);
+  if (!isBlank && before !== '') return false;
+  const followed = callees(run).get(call);
+  if (!followed) return isBlank || step.kind === 'effect';
+  // A panic is a throw too, and no caller drops that.
+  const panics = perNode((each: Step): boolean => {
+    const fns = 'site' in each && each.site ? [...(callees(run).get(each.site) ?? [])] : [];
+    return (
+      fns.some((fn) => /\b(panic|Fatal\w*|Panic\w*|Exit)\(/.test(textOf(fn))) || bodiesOf(each).flat().some(panics)
+    );
+  });
+  return [...followed].every(returnsError) && !panics(step);
 }
 
 const commits = (steps: Step[]): boolean => effectsIn(steps).some(({ effect }) => effect.entry.kind === 'commit');
@@ -49,6 +73,7 @@ export const STOPS_AT_RECORD = 'its error ends the loop before the commit, so ea
 export const failuresOf = (loop: PollLoop, outcome: string | undefined): Failures => ({
   thrown: () => ({ kind: 'raised' }),
   deserializers: () => [],
+  dropsError: (call, step) => dropsError(loop, call, step),
   // Sarama's AsyncProducer and kafka-go's Async writer report elsewhere, where code may commit.
   hearsDeliveries: () =>
     ['.Successes()', 'Completion:', '.Completion ='].some(

@@ -16,6 +16,8 @@ import {
   type Value,
 } from '../../program/values';
 import type { Site } from '../../text/source';
+import { sharedInstance } from '../../program/objects/instances';
+import { handlerComponents } from './handler-components';
 import { beanNamed, beansOfType, customize, isActive, narrow, valueOfBean } from './beans';
 import { conditionsOn } from './conditions';
 import type { Environment } from './environment';
@@ -123,6 +125,7 @@ function bootBehaviour(run: Run, environment: Environment): Behaviour {
   const active = handlers.filter((bean) => isActive(run, environment, bean));
   const [handler, another] = narrow(run, environment, active, ['']);
   const errorHandler = handler && !another ? valueOfBean(run, handler) : undefined;
+  const component = handler ? undefined : handlerComponents(run).find((type) => isActive(run, environment, type));
   const [filter] = beansOfType(run, 'RecordFilterStrategy').filter((bean) => isActive(run, environment, bean));
   const ifUnset = environment.remote ? undefined : false;
   return {
@@ -130,7 +133,7 @@ function bootBehaviour(run: Run, environment: Environment): Behaviour {
     ackMode: ackMode ? ackModeOf(ackMode) : UNTOUCHED.ackMode,
     ackModeFrom: ackMode,
     asyncAcks: asyncAcks ? says(asyncAcks, 'true') : ifUnset,
-    errorHandler: handler ? (errorHandler ?? unknown()) : 'default',
+    errorHandler: handler ? (errorHandler ?? unknown()) : component ? sharedInstance(run, component) : 'default',
     filter: filter && valueOfBean(run, filter),
     byBoot: true,
   };

@@ -1,7 +1,10 @@
 import { isOfType } from '../../catalog';
 import type { SpringRelease } from '../../catalog/kafka';
-import { definite } from '../../program/marks';
-import { type LibraryCall, writtenCall } from '../../program/values';
+import type { FunctionDecl } from '../../program/form';
+import type { Run } from '../../program/interpreter/run';
+import { objectOf } from '../../program/objects/typed';
+import { type Library, type LibraryCall, type Value, writtenCall } from '../../program/values';
+import { textOf } from '../../text/source';
 import type { Deserializer, Endless, FailureFacts, Fate } from '../facts/failure-facts';
 import { deserializerOf, type Given, type Part, PARTS } from '../jvm-deserializers';
 import { annotated } from './annotations';
@@ -42,10 +45,22 @@ function isHandledElsewhere({ run, environment, handlers, container, hasRetryTop
   );
 }
 
-function isStock({ container: { errorHandler } }: Listening): boolean {
-  const known = errorHandler === 'default' ? undefined : definite(errorHandler);
-  return !known || (known.kind === 'library' && !known.opaque && isOfType(known.routes, STOCK_HANDLERS));
+/** An override that calls the method that it replaces, and moves no offset, only adds to it. */
+const keepsBehaviour = (fn: FunctionDecl): boolean =>
+  !/^(handle|seeksAfter|isAckAfter)/.test(fn.name) ||
+  (textOf(fn).includes(`super.${fn.name}(`) && !/\.(seek|stop|commit|pause)|\breturn\b(?! super)/.test(textOf(fn)));
+
+/** Spring's own handler, or that part of a subclass which leaves its behaviour as it is. */
+function stockOf(run: Run, handler: Value): Library | undefined {
+  const known = objectOf(handler);
+  if (known.kind === 'instance' && !known.base) run.quietly(() => known.construct?.());
+  const isPlain = known.kind === 'instance' && known.type.methods.every(keepsBehaviour);
+  const own = isPlain ? known.base : known;
+  return own?.kind === 'library' && !own.opaque && isOfType(own.routes, STOCK_HANDLERS) ? own : undefined;
 }
+
+const isStock = ({ run, container: { errorHandler } }: Listening): boolean =>
+  errorHandler === 'default' || stockOf(run, errorHandler) !== undefined;
 
 function thrown(listening: Listening): Fate | undefined {
   const { errorHandler, setUp, byBoot } = listening.container;
@@ -67,9 +82,8 @@ function endless(listening: Listening): Endless | undefined {
     container: { errorHandler },
     hasRetryTopics,
   } = listening;
-  return errorHandler === 'default' || hasRetryTopics || !isStock(listening)
-    ? undefined
-    : endlessBackOff(listening, errorHandler);
+  const stock = errorHandler === 'default' || hasRetryTopics ? undefined : stockOf(listening.run, errorHandler);
+  return stock && endlessBackOff(listening, stock);
 }
 
 /** A factory takes deserializers by a setter, or after its properties in its constructor. */

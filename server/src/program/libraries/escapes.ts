@@ -20,7 +20,7 @@ export function handOver({ scope, site, receiver, name, args: [first, ...more] }
   const { run } = scope;
   if (run.discarded !== site || !first) return;
   const isStatic = !receiver.opaque && !receiver.parent;
-  if (first.kind === 'library' && isStatic && more.length === 0) first.opaque = true;
+  if (first.kind === 'library' && isStatic && name !== 'new' && more.length === 0) first.opaque = true;
   const isForeign = isStatic && scope.language.classScoped && !isOfType(receiver.routes, READERS);
   if (!isForeign && !CONFIGURES.test(name)) return;
   for (const arg of [first, ...more]) if (arg.kind === 'map') open(run, arg, site);

@@ -14,8 +14,9 @@ a bug, a new schema or a test message.
 | A poll loop | Such a deserializer, where nothing seeks past the record; a parser whose failure nothing catches |
 | KafkaJS     | A parser whose failure nothing catches                                                        |
 
-Deserializers that throw are those of JSON, Avro and Protobuf, and the project's own where a parser's failure comes out
-of them. It stays silent on those of strings, bytes and numbers, on one that catches, and under a Spring error handler of
+Deserializers that throw are those of JSON, Avro and Protobuf, any library's that has such a format in its name, and the project's own where a parser's
+failure comes out of them. A catch that parses the record again, as for a dead letter, throws a second time.
+It stays silent on those of strings, bytes and numbers, on one that catches, and under a Spring error handler of
 the project's own. A parser inside a Spring listener is safe: the error handler gets its failure.
 
 ## Example

@@ -1,4 +1,5 @@
 import type { Assessment } from '../../analysis/assessment';
+import { DROPPED } from '../../analysis/failures/dropped';
 import { readsDeadLetters, type Swallowed, swallowedIn, uncaughtIn } from '../../analysis/failures/swallowed';
 import type { Consumer } from '../../clients/consumer';
 import { fixesOf } from '../../fixes/fix';
@@ -10,14 +11,15 @@ const page = `# swallowed-failure
 A catch only logs the failure of a record's write, remote call or send, and the offset moves on. The record is lost, and
 so is every other for as long as an outage lasts. Leaving out the commit does not help: the next record's covers it.
 A \`Promise.allSettled\` whose results nothing reads is such a catch.
-A call that is out of sight counts if its name says that it writes or sends; one such as \`handle\`, or a stub of that name, gives information.
+In Go, so is a call whose error is dropped. A catch inside a library's retry counts too, since the retry never sees the failure.
+A call that is out of sight counts if its name says that it writes, sends or handles the record; a stub of such a name gives information.
 
 It stays silent where the catch does anything more, or anything that cannot be followed: rethrows, seeks, nacks,
 forwards or stores the record, sets a flag, or stops the consumer. It is also silent on:
 
 - a catch of chosen exceptions, such as a parser's or a duplicate key's, or one beside another that rethrows;
 - a side step: other lasting work for the record comes before the \`try\`, or goes on after it;
-- work that has been retried, a last resort inside another catch, and a consumer of a dead-letter topic.
+- work that has been retried, a last resort inside another catch (see [unchecked-forward](unchecked-forward.md)), and a consumer of a dead-letter topic.
 
 ## Example
 
@@ -162,7 +164,8 @@ function messageOf(
   const lost = wholeBatch ? 'the record is lost, with the rest of its batch' : 'the record is lost';
   const remedy = failures.thrown()?.kind === 'raised' ? 'Retry it' : 'Rethrow';
   const culprit = handler.impliedBy ?? `this ${language.catchName ?? 'catch'}`;
-  return `If ${work.name} fails, ${culprit} swallows the failure, and ${lost}: ${how}. ${remedy}, or send the record to a dead-letter topic.`;
+  const fault = culprit === DROPPED ? 'nothing reads this call’s error' : `${culprit} swallows the failure`;
+  return `If ${work.name} fails, ${fault}, and ${lost}: ${how}. ${remedy}, or send the record to a dead-letter topic.`;
 }
 
 function byDefault(consumer: Consumer): Problem[] {

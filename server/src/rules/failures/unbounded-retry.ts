@@ -9,7 +9,7 @@ const page = `# unbounded-retry
 
 A record that always fails is tried for ever, by:
 
-- a Spring error handler whose back-off has no limit. \`ExponentialBackOff\` and \`new FixedBackOff()\` have none unless given one;
+- a Spring error handler, or a subclass that only adds to it, whose back-off has no limit. \`ExponentialBackOff\` and \`new FixedBackOff()\` have none unless given one;
 - a loop or a recursion that only success ends, or a retry library that is told never to give up;
 - a catch of every failure that always seeks back or nacks;
 - a catch that always sends the record back to the topic that it came from.

@@ -1,6 +1,7 @@
 import type { Assessment } from '../../analysis/assessment';
 import { unconfirmedIn } from '../../analysis/failures/forwards';
-
+import { lostForwardsIn } from '../../analysis/failures/lost-forwards';
+import type { Consumer } from '../../clients/consumer';
 import { confirm } from '../../fixes/failures/confirm';
 import { type Problem, type Rule, shortened, trailFrom } from '../rule';
 
@@ -9,10 +10,12 @@ const page = `# unchecked-forward
 A record is passed to a spill, retry or dead-letter topic, and its offset is committed without waiting for that send.
 If the send fails, or the process ends while it is in the producer's buffer, the record is in neither place.
 
-A send counts where the name of its topic, or of the variable that holds it, says so, and where the record is
+The same goes for a send from a catch that is waited for, but whose own failure is only logged or dropped.
+
+A send counts where the name of its topic, of the variable that holds it or of the helper that makes it says so, and where the record is
 sent on from a catch, or because a queue refused it. A callback that only logs confirms nothing.
 
-It stays silent where the future is waited for, kept or returned to the container, where a callback does more than log,
+Otherwise it stays silent where the future is waited for, kept or returned to the container, where a callback does more than log,
 where the producer is flushed or transactional, and on any other send.
 
 ## Example
@@ -112,7 +115,7 @@ where another catch would take that failure, or in a poll loop under auto-commit
 record all the same.
 `;
 
-const check = ({ consumer }: Assessment): Problem[] =>
+const notWaitedFor = (consumer: Consumer): Problem[] =>
   unconfirmedIn(consumer).map((forward) => {
     const { topic, dropped, place, trail } = forward;
     const site = shortened(dropped);
@@ -128,6 +131,21 @@ const check = ({ consumer }: Assessment): Problem[] =>
       fixes: () => confirm(consumer, forward),
     };
   });
+
+const onlyLogged = (consumer: Consumer): Problem[] =>
+  lostForwardsIn(consumer).map(({ topic, site, place, trail }) => ({
+    severity: 'warning',
+    message: `If a failed record cannot be sent on${topic === undefined ? '' : ` to "${topic}"`}, its offset is committed all the same, and it is lost. Retry the send, or stop before the commit.`,
+    site,
+    trail: trailFrom(consumer, trail),
+    settings: [{ site: shortened(place.step.effect.call.site), message: 'This send can fail' }],
+    fixes: () => [],
+  }));
+
+function check({ consumer }: Assessment): Problem[] {
+  const problems = notWaitedFor(consumer);
+  return problems.length > 0 ? problems : onlyLogged(consumer);
+}
 
 export const uncheckedForward: Rule = {
   name: 'unchecked-forward',
