@@ -121,6 +121,14 @@ export function excludes(a: Moment, b: Moment): boolean {
   return top?.parent?.step.kind === 'branch' && top.body !== other?.body;
 }
 
+/** Whether a moment is in an arm or a catch that always leaves, and so never leads to a later one. */
+export function leavesBefore(moment: Moment, later: Moment): boolean {
+  const [way] = waysApart(moment, later);
+  const [arm, top] = [way.at(-2), way.at(-1)];
+  const isArm = top?.step.kind === 'branch' || (top?.step.kind === 'try' && arm?.body !== top.step.body);
+  return isArm && arm !== undefined && successFlow.of(arm.body).always;
+}
+
 /** Whether a moment comes, earlier or later, whenever another does and nothing fails. */
 export function goesWith(moment: Moment, given: Moment): boolean {
   const [way, otherWay] = waysApart(moment, given);

@@ -27,6 +27,8 @@ export const readIni = perNode((source: Source): Map<string, IniOption[]> => {
     margin = indent.length;
     if (title !== undefined) sections.set(title, (options = []));
     if (name === undefined) continue;
+    // TOML's keys may come before any title.
+    if (sections.size === 0) sections.set('', options);
     const [key, value] = [name.trimEnd(), rest.trimEnd()];
     const siteAt = (start: number, text: string): Site => ({ source, start, end: start + text.length });
     options.push({

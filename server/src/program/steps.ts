@@ -54,6 +54,8 @@ export interface Timing {
   after?: Step[];
   /** It is an asynchronous function that never waits, so it is done when it returns. */
   instant?: boolean;
+  /** It is a pass of the workers that take from a queue. The hand-off is the `keep` that follows it. */
+  takers?: 'one' | 'many';
 }
 
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;

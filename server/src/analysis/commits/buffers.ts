@@ -1,7 +1,7 @@
 import type { CallExpr, FunctionDecl } from '../../program/form';
 import type { Run } from '../../program/interpreter/run';
 import type { Step } from '../../program/steps';
-import { callsNamed, functionAround, type Node, nodesAround, nodesIn } from '../../program/walk';
+import { assignmentsIn, callsNamed, functionAround, type Node, nodesAround, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
 import { excludes, type Moment } from '../timeline';
@@ -22,6 +22,18 @@ function isThreshold(node: Node): boolean {
   return measures && !node.operands.some(isNone);
 }
 
+/** The test may be kept in a flag, as it is under a lock. */
+function asksIfEnough(fn: FunctionDecl, test: Node): boolean {
+  const measures = (root: Node | undefined): boolean => nodesIn([root]).some(isThreshold);
+  const isFlag = (target: Node): boolean => test.kind === 'name' && target.kind === 'name' && target.name === test.name;
+  const setsFlag = (node: Node): boolean => {
+    if (node.kind === 'declare') return node.variable.name === textOf(test) && measures(node.variable.init);
+    if (node.kind === 'assign') return isFlag(node.target) && measures(node.value);
+    return node.kind === 'if' && measures(node.test) && assignmentsIn(node.then).some(({ target }) => isFlag(target));
+  };
+  return measures(test) || (test.kind === 'name' && nodesIn(fn.body ?? [], false).some(setsFlag));
+}
+
 /** Whether a call stands in an `if` with such a test, or after one that leaves. */
 function waitsForEnough(run: Run, site: Site): boolean {
   const unit = unitOf(run, site);
@@ -38,16 +50,19 @@ function waitsForEnough(run: Run, site: Site): boolean {
       node.kind === 'if' &&
       contains(fn, node) &&
       !node.otherwise.some((stmt) => contains(stmt, site)) &&
-      nodesIn([node.test]).some(isThreshold),
+      asksIfEnough(fn, node.test),
   );
 }
 
-const TIMER = /@Scheduled\b|@(Cron|Interval)\(|\bset(Interval|Timeout)\(|\.schedule\w*\(/;
+const TIMER =
+  /@Scheduled\b|@(Cron|Interval)\(|\bset(Interval|Timeout)\(|\.schedule\w*\(|\btime\.(NewTicker|Tick)\(|\bnew (Periodic)?Timer\(/;
 
 /** A list that is never emptied is a store, not a buffer. */
 function isEmptiedByTimer({ step: { site, name } }: Kept): boolean {
   const own = name.replace(/.*\./, '').replaceAll('$', String.raw`\$`);
-  const empties = new RegExp(String.raw`\b${own}(\.(clear|splice|shift|poll\w*|remove\w*)\(|\.length\s*=\s*0)`);
+  const empties = new RegExp(
+    String.raw`\b${own}(\.([cC]lear|splice|shift|poll\w*|remove\w*)\(|\.length\s*=\s*0|\[:0\]| = nil\b)`,
+  );
   const assignments = site.source.text.match(new RegExp(String.raw`\b${own}\s*(:[^=;]+)?=\s*(\[\]|new )`, 'g')) ?? [];
   return TIMER.test(site.source.text) && (empties.test(site.source.text) || assignments.length > 1);
 }

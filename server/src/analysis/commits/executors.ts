@@ -50,6 +50,7 @@ export function endsInPlace(spawn: Spawn): boolean {
 
 /** Whether one work is known to be able to finish before another that began earlier. */
 export function overtakes(spawn: Spawn): boolean {
+  if (spawn.takers) return spawn.takers === 'many';
   const executor = executorOf(spawn);
   if (!executor) return true;
   const built = new Construction(() => true).add(executor);

@@ -11,6 +11,7 @@ import {
   encloses,
   excludes,
   isKind,
+  leavesBefore,
   type Moment,
   promisedIn,
   runsBeside,
@@ -86,7 +87,7 @@ function spawned(
   const all = workOf(cycle);
   const passed = all.filter((work) => work.ofRecord && !isSend(work) && encloses(moment, work.moment));
   const [first] = passed;
-  if (!first || step.timer || isOwnSend(step) || onlyFollows(moment, all)) return [];
+  if (!first || step.timer || step.takers || isOwnSend(step) || onlyFollows(moment, all)) return [];
   const hasPool =
     'receiver' in step.by && first.effect?.call !== step.by && !isOfType(step.by.receiver.routes, ['global']);
   if (isByProduct(moment, passed, inPlace, hasPool || !language.eventLoop) || endsInPlace(step)) return [];
@@ -119,7 +120,7 @@ function handOffAt(consumer: Consumer, moment: Moment, inPlace: Work[]): Omit<Ha
   }
   if (!isKind('keep')(moment) || moment.step.into === 'slot') return [];
   const { into, name, site } = moment.step;
-  const earlier = inPlace.filter((work) => work.moment.order < moment.order);
+  const earlier = inPlace.filter((work) => work.moment.order < moment.order && !leavesBefore(work.moment, moment));
   const isPending =
     !isInPromise(moment) && !isByProduct(moment, [], earlier, true) && outlastsCycle(consumer.run, moment, inPlace);
   return isPending ? [{ moment, to: into, name, site }] : [];

@@ -52,7 +52,11 @@ function concurrentWorker(consumer: Consumer, moment: Moment): Moment<Spawn> | u
     : pauses.length > 0 || worker.joinedAt !== undefined || timeline.some(({ step }) => actOf(step) === 'drain');
   // A handler that is given one record may wait for its future in some way that is not seen.
   const mayBeAwaited =
-    loop && !('site' in loop.step) && !worker.joinedAt && !droppedAt(consumer.run, worker, worker.step.by.site);
+    loop &&
+    !('site' in loop.step) &&
+    !worker.joinedAt &&
+    !worker.step.takers &&
+    !droppedAt(consumer.run, worker, worker.step.by.site);
   const endsInPass = mayBeAwaited === true || endOf(timeline, worker) <= (loop?.end ?? timeline.length);
   return works && !isAlone && !endsInPass && !endsInPlace(worker.step) && overtakes(worker.step) ? worker : undefined;
 }

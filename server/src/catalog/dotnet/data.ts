@@ -7,7 +7,7 @@ const CONNECTIONS = [new RegExp(`${PROVIDERS}(Connection|DataSource)$`)];
 const COMMANDS = [new RegExp(`${PROVIDERS}Command$`)];
 const EXECUTES = ['ExecuteNonQuery', 'ExecuteReader', 'ExecuteScalar'];
 
-const EF_CORE = inNamespace('Microsoft.EntityFrameworkCore', 'DbContext', 'DbSet', 'IDbContextFactory');
+export const EF_CORE = inNamespace('Microsoft.EntityFrameworkCore', 'DbContext', 'DbSet', 'IDbContextFactory');
 
 /** Each method has a twin whose name ends in `Async`. */
 const withAsyncTwins = (entries: EffectEntry[]): EffectEntry[] =>
@@ -44,6 +44,27 @@ export const DOTNET_DATA: readonly EffectEntry[] = withAsyncTwins([
       CLAIM,
     ],
     [['Find', 'CountDocuments'], READ],
+  ),
+  ...database(
+    {
+      library: 'Elasticsearch',
+      types: [
+        /^(Nest\.I?Elastic|Elastic\.Clients\.Elasticsearch\.Elasticsearch|OpenSearch\.Client\.I?OpenSearch)Client$/,
+      ],
+    },
+    [['Index', 'IndexDocument', 'IndexMany', 'Bulk', 'Update', 'Delete'], CLAIM],
+    [['Get', 'Search', 'DocumentExists'], READ],
+  ),
+  ...database({ library: 'Cassandra', types: inNamespace('Cassandra', 'ISession', 'Cluster') }, [['Execute'], CLAIM]),
+  ...database(
+    { library: 'Cosmos DB', types: inNamespace('Microsoft.Azure.Cosmos', 'CosmosClient', 'Container') },
+    [['CreateItem', 'UpsertItem', 'ReplaceItem', 'PatchItem', 'DeleteItem'], CLAIM],
+    [['ReadItem'], READ],
+  ),
+  ...database(
+    { library: 'cache', types: ['Microsoft.Extensions.Caching.Distributed.IDistributedCache'] },
+    [['Set', 'SetString', 'Remove'], CLAIM],
+    [['Get', 'GetString'], READ],
   ),
   ...database(
     {

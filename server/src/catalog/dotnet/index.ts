@@ -13,6 +13,15 @@ const HTTP_TIMEOUT: TimeoutModel = {
   fixes: [{ at: 'new', edit: { property: 'Timeout', value: 'TimeSpan.FromSeconds({seconds})' } }],
 };
 
+/** Its timeout is not judged. */
+const remote = (library: string, type: RegExp, methods: RegExp): EffectEntry => ({
+  kind: 'remote',
+  library,
+  types: [type],
+  methods,
+  async: true,
+});
+
 export const DOTNET_EFFECTS: readonly EffectEntry[] = [
   ...DOTNET_KAFKA,
   ...DOTNET_DATA,
@@ -50,6 +59,20 @@ export const DOTNET_EFFECTS: readonly EffectEntry[] = [
     async: true,
     write: { kind: 'message' },
   },
+  ...[
+    remote('SES', /^Amazon\.SimpleEmail(V2)?\.I?AmazonSimpleEmailService/, /^Send\w*EmailAsync$/),
+    remote('Twilio', /^Twilio\.Rest\.Api\.V2010\.Account\.(Message|Call)Resource$/, /^CreateAsync$/),
+    remote('Firebase', /^FirebaseAdmin\.Messaging\.FirebaseMessaging$/, /^Send\w*Async$/),
+    remote('Telegram', /^Telegram\.Bot\.I?TelegramBotClient$/, /^Send(Text)?Message(Async)?$/),
+    remote('FluentEmail', /^FluentEmail\.Core\.(IFluentEmail(Factory)?|Email)$/, /^SendAsync$/),
+    remote('Azure', /^Azure\.Communication\.(Email\.Email|Sms\.Sms)Client$/, /^SendAsync$/),
+    remote('Vonage', /^Vonage\.(VonageClient|Messaging\.I?SmsClient)$/, /^SendAnSmsAsync$/),
+  ].map((entry): EffectEntry => ({ ...entry, write: { kind: 'message' } })),
+  remote('RestSharp', /^RestSharp\.I?RestClient$/, new RegExp(`^(Execute|(Execute)?(${VERBS})(Json)?)Async$`)),
+  remote('AWS', /^Amazon\.\w+\.I?Amazon(S3|SQS|DynamoDB|SimpleNotificationService)(Client)?$/, /Async$/),
+  remote('Azure', /^Azure\.Storage\.Blobs\.Blob\w*Client$/, /^(Upload|Download|Delete)\w*Async$/),
+  remote('Azure', /^Azure\.Messaging\.ServiceBus\.ServiceBus(Client|Sender)$/, /^SendMessages?Async$/),
+  remote('MinIO', /^Minio\.I?MinioClient$/, /^(Put|Get|Remove|Copy)ObjectAsync$/),
 ];
 
 export const DOTNET_CALLBACKS: readonly CallbackEntry[] = [

@@ -37,6 +37,14 @@ const HTTP: TimeoutModel = {
 const NET_HTTP = { kind: 'remote', library: 'http', types: [go('net/http')] } as const;
 const NOT_CLIENTS = ['Header', 'Request', 'Response', 'NewRequest', 'WithContext', 'URL', 'Trailer'];
 
+/** Its timeout is not judged. */
+const remote = (library: string, type: RegExp, methods: RegExp): EffectEntry => ({
+  kind: 'remote',
+  library,
+  types: [type],
+  methods,
+});
+
 const REMOTE: EffectEntry[] = [
   {
     kind: 'sleep',
@@ -74,11 +82,18 @@ const REMOTE: EffectEntry[] = [
       globalHints: ['UnaryInterceptor(', 'ServiceConfig('],
     },
   },
+  remote(
+    'AWS',
+    /^go github\.com\/aws\/aws-sdk-go(-v2)?\/service\/(s3|sqs|sns|lambda|dynamodb)$/,
+    /^((Put|Get|Delete|Copy|Update|BatchWrite)(Object|Item)|Invoke|SendMessage|Publish)(WithContext)?$/,
+  ),
+  remote('MinIO', /^go github\.com\/minio\/minio-go/, /^(F?Put|F?Get|Remove|Copy)Object$/),
+  remote('RabbitMQ', /^go github\.com\/(rabbitmq\/amqp091-go|streadway\/amqp)$/, /^Publish(With\w+)?$/),
+  { ...remote('req', /^go github\.com\/imroc\/req$/, /^(Get|Post|Put|Patch|Delete)$/), notVia: NOT_CLIENTS },
+  remote('fasthttp', /^go github\.com\/valyala\/fasthttp$/, /^Do(Timeout|Deadline|Redirects)?$/),
   {
-    kind: 'remote',
-    library: 'AWS',
-    types: [/^go github\.com\/aws\/aws-sdk-go(-v2)?\/service\/(s3|sqs|lambda|dynamodb)$/],
-    methods: /^((Put|Get|Delete|Copy|Update)(Object|Item)|Invoke|SendMessage)(WithContext)?$/,
+    ...remote('retryablehttp', /^go github\.com\/hashicorp\/go-retryablehttp$/, /^(Do|Get|Post)$/),
+    notVia: NOT_CLIENTS,
   },
 ];
 
@@ -90,10 +105,24 @@ const message = (library: string, types: EffectEntry['types'], methods: EffectEn
   write: { kind: 'message' },
 });
 
+/** It sets no deadline on its connection, and takes no context. */
+const ENDLESS: TimeoutModel = { perCall: true };
+
 const PEOPLE: EffectEntry[] = [
-  message('smtp', [go('net/smtp')], ['SendMail']),
+  { ...message('smtp', [go('net/smtp')], ['SendMail']), timeout: ENDLESS },
   message('gomail', [go('gopkg.in/gomail'), go('gopkg.in/mail'), go('github.com/wneessen/go-mail')], /^DialAndSend/),
-  message('SendGrid', [go('github.com/sendgrid/sendgrid-go')], ['Send', 'SendWithContext']),
+  message('email', [go('github.com/jordan-wright/email')], /^Send(With\w+)?$/),
+  message('Mailgun', [go('github.com/mailgun/mailgun-go')], ['Send']),
+  message('Resend', [go('github.com/resend/resend-go')], ['Send', 'SendWithContext']),
+  message('Firebase', [/^go firebase\.google\.com\/go/], /^Send(Each|All|Multicast|EachForMulticast)?$/),
+  message('Telegram', [/^go (github\.com\/go-telegram-bot-api\/|gopkg\.in\/telebot)/], ['Send']),
+  message('Telegram', [go('github.com/go-telegram/bot')], ['SendMessage']),
+  message('Discord', [go('github.com/bwmarrin/discordgo')], /^ChannelMessageSend/),
+  {
+    ...message('SendGrid', [go('github.com/sendgrid/sendgrid-go')], ['Send']),
+    timeout: { ...ENDLESS, globalHints: ['DefaultClient = ', 'DefaultClient.HTTPClient'] },
+  },
+  message('SendGrid', [go('github.com/sendgrid/sendgrid-go')], ['SendWithContext']),
   message('SES', [/^go github\.com\/aws\/aws-sdk-go(-v2)?\/service\/ses(v2)?$/], /^Send\w*Email/),
   message('Twilio', [go('github.com/twilio/twilio-go')], ['CreateMessage', 'CreateCall']),
   message('Slack', [go('github.com/slack-go/slack')], /^PostMessage/),
@@ -142,6 +171,29 @@ const DATA: EffectEntry[] = [
     ),
     ...database({ library: 'Redis', types: [go('github.com/redis/go-redis')] }, ...REDIS_COMMANDS),
   ),
+  ...database(
+    { library: 'ClickHouse', types: [/^go github\.com\/ClickHouse\/clickhouse-go/] },
+    [['Exec', 'AsyncInsert', 'Send'], CLAIM],
+    [['Query', 'QueryRow', 'Select'], READ],
+  ),
+  ...database(
+    { library: 'Cassandra', types: [/^go github\.com\/(gocql\/gocql|scylladb\/gocqlx|apache\/cassandra-gocql)/] },
+    [/^(Exec(Release|uteBatch)?|(Map)?ScanCAS)$/, CLAIM],
+    [['Scan', 'MapScan', 'Iter'], READ, { notVia: ['Iter'] }],
+  ),
+  ...database(
+    {
+      library: 'Elasticsearch',
+      types: [/^go github\.com\/(elastic\/go-elasticsearch|opensearch-project\/opensearch-go|olivere\/elastic)/],
+    },
+    [['Do'], CLAIM],
+    [['Add'], CLAIM, { via: ['NewBulkIndexer', 'BulkIndexer'] }],
+  ),
+  ...database({ library: 'InfluxDB', types: [/^go github\.com\/influxdata\/influxdb-client-go/] }, [
+    ['WritePoint', 'WriteRecord'],
+    CLAIM,
+  ]),
+  ...database({ library: 'Bun', types: [go('github.com/uptrace/bun')] }, [['Exec'], CLAIM], [['Scan', 'Exists'], READ]),
   ...database({ library: 'Redis', types: [go('github.com/go-redis/redis')] }, ...REDIS_COMMANDS),
 ];
 

@@ -27,7 +27,9 @@ import {
   unknown,
   type Value,
 } from '../../program/values';
+import { noteChange } from '../../program/writes/changes';
 import { uncapitalised } from '../../text/names';
+import { callOnQueue } from './channels';
 import { callExtension } from './extensions';
 import { EVENT, methodNamed, subscribersOf } from './indirect';
 
@@ -66,7 +68,7 @@ function callOnValue(self: Known, name: string, args: Value[], at: CallSite): Va
       if (name === 'AsEnumerable' || (name === 'ToDictionary' && args.length === 0)) return self;
       return ofMap && args.length > 0 ? callOnMap(self, ofMap, args, at) : undefined;
     case 'library':
-      return callOnLibrary(self, name, args, at);
+      return callOnQueue(self, name, args, at) ?? callOnLibrary(self, name, args, at);
     case 'instance':
       return !findMethod(self, name, args, at) && hasField(at.scope.run, self, name)
         ? callValue(readField(at.scope.run, self, name), args, at)
@@ -85,6 +87,7 @@ function callOnValue(self: Known, name: string, args: Value[], at: CallSite): Va
 }
 
 function callOnLibrary(self: Library, name: string, args: Value[], at: CallSite): Value | undefined {
+  noteChange(self, name, args, at);
   // A delegate whose target is out of sight.
   if (name === 'Invoke' && self.opaque) return callValue(unknown(), args, at);
   if (name === INSTRUMENTED_POLL && args[0])

@@ -40,7 +40,7 @@ const tomlEntries = (source: Source): { key: string; value: string; site: Site }
       const start = site.start + quote.length;
       return value === undefined
         ? []
-        : { key: `${title}.${key}`, value, site: { source, start, end: start + value.length } };
+        : { key: title ? `${title}.${key}` : key, value, site: { source, start, end: start + value.length } };
     }),
   );
 

@@ -2,7 +2,7 @@ import type { Expr, Stmt } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { fieldOf, fieldsOf, inner, need, partsOf, type SyntaxNode } from '../node';
-import { type Context, define, runtimeCall } from './context';
+import { type Context, define, leaves, runtimeCall } from './context';
 import { assignmentOf, lowerResults } from './lower-assignments';
 import { lowerExpression } from './lower-expressions';
 import { lowerBlock, lowerStatement } from './lower-statements';
@@ -38,6 +38,9 @@ function communicationOf(clause: SyntaxNode, context: Context): Stmt[] {
   return /\.Done\(\)$/.test(textOf(node)) ? [] : lowerResults(assignmentOf(node), true);
 }
 
+const isSend = (clause: SyntaxNode | undefined): boolean =>
+  clause !== undefined && fieldOf(clause, 'communication')?.type === 'send_statement';
+
 export function lowerCases(node: SyntaxNode, outer: Context): Stmt[] {
   const context = { ...outer, isConditional: true };
   const [value, alias] = [fieldOf(node, 'value'), fieldOf(node, 'alias')];
@@ -57,10 +60,18 @@ export function lowerCases(node: SyntaxNode, outer: Context): Stmt[] {
     clauses.find(({ type }) => type === 'default_case') ??
     (node.type === 'select_statement' ? tested.pop() : undefined);
   const whole = build.site(node);
-  const chain = tested.reduceRight(
-    (otherwise, clause) => [build.ifThen(whole, testOf(clause, subject), bodyOf(clause), otherwise)],
-    bodyOf(last),
-  );
+  const arms = [...tested, last].map((clause) => ({ clause, body: bodyOf(clause) }));
+  // Where every other case gives up, what follows a `select` follows its send.
+  const send = arms.find((arm) => isSend(arm.clause) && arms.every((other) => other === arm || leaves(other.body)));
+  const chain = send
+    ? [
+        ...arms.filter((arm) => arm !== send).map(({ body }) => build.ifThen(whole, build.opaque(node), body)),
+        build.block(whole, send.body),
+      ]
+    : tested.reduceRight(
+        (otherwise, clause, i) => [build.ifThen(whole, testOf(clause, subject), arms[i]?.body ?? [], otherwise)],
+        arms.at(-1)?.body ?? [],
+      );
   const body: Stmt[] = clauses.some(breaks)
     ? [{ ...whole, kind: 'switch', subject: build.opaque(node), cases: [{ labels: [], body: chain }] }]
     : chain;

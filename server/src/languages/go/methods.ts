@@ -24,6 +24,7 @@ import {
 } from '../../program/values';
 import { textOf } from '../../text/source';
 import { folderOf } from '../../workspace/paths';
+import { send } from './channels';
 import { FIELDS } from './context';
 import { declares } from './names';
 import { waitAt } from './runtime';
@@ -139,6 +140,7 @@ export function callBuiltin(self: Known, name: string, args: Value[], at: CallSi
       return /^(Set|SetKey|Validate)$/.test(name) ? unknown() : undefined;
     }
     case 'unknown':
+      if (name === 'put') send(self, args[0], at);
       // A query's row is read in a call of its own.
       return self.marks.lookup && /^(Scan|Result|Val|Err|Next|Decode|RowsAffected)$/.test(name)
         ? unknown({ ...marksOf([self]), lookup: self.marks.lookup })

@@ -11,6 +11,7 @@ import { callLibrary } from '../../program/libraries/library';
 import { definite, isPolled, join, marksOf } from '../../program/marks';
 import { dataInstance } from '../../program/objects/instances';
 import { elementOf, objectOf } from '../../program/objects/typed';
+import { itemTakenAt } from '../../program/threads/receivers';
 import {
   type CallSite,
   constant,
@@ -64,6 +65,8 @@ const getFilled: Intrinsic = ([target = unknown(), ...sources], { scope: { run }
 };
 
 const receive: Intrinsic = ([given = unknown()], at) => {
+  const taken = itemTakenAt(at);
+  if (taken) return taken;
   const channel = definite(given);
   if (channel.kind === 'library') {
     if (findEffect(channel.routes, ITERATE)) return callLibrary(channel, ITERATE, [], at);

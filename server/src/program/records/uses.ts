@@ -50,7 +50,9 @@ const isReport = perNode((call: ExprOf<'call'>): boolean => isAside(pathOf(call.
 /** Whether a collection is a field, or a variable that the function in hand did not make for itself. */
 function mayOutlast(scope: Scope, holder: Expr): boolean {
   if (holder.kind === 'call') return holder.callee.kind === 'member' && mayOutlast(scope, holder.callee.object);
-  if (holder.kind === 'member') return holder.object.kind === 'this';
+  const { fn } = scope.frame;
+  if (holder.kind === 'member')
+    return holder.object.kind === 'this' || (fn.receiver !== undefined && nameOf(holder.object) === fn.params[0]?.name);
   return holder.kind === 'name' && (!isOwnVariable(scope, holder.name) || scope.run.focus?.fn === scope.frame.fn);
 }
 
@@ -62,6 +64,8 @@ function collectionKind(receiver: Known, method: string): 'list' | 'queue' | und
     return isOfType(receiver.routes, [QUEUE]) || findSignal(receiver.routes, method)?.signal === 'enqueue'
       ? 'queue'
       : undefined;
+  if (receiver.kind === 'unknown' && receiver.type?.ref.name === '[]' && receiver.type.scope.language.structural)
+    return 'list';
   return receiver.kind === 'unknown' && QUEUE.test(receiver.type?.ref.name ?? '') ? 'queue' : undefined;
 }
 
@@ -94,7 +98,8 @@ export function useOf(scope: Scope, site: ExprOf<'call'>, { receiver, args, drop
       : undefined;
   }
   if (traced || (object && ['list', 'constant', 'text', 'pending'].includes(object.kind))) return undefined;
-  if (waits(name)) return { kind: 'work', site, name, waits: true };
+  // With a separator or several parts, it joins text.
+  if (waits(name) && !(/^join$/i.test(name) && args.length > 1)) return { kind: 'work', site, name, waits: true };
   const does = acts(name) || ((dropped || isWholeLambda(scope, site)) && !prepares(name));
   return does && object?.kind !== 'map' && !isReport(site) && holdsRecord(args)
     ? { kind: 'work', site, name }

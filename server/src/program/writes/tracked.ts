@@ -1,18 +1,16 @@
 import { contains, textOf } from '../../text/source';
 import type { CallExpr, Stmt } from '../form';
 import { evaluate } from '../interpreter/expressions';
-import { definite, marksOf } from '../marks';
-import { readField } from '../objects/fields';
+import { marksOf } from '../marks';
 import { ancestryOf } from '../objects/types';
 import { force, type LibraryCall } from '../values';
 import { nodesAround, nodesIn } from '../walk';
 import { calledName, isCall, receiverOf } from '../written';
-import { instanceRow, type Row } from './rows';
+import { CHANGES, changesElsewhere, rowAdded } from './changes';
+import type { Row } from './rows';
 import { stemOf } from './unique-keys';
 
-/** What EF Core's `SaveChanges` inserts, as far as its own function shows. */
-
-const CHANGES = /^(Add|Remove|Update|Attach|Entry|ExecuteDelete|ExecuteSql)/;
+/** What EF Core's `SaveChanges` inserts. */
 
 /** Whether no way to `save` passes by a call. */
 function alwaysPrecedes(call: CallExpr, { scope: { unit, frame }, site: save }: LibraryCall): boolean {
@@ -40,19 +38,14 @@ export function addedRows(save: LibraryCall): (Row | undefined)[] {
     0,
     ...earlier.filter((call) => calledName(call).startsWith('SaveChanges')).map(({ end }) => end),
   );
-  return earlier
+  const own = earlier
     .filter((call) => CHANGES.test(calledName(call)) && (call.start >= since || !calledName(call).startsWith('Add')))
     .map((call) => {
       const [given] = call.args;
       if (!given || !/^Add(Async)?$/.test(calledName(call)) || !alwaysPrecedes(call, save)) return undefined;
-      return scope.run.quietly(() => {
-        const added = definite(evaluate(scope, given));
-        if (added.kind !== 'instance') return undefined;
-        // Reading a field runs the constructor.
-        for (const { name } of added.type.fields.slice(0, 1)) readField(scope.run, added, name);
-        return instanceRow(added, save);
-      });
+      return scope.run.quietly(() => rowAdded(evaluate(scope, given), save));
     });
+  return [...changesElsewhere(save), ...own];
 }
 
 /** Any key or unique index but one on `Id`, in a model, an attribute or a migration. */
