@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import {
   type Command,
   type Event,
@@ -66,16 +67,19 @@ function consumerItem({ id, consumer }: ConsumerNode): TreeItem {
   });
 }
 
-const findingItem = (id: string, { rule, severity, message, location }: FindingInfo): TreeItem =>
-  Object.assign(new TreeItem(rule), {
+function findingItem({ id, consumer }: ConsumerNode, { rule, severity, message, location }: FindingInfo): TreeItem {
+  // Findings of one rule begin alike, and a side bar shows only the beginning.
+  const hasLike = consumer.findings.filter((each) => each.rule === rule).length > 1;
+  return Object.assign(new TreeItem(rule), {
     id,
-    description: message,
+    description: hasLike ? `${basename(placeName(location))} · ${message}` : message,
     tooltip: `${message}\n${placeName(location)}`,
     iconPath: ICONS[severity],
     contextValue: 'finding',
     accessibilityInformation: { label: `${rule}, ${severity}: ${message}` },
     command: opening(location),
   });
+}
 
 function deliveryItem({ verdict, reasons }: ConsumerInfo['delivery']): TreeItem {
   const icon = { 'can lose': 'debug-disconnect', 'can repeat': 'sync', guarded: 'shield', unknown: 'question' }[
@@ -87,7 +91,7 @@ function deliveryItem({ verdict, reasons }: ConsumerInfo['delivery']): TreeItem 
 
 function itemOf(node: ConsumerNode): TreeItem {
   const { id, consumer, finding, part, unknown } = node;
-  if (finding) return findingItem(id, finding);
+  if (finding) return findingItem(node, finding);
   if (unknown) return { id, label: unknown.name, description: unknown.reason, command: opening(unknown.location) };
   if (part === 'delivery') return { id, ...deliveryItem(consumer.delivery) };
   if (!part) return consumerItem(node);
