@@ -260,3 +260,44 @@ describe('a node-rdkafka client', () => {
     expect(await groupsOf(`${MADE} return client;`, polls)).toHaveLength(1);
   });
 });
+
+describe('a plain request', () => {
+  it.each([
+    ['`https://api.telegram.org/bot${process.env.TOKEN}/sendMessage`', '//! missing-idempotency'],
+    [`'https://slack.com/api/chat.postMessage'`, '//! missing-idempotency'],
+    [`'https://slack.com/api/users.info'`, ''],
+  ])('to %s repeats only if it is a message', async (address, mark) => {
+    await about('missing-idempotency').expectMarked(handling('', `await axios.post(${address}, event); ${mark}`));
+  });
+});
+
+describe('an insert', () => {
+  const MODEL = `import mongoose from 'mongoose'; const Order = mongoose.model('Order', new mongoose.Schema({ total: Number }));`;
+  const { expectMarked: expectRepeats } = about('missing-idempotency');
+  it.each([
+    ['a whole record', MODEL, 'await Order.create(event);'],
+    ['a spread record', MODEL, 'await new Order({ ...event, at: new Date() }).save();'],
+    [
+      'a database that a callback stores',
+      `import { MongoClient } from 'mongodb'; let db; MongoClient.connect('x', (_, client) => { db = client.db(); });`,
+      `await db.collection('orders').insertOne({ total: event.total });`,
+    ],
+    [
+      'a promisified query',
+      `import mysql from 'mysql'; import { promisify } from 'util'; const pool = mysql.createPool({}); const query = promisify(pool.query).bind(pool);`,
+      `await query('INSERT INTO orders (total) VALUES (?)', [event.total]);`,
+    ],
+  ])('repeats with %s', async (_, top, body) => {
+    await expectRepeats({
+      'package.json': '{ "dependencies": { "mongodb": "6.0.0" } }',
+      ...handling(top, `${body} //! missing-idempotency`),
+    });
+  });
+
+  it.each([`Order.schema.index({ ref: 1 }, { unique: true });`, 'const idOf = (order) => order._id;'])(
+    'of a whole record may be keyed beside %s',
+    async (sign) => {
+      await expectRepeats(handling(`${MODEL}\n${sign}`, 'await Order.create(event);'));
+    },
+  );
+});

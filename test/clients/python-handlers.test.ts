@@ -142,3 +142,10 @@ describe('a Python group id', () => {
     expect(consumers.map((consumer) => consumer.groupId)).toEqual(['billing']);
   });
 });
+
+it('finds the repeat of a whole record in a collection that the environment names', async () => {
+  const top = 'import pymongo\norders = pymongo.MongoClient()[os.environ["DB"]][os.environ["ORDERS"]]';
+  await about('missing-idempotency').expectMarked({
+    'main.py': loop(top, 'orders.insert_one(event)  #! missing-idempotency'),
+  });
+});

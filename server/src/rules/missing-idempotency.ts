@@ -19,6 +19,7 @@ Any of these silences it:
 - a commit before the effect, which can lose the record but not repeat it.
 
 A row that comes whole from the record, or from code that cannot be followed, is not reported: its key is unknown.
+In Node and Python such a MongoDB document is reported, if the service names no \`_id\` and no unique index.
 
 ## Example
 

@@ -19,6 +19,9 @@ const SESSION_ADD = database({ library: 'SQLAlchemy', types: packages('sqlalchem
 /** On the path of a Django manager whose model the project shows in full. */
 export const OWN_MODEL = 'own model';
 
+/** Their databases and collections are reached as `client[name]`. */
+export const INDEXED_STORES = packages('pymongo', 'motor');
+
 const MONGO: Parameters<typeof database>[1][] = [
   [['insert_one', 'insert_many'], INSERT_DOCUMENT],
   [/^(update_(one|many)|find_one_and_update)$/, UPDATE_DOCUMENT],

@@ -7,7 +7,11 @@ import { folderOf, foldersUpTo } from '../../workspace/paths';
 import { FLAG } from './command-line';
 import { SETTING } from './models';
 
+/** They only show their arguments, or work something out from them. */
+export const HARMLESS = 'print repr type round abs sum any all hasattr bytes format'.split(' ');
+
 const BUILTINS = new Set([
+  ...HARMLESS,
   ...'int float str bool len list set frozenset tuple dict min max sorted reversed enumerate iter next open isinstance getattr map'.split(
     ' ',
   ),

@@ -31,6 +31,7 @@ import { CONFIG_PARSER } from './config-parser';
 import { entered } from './methods';
 import { textOf } from '../../text/source';
 import { SETTING } from './models';
+import { HARMLESS } from './names';
 import { fieldsAsDict, methodsByPrefix } from './objects';
 
 const BUILTINS = py('builtins');
@@ -167,6 +168,7 @@ export const PYTHON_INTRINSICS = new Map<string, Intrinsic>([
     `${BUILTINS}.len`,
     ([items], { site }) => (items?.kind === 'list' ? sizeOf(items, site) : derived(items ? [items] : [])),
   ],
+  ...named(BUILTINS, HARMLESS, derived),
   [`${BUILTINS}.next`, next],
   [`${py('contextlib')}.closing`, first],
   ...named(BUILTINS, ['list', 'set', 'frozenset', 'tuple'], ([from]) => (from ? concatenated([from]) : list([]))),

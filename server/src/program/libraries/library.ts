@@ -1,6 +1,7 @@
-import { findCallback, findEffect, findSignal, isReactive, routeName, type Route } from '../../catalog';
+import { findCallback, findEffect, findSignal, isOfType, isReactive, routeName, type Route } from '../../catalog';
 import { asksCache } from '../../catalog/guards';
 import type { EffectEntry } from '../../catalog/model';
+import { INDEXED_STORES } from '../../catalog/python/data';
 import { simpleName } from '../../text/names';
 import { perNode } from '../../text/once';
 import { recordBatch } from '../builtins/lists';
@@ -15,6 +16,7 @@ import { marksOf } from '../marks';
 import { elementOf, isContainer } from '../objects/typed';
 import type { Effect, Step } from '../steps';
 import { type CallSite, force, type Library, type LibraryCall, list, record, unknown, type Value } from '../values';
+import { writeModelOf } from '../writes/addressed';
 import { answerOf } from '../writes/answers';
 import { writeOf } from '../writes/writes';
 import { runCallback } from './callbacks';
@@ -59,6 +61,10 @@ export function libraryMember(object: Library, name: string, at: CallSite): Valu
   if (name === 'default' && !object.parent) return object;
   return intrinsicFor(object, `${name}=`, at)?.([], at, object) ?? descend(object, name);
 }
+
+/** `value[key]`, where the key is not known. */
+export const libraryItem = (object: Library): Value =>
+  isOfType(object.routes, INDEXED_STORES) ? descend(object, '') : unknown(object.marks);
 
 /** `fetch(…)` is the method `fetch` of what it was imported from. */
 export function callLibraryValue(callee: Library, args: Value[], at: CallSite): Value {
@@ -135,6 +141,7 @@ function perform(entry: EffectEntry, call: LibraryCall): Value {
   if (run.steps) {
     run.allowance.foundEffect();
     const name = nameOfCall(entry, call);
+    const model = writeModelOf(entry, call);
     const effect: Effect = {
       entry,
       call,
@@ -142,7 +149,7 @@ function perform(entry: EffectEntry, call: LibraryCall): Value {
       duration:
         entry.duration && durationOf(call.args.slice(entry.duration.argument), entry.duration.unitMs, call.receiver),
       timeout: timeoutOf(entry, call),
-      write: entry.write && writeOf(entry.write, call),
+      write: model && writeOf(model, call),
       inTransaction: run.inTransaction,
     };
     steps.push(...timed(call, [{ kind: 'effect', effect }], name));

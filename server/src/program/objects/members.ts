@@ -10,7 +10,7 @@ import { callValue, invoke } from '../interpreter/calls';
 import { inTurn } from '../interpreter/forks';
 import { exportOf } from '../interpreter/modules';
 import { selectOverload } from '../interpreter/overloads';
-import { callLibrary, libraryMember } from '../libraries/library';
+import { callLibrary, libraryItem, libraryMember } from '../libraries/library';
 import { definite, join, marksOf } from '../marks';
 import { readPart } from '../records/parts';
 import {
@@ -198,7 +198,7 @@ export function callMethod(value: Value, name: string, args: Value[], at: CallSi
     case 'pending':
       return callOnPending(object, name, args, at);
     case 'library':
-      return indexing ? unknown(object.marks) : callLibrary(object, name, args, at);
+      return indexing ? libraryItem(object) : callLibrary(object, name, args, at);
     case 'choice':
       return inTurn(object, at.scope, (option) => callMethod(option, name, args, at, indexing));
     default:

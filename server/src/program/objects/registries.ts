@@ -71,7 +71,7 @@ const keepsParameter = ({ body, params }: FunctionDecl, field: string): boolean 
 
 const registrarsOf = perNode((type: TypeDecl) => {
   const methods = type.methods.filter((fn) => fn.kind === 'function' && REGISTERS.test(fn.name));
-  return perKey((field: string) => ({
+  return perKey((field) => ({
     fills: fillersAmong(methods, field).length > 0,
     setters: methods.filter((fn) => keepsParameter(fn, field)),
   }));

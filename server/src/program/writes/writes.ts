@@ -10,6 +10,7 @@ import type { Write } from '../steps';
 import { force, type LibraryCall, stringOf, unknown, type Value } from '../values';
 import { nameOf, nodesIn } from '../walk';
 import { builtFrom, callsAfter, callsBefore, filterOf, givenAs, namesIn } from './arguments';
+import { storesUnkeyedRecord } from './documents';
 import { type Columns, type Row, rowOf, steppedIn, tableOf } from './rows';
 import { statementOf } from './sql';
 import { addedRows, isNewEachTime } from './tracked';
@@ -84,6 +85,8 @@ function rowWrite(model: RowModel, call: LibraryCall): Write | undefined {
   if (call.declaration && (model.mode !== 'save' || statementOf({ kind: 'sql' }, call)))
     return sqlWrite({ kind: 'sql' }, call);
   const row = rowOf(model, call);
+  if (!row?.columns && row?.stepped === undefined && storesUnkeyedRecord(model, call))
+    return insert(call, tableOf(call), new Map(), false);
   if (!row || skipsExisting(model, call)) return undefined;
   const { tables, entity, columns, instance, stepped } = row;
   if (stepped !== undefined) return isAppliedOnce(call) ? undefined : increment(tables[0], stepped);
