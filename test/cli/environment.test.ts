@@ -35,3 +35,25 @@ test('a ConfigMap that the environment lacks is named', () => {
   const { status, stderr } = pollwise(folder, 'check', '--environment', 'k8s');
   expect([status, stderr]).toEqual([0, expect.stringContaining('k8s/a.yaml refers to "tuning"')]);
 });
+
+const secret = (value: string) =>
+  `apiVersion: v1\nkind: Secret\nmetadata: { name: keys }\nstringData:\n  P: ${value}\n`;
+const AT_FAULT = '-Dspring.kafka.consumer.max-poll-records=lots';
+
+test('a report shows no password that stands beside a fault, or that is one', () => {
+  const manifests = [
+    deployment(env({ JAVA_OPTS: `-Ddb.password=hunter2 ${AT_FAULT}` })),
+    deployment(env({ JAVA_OPTS: `${AT_FAULT} -Ddb.url=postgres://app:hunter2@db` })),
+    deployment(env({ JAVA_OPTS: `-Xmx1g ${AT_FAULT}` })),
+    ...['*hunter2', '|hunter2', '!hunter2!x', '!hunter2!', '"\\Uhunter2"', '"a"hunter2'].map(secret),
+  ];
+  const folder = folderWith({
+    ...service(),
+    ...Object.fromEntries(manifests.map((text, at) => [`ops/${at}.yaml`, text])),
+    'pollwise.yaml': `environments:\n${manifests.map((_, at) => `  e${at}: [ops/${at}.yaml]\n`).join('')}`,
+  });
+  const { stdout, stderr } = pollwise(folder, 'check');
+  for (const at of manifests.keys()) expect(stdout).toContain(`ops/${at}.yaml`);
+  expect(stdout).toContain(`-Xmx1g ${AT_FAULT}`);
+  expect(stdout + stderr).not.toContain('hunter');
+});

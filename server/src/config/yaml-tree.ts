@@ -1,7 +1,13 @@
-import type { Alias, CST, Document, Node, ParsedNode, YAMLError } from 'yaml';
+import type { Alias, CST, Document, ErrorCode, Node, ParsedNode, YAMLError } from 'yaml';
 import { Composer, isAlias, isScalar, Lexer, Parser, visit } from 'yaml';
 import { type Mistake, type Site, type Source, textOf, withoutLoneReturns } from '../text/source';
 import { checkDepth } from './document';
+
+/** The library's messages repeat the text at fault, here or after a colon. That is often a password that lacks its quotes. */
+const UNQUOTING: Partial<Record<ErrorCode, string>> = {
+  TAG_RESOLVE_FAILED: 'Text that begins with ! needs quotes',
+  BAD_DQ_ESCAPE: 'Invalid escape sequence',
+};
 
 /** A file's YAML syntax trees. Every scalar is a string. Throws a Refusal where the file nests too deep. */
 export class YamlTree {
@@ -67,7 +73,7 @@ export class YamlTree {
       Alias: (_key, alias) => {
         this.#anchored.set(alias, anchors.get(alias.source));
         if (anchors.has(alias.source)) return;
-        const message = `No anchor &${alias.source} comes before this alias. If it is text, put it in quotes.`;
+        const message = 'No anchor of its name comes before this alias. If it is text, put it in quotes.';
         this.mistakes.push({ site: this.siteOf(alias as Alias.Parsed), message });
       },
     });
@@ -88,6 +94,6 @@ export class YamlTree {
     const site = { source, start, end: Math.min(pos[1], line.end) };
     return code === 'TAB_AS_INDENT' || /^ *\t/.test(textOf(line))
       ? { site, message: 'YAML cannot be indented with tabs. Use spaces.' }
-      : { site, message: `This is not valid YAML: ${message}.` };
+      : { site, message: `This is not valid YAML: ${UNQUOTING[code] ?? message.replace(/: .*/s, '')}.` };
   }
 }
