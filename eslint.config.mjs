@@ -16,6 +16,13 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'TaggedTemplateExpression > TemplateLiteral > TemplateElement[value.raw=/[^\\s!-~]/]',
+          message: 'scripts/bytecode.mjs escapes what is not ASCII, which would change this raw text in the bundle.',
+        },
+      ],
     },
   },
 );

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
@@ -39,8 +39,6 @@ const connectionPartsApart = {
 };
 
 mkdirSync(dist, { recursive: true });
-// V8 tells one text's bytecode from another's only by the text's length, so none must outlast a build that fails.
-rmSync(path.join(dist, 'check.bytecode'), { force: true });
 for (const file of grammarFiles) copyFileSync(path.join(root, file), path.join(dist, path.basename(file)));
 writeFileSync(path.join(dist, 'patterns.code-snippets'), JSON.stringify(snippets()));
 

@@ -14,5 +14,9 @@ export function writeBytecode(bundle) {
   const script = new Script(Module.wrap(text), { filename: bundle });
   // Bytecode is accepted only under the flags that it was saved under.
   setFlagsFromString('--lazy');
-  writeFileSync(bundle.replace(/\.js$/, '.bytecode'), script.createCachedData());
+  const heading = `${process.version} ${process.platform} ${process.arch} ${text.length}\n`;
+  writeFileSync(
+    bundle.replace(/\.js$/, '.bytecode'),
+    Buffer.concat([Buffer.from(heading + text), script.createCachedData()]),
+  );
 }

@@ -1,19 +1,27 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import Module from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, folderWith } from './harness';
 
 const dist = path.dirname(cli);
 const example = path.join(dist, '../example');
-const node = (args: string[], input?: string) => spawnSync(process.execPath, args, { encoding: 'utf8', input });
+const node = (args: string[]) => spawnSync(process.execPath, args, { encoding: 'utf8' });
 
-test('the Node that made the bytecode accepts it', () => {
-  const script = `new vm.Script(fs.readFileSync(0, 'utf8'), { cachedData: fs.readFileSync(process.argv[1]) })`;
-  const text = Module.wrap(readFileSync(path.join(dist, 'check.js'), 'latin1'));
-  const { stdout } = node(['-p', `${script}.cachedDataRejected`, path.join(dist, 'check.bytecode')], text);
-  expect(stdout.trim()).toBe('false');
+test('bytecode is run only for the very text and the Node that it was made for', () => {
+  const [bundle, saved] = ['check.js', 'check.bytecode'].map((name) => readFileSync(path.join(dist, name), 'latin1'));
+  const outputOf = (text: string, bytecode: string) => {
+    const files = { 'cli.js': readFileSync(cli), 'check.js': text, 'check.bytecode': Buffer.from(bytecode, 'latin1') };
+    return node([path.join(folderWith(files), 'cli.js'), 'check', folderWith({})]).stdout.trim();
+  };
+  const [built, edited] = ['Found no Kafka consumers.', 'Found no Kafka CONSUMERS.'];
+  const other = bundle.replace(built, edited);
+  expect(outputOf(other, saved)).toBe(edited);
+  // Bytecode that falsely claims to be of the edited text shows when it is run.
+  const claiming = saved.replace(built, edited);
+  expect(outputOf(other, claiming)).toBe(built);
+  expect(outputOf(other, claiming.replace(/^v/, 'w'))).toBe(edited);
+  expect(outputOf(other, claiming.slice(0, -1000))).toBe(edited);
 });
 
 test('a Node that refuses it gives the same report', () => {
