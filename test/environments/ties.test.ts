@@ -230,3 +230,13 @@ test.each<[string, Files, RegExp | undefined]>([
   const messages = findings.filter(({ rule }) => rule === 'shutdown-budget').map(({ message }) => message);
   expect(messages).toEqual(limit ? [expect.stringMatching(limit)] : []);
 });
+
+test.each([
+  ['maildev/maildev', null],
+  ['axllent/mailpit:v1', null],
+  ['shop/backend', 'compose.yaml'],
+])('a chosen Compose file with only %s beside its servers runs the consumer in %s', async (image, environment) => {
+  const compose = `services:\n  db: { image: postgres }\n  other: { image: '${image}' }\n`;
+  const { consumers } = await reportIn({ ...service(), 'compose.yaml': compose }, 'compose.yaml');
+  expect(consumers[0].environment).toBe(environment);
+});

@@ -145,3 +145,9 @@ test('nothing is wider than a window of 400 px', async () => {
   for (const title of await page.locator('summary h2').allInnerTexts()) await section(title);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(400);
 });
+
+test('a consumer with no deadline is not asked to mend its fields', async () => {
+  const { page, headline } = await open({ ...billing, deadlineMs: null, origins: { records: '', deadline: '' } });
+  expect(await headline()).toBe('No deadline to miss');
+  expect(await page.locator('main').innerText()).toContain('It has none today.');
+});

@@ -64,3 +64,20 @@ test('calls of one method whose time is not known share a row, below those that 
     'JdbcTemplate.update (2 calls)',
   ]);
 });
+
+test.each([
+  [
+    40_000,
+    'g · evicted above 30 s a record · can take 40 s',
+    'With its timeouts and retries, one record can take 40 s.',
+  ],
+  [20_000, 'g · evicted above 30 s a record', ''],
+])(
+  'a timeout of %d ms shows in the lens and the planner only if it outlasts the deadline',
+  async (ms, headline, notice) => {
+    const [consumer] = (await check(kafkaJsHandler(`await fetch('a', { signal: AbortSignal.timeout(${ms}) });`)))
+      .consumers;
+    expect([consumer.headline, consumer.plan().notice]).toEqual([headline, notice]);
+    expect(consumer.details().summary[0]).toMatch(/^With its timeouts/);
+  },
+);

@@ -52,7 +52,7 @@ export interface Plan {
   safetyFactor: number;
   perRecordMs: number | null;
   fixedMs: number;
-  /** Such as `application.yml:15`, or `default of kafka-clients 3.9.1`. */
+  /** Such as `application.yml:15`, or `default of kafka-clients 3.9.1`. Empty where there is no such limit. */
   origins: { records: string; deadline: string };
   /** The handler as a whole: its own declared P99, which takes in its calls, and the retries round all of it. */
   handler: Pick<PlannedCall, 'id' | 'place' | 'p99Ms' | 'attempts' | 'backOffMs'>;

@@ -48,7 +48,10 @@ export const eviction = (consumer: Consumer): string =>
 
 /** The first hop is the framework's call of the handler, unless the consumer's own code polls. */
 export const trailFrom = (consumer: Consumer, hops: readonly Hop[]): Related[] => [
-  { site: consumer.site, message: `The consumer of ${groupOf(consumer)}` },
+  {
+    site: consumer.site,
+    message: consumer.group.value === undefined ? 'The consumer' : `The consumer of ${groupOf(consumer)}`,
+  },
   ...hops
     .filter(({ site, name }) => name !== '' && site !== consumer.site)
     .map(({ site, name }) => ({ site: shortened(site), message: `calls ${name}` })),

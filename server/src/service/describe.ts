@@ -1,26 +1,20 @@
-import type { Assessment, PathCall } from '../analysis/assessment';
-import { EVIDENCE, type Item } from '../analysis/cost';
+import type { Assessment } from '../analysis/assessment';
 import { allowanceMs, batchMs, recordsToEvict, verdictOf } from '../budget/budget';
 import { formatMs, plural } from '../budget/format';
 import type { Consumer, Setting } from '../clients/consumer';
 import type { FunctionDecl } from '../program/form';
 import { functionAround, functionsOf, typeAround } from '../program/walk';
 import { eviction, shortened } from '../rules/rule';
-import { groupBy } from '../text/group';
-import { contains, type Site, siteKey } from '../text/source';
+import { contains, type Site } from '../text/source';
 import { baseName } from '../workspace/paths';
+import { callRows, lacksTimeout, slowCallRows } from './call-rows';
 import type { ConsumerReport, Details, Outline } from './report';
 import { unknownsOf } from './unknowns';
 
 /** A consumer in words, for lenses, hovers and the command line. */
 
-const MAX_ROWS = 30;
-const MAX_SLOW_CALLS = 5;
 /** In each client's spelling. The count that code gives librdkafka's `consume` is no such setting. */
 const MAX_POLL_RECORDS = /max[._](poll[._])?records/;
-
-const lacksTimeout = ({ effect }: PathCall): boolean =>
-  effect.timeout.kind === 'none' && effect.entry.kind !== 'database';
 
 export const whyNoDeadline = ({ noDeadline }: Consumer): string => noDeadline ?? 'assigns its own partitions';
 
@@ -57,9 +51,25 @@ function breakingPointOf({
   return evictedAbove(formatMs(allowanceMs(budget)));
 }
 
+/** What one record can take with its timeouts and retries, where that is more than it usually does. */
+function worstMsOf({ times }: Assessment): number | undefined {
+  if (!times?.ceilingOfOne.cost.some((item) => item.evidence !== 'declared')) return undefined;
+  const worstMs = batchMs(times.ceilingOfOne.budget);
+  return worstMs > batchMs({ ...times.likely.budget, records: 1 }) ? worstMs : undefined;
+}
+
+/** The same, where that is past the deadline. */
+export function overrunMs(assessment: Assessment): number | undefined {
+  const worstMs = worstMsOf(assessment);
+  return worstMs && worstMs > (assessment.consumer.deadline?.value ?? Infinity) ? worstMs : undefined;
+}
+
+export const worstCase = (ms: number): string => `With its timeouts and retries, one record can take ${formatMs(ms)}.`;
+
 function headlineOf(assessment: Assessment): string {
   const { consumer, calls, times } = assessment;
   const perRecordMs = times?.likely.budget.perRecordMs ?? 0;
+  const worstMs = overrunMs(assessment);
   const [unbounded, ...more] = calls.filter(lacksTimeout);
   const caller = unbounded?.trail.slice(1).findLast(({ name }) => name.includes('.'))?.name ?? unbounded?.effect.name;
   return [
@@ -67,35 +77,37 @@ function headlineOf(assessment: Assessment): string {
     consumer.environment && `${consumer.deployment ? 'in' : 'not found in'} ${consumer.environment}`,
     ...limitsOf(assessment),
     perRecordMs > 0 ? `takes ${formatMs(perRecordMs)}` : undefined,
+    worstMs && `can take ${formatMs(worstMs)}`,
     caller && (more.length > 0 ? `${caller} and ${more.length} more have no timeout` : `${caller} has no timeout`),
   ]
     .filter((part) => part)
     .join(' · ');
 }
 
-function summaryOf({ consumer, times }: Assessment): string[] {
+function summaryOf(assessment: Assessment): string[] {
+  const { consumer, times } = assessment;
   if (!times)
     return [
       consumer.deadline
         ? `${consumer.deadline.name} could not be worked out, so the budget is not checked.`
         : `It ${whyNoDeadline(consumer)}, so no group can evict it.`,
     ];
-  const [{ budget }, ceiling] = [times.likely, times.ceilingOfOne];
+  const { budget } = times.likely;
+  const worstMs = worstMsOf(assessment);
+  const isTimed = batchMs(budget) > 0;
   const verdicts = {
     ok: `fits with the safety factor of ${budget.safetyFactor}`,
     tight: `fits, but not with the safety factor of ${budget.safetyFactor}`,
     violated: 'does not fit',
   };
   return [
-    batchMs(budget) > 0
-      ? `${plural(budget.records, 'record')} ${budget.records === 1 ? 'takes' : 'take'} ${formatMs(batchMs(budget))} of ${formatMs(budget.deadlineMs)}: ${verdicts[verdictOf(budget)]}.`
-      : `How long a record takes is not known. Declare it above the handler or a call, as in "${consumer.language.writer.comment('pollwise: p99=200ms')}".`,
-    ...(ceiling.cost.some((item) => item.evidence !== 'declared') &&
-    batchMs(ceiling.budget) > batchMs({ ...budget, records: 1 })
-      ? [`With its timeouts and retries, one record can take ${formatMs(batchMs(ceiling.budget))}.`]
-      : []),
+    isTimed &&
+      `${plural(budget.records, 'record')} ${budget.records === 1 ? 'takes' : 'take'} ${formatMs(batchMs(budget))} of ${formatMs(budget.deadlineMs)}: ${verdicts[verdictOf(budget)]}.`,
+    worstMs !== undefined && worstCase(worstMs),
     `Past the deadline, ${eviction(consumer)}.`,
-  ];
+    !isTimed &&
+      `How long a record usually takes is not known: declare it above the handler or a call, as in "${consumer.language.writer.comment('pollwise: p99=200ms')}".`,
+  ].filter((sentence) => sentence !== false);
 }
 
 export const placeOf = ({ source, start }: Site): string =>
@@ -110,63 +122,6 @@ function settingRow(setting: Setting<string | number>): Details['settings'][numb
   const { name, value, site } = setting;
   const shown = typeof value === 'number' && /ms$|Timeout$/.test(name) ? formatMs(value) : String(value ?? 'unknown');
   return { name, value: shown, origin: originOf(setting), site };
-}
-
-const itemRow = ({ name, site, ms, times, evidence, perRecord }: Item): Details['calls'][number] => ({
-  name,
-  site: shortened(site),
-  time: `${evidence === 'timeout' ? 'up to ' : ''}${times > 1 ? `${times} × ` : ''}${formatMs(ms / times)}${perRecord ? ' a record' : ''}`,
-  evidence: EVIDENCE[evidence],
-});
-
-function callRow({ effect: { name, call, timeout, duration, entry } }: PathCall): Details['calls'][number] {
-  const row = (time: string, evidence: string): Details['calls'][number] => ({
-    name,
-    site: shortened(call.site),
-    time,
-    evidence,
-  });
-  if (entry.kind === 'sleep') return row(duration ? formatMs(duration.ms) : 'unknown', 'sleep');
-  if (timeout.kind === 'set')
-    return row(timeout.duration ? `up to ${formatMs(timeout.duration.ms)}` : 'unknown', 'timeout');
-  if (timeout.kind === 'default')
-    return row(timeout.ms === 'bounded' ? 'unknown' : `up to ${formatMs(timeout.ms)}`, "the library's timeout");
-  if (entry.kind === 'database') return row('unknown', 'database call');
-  return timeout.kind === 'none'
-    ? row('unbounded', 'no timeout')
-    : row('unknown', entry.timeout ? 'timeout not resolved' : 'no evidence');
-}
-
-function distinctRows(all: Details['calls']): Details['calls'] {
-  const rows = new Map<string, Details['calls'][number]>();
-  for (const row of all) {
-    const key = `${siteKey(row.site)} ${row.evidence}`;
-    if (!rows.has(key)) rows.set(key, row);
-  }
-  return [...rows.values()];
-}
-
-function callRows({ times, calls }: Assessment): Details['calls'] {
-  const items = [...(times?.likely.cost ?? []), ...(times?.ceiling.cost ?? [])];
-  const rows = distinctRows([...items.map(itemRow), ...calls.map(callRow)]);
-  // Calls whose time is not known tell least, and there may be dozens of one method.
-  const untimed = groupBy(rows, ({ name, time, evidence }) => (time === 'unknown' ? `${name} ${evidence}` : undefined));
-  return [
-    ...rows.filter(({ time }) => time !== 'unknown'),
-    ...[...untimed.values()].flatMap((alike) =>
-      alike
-        .slice(0, 1)
-        .map((row) => (alike.length > 1 ? { ...row, name: `${row.name} (${alike.length} calls)` } : row)),
-    ),
-  ].slice(0, MAX_ROWS);
-}
-
-function slowCallRows({ times, calls }: Assessment): Details['calls'] {
-  const inBatch = ({ ms, perRecord }: Item): number => ms * (perRecord ? (times?.likely.budget.records ?? 1) : 1);
-  const items = [times?.likely, times?.ceiling].flatMap(
-    (time) => time?.cost.toSorted((a, b) => inBatch(b) - inBatch(a)) ?? [],
-  );
-  return distinctRows([...items.map(itemRow), ...calls.filter(lacksTimeout).map(callRow)]).slice(0, MAX_SLOW_CALLS);
 }
 
 export function handlerOf({ site, handler, run: { program } }: Consumer): Pick<Outline, 'name' | 'handler'> {

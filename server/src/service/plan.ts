@@ -10,7 +10,7 @@ import { variantsInWords } from '../config/variants';
 import { functionAround } from '../program/walk';
 import type { Site } from '../text/source';
 import { baseName } from '../workspace/paths';
-import { handlerOf, originOf, placeOf, whyNoDeadline } from './describe';
+import { handlerOf, originOf, overrunMs, placeOf, whyNoDeadline, worstCase } from './describe';
 import { type Row, rowsOf } from './planned-calls';
 import type { Planned } from './report';
 
@@ -22,17 +22,21 @@ function modelOf(consumer: Consumer, growsWithBatch: boolean): Model {
   return {
     records: batch ? 'batch' : isUnbounded ? 'fetch' : 'one',
     batchName: batch?.name ?? null,
-    deadlineName: deadline?.name ?? 'max.poll.interval.ms',
+    deadlineName: deadline?.name ?? 'Deadline',
     maxDeadlineMs: deadline?.max ?? null,
   };
 }
 
-function noticeOf({ consumer, heartbeatsByTimer }: Assessment): string {
+function noticeOf(assessment: Assessment): string {
+  const { consumer, heartbeatsByTimer } = assessment;
   const { batch, deadline } = consumer;
   if (!deadline) return `It ${whyNoDeadline(consumer)}, so it has no deadline and no group can evict it.`;
   const unknown = [batch, deadline].flatMap((limit) => (limit && limit.value === undefined ? limit.name : []));
   if (unknown.length > 0) return `${unknown.join(' and ')} could not be worked out from the source.`;
-  return heartbeatsByTimer ? 'A timer sends heartbeats, so only time that blocks the event loop counts.' : '';
+  if (heartbeatsByTimer) return 'A timer sends heartbeats, so only time that blocks the event loop counts.';
+  // The page starts from the P99, and would otherwise look calm beside a finding about timeouts.
+  const worstMs = overrunMs(assessment);
+  return worstMs === undefined ? '' : worstCase(worstMs);
 }
 
 /** An id holds no offset: a call is told from its like in the same function by their order. */
@@ -69,7 +73,7 @@ export function planOf(assessment: Assessment): Planned {
       safetyFactor,
       perRecordMs: exact(isFolded ? fixedMs(cost) : perRecordMs(cost)) || null,
       fixedMs: isFolded ? 0 : exact(fixedMs(cost)),
-      origins: { records: batch ? originOf(batch) : '', deadline: deadline ? originOf(deadline) : 'it has none' },
+      origins: { records: batch ? originOf(batch) : '', deadline: deadline ? originOf(deadline) : '' },
       handler: {
         id: HANDLER_ID,
         place: placeOf(handler),

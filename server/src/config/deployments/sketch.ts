@@ -16,7 +16,7 @@ const VALUES =
 
 /** Servers, consoles and sidecars that run beside a project's own services. */
 const THIRD_PARTY =
-  /^(cp|confluent)(kafka|server|zookeeper|schemaregistry|enterprise|ksql|local)\w*$|^(kafka(native|ui|manager|exporter|connect|cat)?|zookeeper|schemaregistry|redpanda|console|connect|kafdrop|akhq|kcat|postgres(ql)?|mysql|mariadb|mongo(db|express)?|redis|valkey|rabbitmq|cassandra|elasticsearch|kibana|logstash|minio|nginx|envoy|proxyv2|busybox|curl|prometheus|grafana|loki|tempo|zipkin|allinone|jaeger|keycloak|vault|localstack|wiremock|pgadmin4?|adminer|fluent(d|bit)|filebeat|cloudsqlproxy|opentelemetrycollector\w*)$/;
+  /^(cp|confluent)(kafka|server|zookeeper|schemaregistry|enterprise|ksql|local)\w*$|^(kafka(native|ui|manager|exporter|connect|cat)?|zookeeper|schemaregistry|redpanda|console|connect|kafdrop|akhq|kcat|postgres(ql)?|mysql|mariadb|mongo(db|express)?|redis|valkey|rabbitmq|cassandra|elasticsearch|kibana|logstash|minio|nginx|envoy|proxyv2|busybox|curl|prometheus|grafana|loki|tempo|zipkin|allinone|jaeger|keycloak|vault|localstack|wiremock|mockserver|maildev|mailhog|mailpit|smtp4dev|azurite|memcached|opensearch|clickhouseserver|influxdb|traefik|consul|pgadmin4?|adminer|fluent(d|bit)|filebeat|cloudsqlproxy|opentelemetrycollector\w*)$/;
 
 /** The form in which `Billing.Service`, `billing-service` and `billing_service` are one name. */
 export const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');

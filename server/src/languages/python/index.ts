@@ -44,6 +44,7 @@ export const python = (grammars: () => Grammars): Language => ({
   eventLoop: false,
   constructsByCall: true,
   emptyIsFalse: true,
+  catchName: 'except clause',
   lower: (source) => lowerPython(grammars().parse('python', source), source),
   resolveName,
   resolveModule,

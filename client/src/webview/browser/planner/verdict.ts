@@ -11,6 +11,21 @@ import { budget, client, CLIENTS, deadline, factor, limits, model, p99, records,
 import { plan } from './state';
 import { figuresOf, meaningOf } from './wording';
 
+const hasNoDeadline = (): boolean => plan.value?.origins.deadline === '';
+
+/** The headline and its meaning, while the fields give no budget. */
+function awaited(): [string, string] {
+  const known = p99.problem.value ? null : limits.value;
+  if (known)
+    return [
+      `Evicted above ${formatMs(allowanceMs(known))} a record`,
+      'Enter how long a slow record takes, for a verdict.',
+    ];
+  return hasNoDeadline() && deadline.text.value === ''
+    ? ['No deadline to miss', 'Enter one of your own to see what would fit it.']
+    : ['Check the fields below', 'One is empty, or not understood.'];
+}
+
 export function answerView(): HTMLElement {
   const headline = element('p', { class: 'headline', role: 'status' });
   const meaning = element('p', { class: 'meaning' });
@@ -22,9 +37,9 @@ export function answerView(): HTMLElement {
     // The last answer keeps its place, unseen, so that the fields do not jump while one is half typed.
     view.classList.toggle('waiting', !proposed);
     if (!proposed) {
-      const known = p99.problem.value ? null : limits.value;
-      fill(headline, known ? `Evicted above ${formatMs(allowanceMs(known))} a record` : 'Check the fields below');
-      fill(meaning, known ? 'Enter how long a slow record takes, for a verdict.' : 'One is empty, or not understood.');
+      const [answer, advice] = awaited();
+      fill(headline, answer);
+      fill(meaning, advice);
       return;
     }
     fill(headline, badge(verdictOf(proposed)), ' ', against(proposed));
@@ -68,6 +83,7 @@ function deadlineHint(): string {
   if (maxDeadlineMs && (deadline.value.value ?? 0) > maxDeadlineMs)
     return `A broker allows ${formatMs(maxDeadlineMs)} by default.`;
   if (!plan.value) return '';
+  if (hasNoDeadline()) return 'It has none today.';
   const { deadlineMs, origins } = plan.value;
   return `Today ${deadlineMs === null ? 'unknown' : formatMs(deadlineMs)}, ${origins.deadline}`;
 }
