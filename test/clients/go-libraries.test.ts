@@ -72,3 +72,6 @@ ${COMMIT.replace(' err\n', '\n')}
   const { consumers } = await checkAll(importing(path, goProject(code, more)));
   expect(consumers.map(({ groupId }) => groupId)).toEqual(['billing']);
 });
+
+test("a test's helper is no consumer", async () =>
+  expect((await checkAll(importing('github.com/onsi/ginkgo/v2', kafkaGo(COMMIT)))).consumers).toEqual([]));

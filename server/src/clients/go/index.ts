@@ -20,6 +20,9 @@ import { activateClaims } from './sarama-groups';
 
 /** kafka-go, Sarama, franz-go and confluent-kafka-go. */
 
+/** A helper of tests need not be named as one. */
+const FOR_TESTS = /^(testing$|github\.com\/(onsi\/g|stretchr\/testify))/;
+
 const POLLS = /^(ReadMessage|FetchMessage|PollFetches|PollRecords|Poll)$/;
 
 /** The calls that may poll, and the reads of a channel that may be Sarama's or librdkafka's. */
@@ -55,6 +58,7 @@ export const goClients: Client = {
   find(unit, project): Consumer[][] {
     // A client's own source polls for everyone, and is no consumer.
     if (unit.namespace === 'kgo' && !unit.imports.some(({ local }) => local === 'kgo')) return [];
+    if (unit.imports.some(({ from }) => FOR_TESTS.test(from))) return [];
     const application = applicationAround(unit, project);
     const found = candidatesIn(unit).flatMap(({ expr, isChannel }) => {
       const run = new Run(application);
