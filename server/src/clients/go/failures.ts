@@ -26,8 +26,8 @@ function isChecked({ run }: PollLoop, call: Site): boolean {
   });
 }
 
-const returnsError = ({ source, start, bodyStart, end }: FunctionDecl): boolean =>
-  /\berror\s*\)?\s*\{?\s*$/.test(source.text.slice(start, bodyStart ?? end));
+const returnsError = ({ source, start, bodyStart }: FunctionDecl): boolean =>
+  /\berror\s*\)?\s*\{?\s*$/.test(source.text.slice(start, bodyStart));
 
 /** A call that stands alone, or whose last result goes to `_`. */
 function dropsError({ run }: PollLoop, call: Site, step: Step): boolean {
