@@ -95,6 +95,7 @@ function serverBreaches(file: string, text: string) {
 const sharedWithClient = [
   'budget',
   'text/markdown',
+  'text/names',
   'lsp/protocol',
   'lag/protocol',
   'lag/view',

@@ -136,3 +136,8 @@ test.each([
   expect(read.problem).toEqual(problem && expect.stringMatching(problem));
   expect(read.problem ?? '').not.toContain('hunter2');
 });
+
+test('closing ends the queries under way, and those that follow', async () => {
+  const prometheus: Prometheus = withToken(await serve(() => prometheus.close()));
+  for (let round = 0; round < 2; round++) expect((await faultFrom(prometheus.now())).message).toContain('ABORT_ERR');
+});

@@ -1,10 +1,11 @@
 import { commands, type Disposable, MarkdownString, type StatusBarItem, ThemeColor, window } from 'vscode';
 import type { Alert } from '../../../server/src/lag/view';
 import { counted } from '../../../server/src/lag/words';
+import { capitalised } from '../../../server/src/text/names';
 import { withoutIcons, withoutLinks } from '../plain-text';
 import { inMarkdown } from './tooltips';
 import type { GroupRef, Watches } from './watches';
-import { capitalised, joined, staleText } from './wording';
+import { joined, staleText } from './wording';
 
 type ClusterAlert = Alert & GroupRef;
 

@@ -1,5 +1,6 @@
 import type { GroupDetail, GroupSummary, MemberView, TopicView } from '../../../server/src/lag/view';
 import { counted, formatCount, KIND_LABELS } from '../../../server/src/lag/words';
+import { capitalised } from '../../../server/src/text/names';
 import { handlerRows, isFixable } from './handler-rows';
 import { groupIcon, noteIcon } from './icons';
 import type { Row } from './live-tree';
@@ -7,7 +8,6 @@ import { faultRow, paged, remedyRow, type Sources } from './rows';
 import { figuresTooltip, groupTooltip, memberTooltip, partitionTooltip, tooltip } from './tooltips';
 import type { GroupRef } from './watches';
 import {
-  capitalised,
   catchUpText,
   figuresText,
   groupText,

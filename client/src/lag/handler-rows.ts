@@ -2,10 +2,10 @@
 import { type Command, Uri } from 'vscode';
 import type { GroupSummary, Status } from '../../../server/src/lag/view';
 import { type ConsumerInfo, openPlannerCommand } from '../../../server/src/lsp/protocol';
+import { capitalised } from '../../../server/src/text/names';
 import { placeName, selecting } from '../consumers/places';
 import type { Row } from './live-tree';
 import { tooltip } from './tooltips';
-import { capitalised } from './wording';
 
 /** Those that a slow handler can cause. */
 const SLOW = new Set<Status>(['rebalancing repeatedly', 'stalled', 'falling behind']);

@@ -1,12 +1,13 @@
 // What the history page says of a group.
 import type { GroupSummary, Status } from '../../../server/src/lag/view';
 import { formatRate, formatSpan, KIND_LABELS } from '../../../server/src/lag/words';
+import { capitalised } from '../../../server/src/text/names';
 import type { Consumers } from '../consumers';
 import type { HistoryPage } from '../webview/history-messages';
 import { isFixable } from './handler-rows';
 import { type PastState, withPast } from './past';
 import type { GroupRef, Watches } from './watches';
-import { capitalised, clockTime, joined, lagText, stateText } from './wording';
+import { clockTime, joined, lagText, stateText } from './wording';
 
 const TONES: Partial<Record<Status, HistoryPage['tone']>> = {
   'rebalancing repeatedly': 'error',

@@ -2,7 +2,8 @@
 import type { Fault } from '../../../server/src/lag/failure';
 import type { Figures, GroupSummary, MemberView, PartitionView } from '../../../server/src/lag/view';
 import { formatCount, formatRate, formatSpan, KIND_LABELS } from '../../../server/src/lag/words';
-import { capitalised, clockTime, joined, lagText, stateText, STEP_LABELS } from './wording';
+import { capitalised } from '../../../server/src/text/names';
+import { clockTime, joined, lagText, stateText, STEP_LABELS } from './wording';
 
 /** Every punctuation mark is escaped, so that not even a bare address becomes a link. */
 export const inMarkdown = (text: string): string =>

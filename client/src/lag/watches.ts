@@ -16,13 +16,14 @@ const GRACE_MS = 10_000;
 
 /** The lag settings. Settings are typed by hand, so one that is no number in its range gives way to one that is. */
 export function lagSettings(): { intervalMs: number; threshold: number } {
-  const number = (name: string, fallback: number): number => {
-    const value = workspace.getConfiguration('pollwise.lag').get(name);
-    return typeof value === 'number' ? Math.max(1, value) : fallback;
+  const settings = workspace.getConfiguration('pollwise.lag');
+  const number = (name: string): number => {
+    const value = settings.get(name);
+    return Math.max(1, typeof value === 'number' ? value : Number(settings.inspect(name)?.defaultValue));
   };
   return {
-    intervalMs: Math.min(number('refreshSeconds', 5), 3600) * 1000,
-    threshold: number('alertThreshold', 10_000),
+    intervalMs: Math.min(number('refreshSeconds'), 3600) * 1000,
+    threshold: number('alertThreshold'),
   };
 }
 

@@ -5,8 +5,6 @@ import { counted, formatCount, formatRate, formatSpan, KIND_LABELS, TREND_ARROWS
 
 export const joined = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 export const clockTime = (at: number): string => new Date(at).toLocaleTimeString();
 
 export const STEP_LABELS: Record<Step, string> = {

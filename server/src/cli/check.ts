@@ -1,7 +1,5 @@
 import { plural } from '../budget/format';
-import { faultsAmong } from '../service/environments/overview';
 import { type Report, type Severity, SEVERITY_RANK } from '../service/report';
-import { Service } from '../service/service';
 import { messageOf } from '../text/errors';
 import { textOf } from '../text/source';
 import { Baseline } from './baseline';
@@ -12,16 +10,15 @@ import { formatJson } from './json';
 import { merge, narrow } from './narrow';
 import { type Project, projectsOf } from './projects';
 import { formatSarif } from './sarif';
-import { ExitStatus, refusal } from './status';
+import { openServices, type VariantOptions } from './services';
+import { ExitStatus } from './status';
 import { shownPath, warn, wantsColour } from './terminal';
 import { formatText } from './text';
 
-export interface CheckOptions {
+export interface CheckOptions extends VariantOptions {
   format: 'text' | 'json' | 'sarif' | 'github';
   baseline?: string;
   updateBaseline?: true;
-  profile?: string[];
-  environment?: string;
   failOn: Severity;
   fix?: true;
   unsafe?: true;
@@ -37,15 +34,10 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   const fixed: AppliedFix[] = [];
   const unknownProfiles = new Set(options.profile);
 
-  const { environment, profile: profiles } = options;
   const lateFailures = new Set<string>();
   const onFailure = (path: string, error: unknown): void =>
     void lateFailures.add(`internal error on ${shownPath(path)}: ${messageOf(error)}`);
-  const opened = projects.map((project) => ({
-    project,
-    service: new Service({ root: project.root, host: project.host, grammarFolder, profiles, environment, onFailure }),
-  }));
-  refuseBadEnvironment(opened.map(({ service }) => service));
+  const opened = openServices(projects, options, { grammarFolder, onFailure });
 
   // Taken off the list, so that each project's memory is freed before the next.
   for (let next; (next = opened.shift());) {
@@ -65,6 +57,7 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   }
   for (const profile of unknownProfiles) warn(`no file has settings for the profile "${profile}"`);
 
+  const { environment } = options;
   const whole = merge(reports);
   if (
     environment !== undefined &&
@@ -85,12 +78,6 @@ export async function runCheck(paths: string[], options: CheckOptions, grammarFo
   process.stdout.write(formats[options.format]());
   for (const failure of lateFailures) warn(failure);
   return lateFailures.size > 0 ? ExitStatus.couldNotRun : exitStatus(report, options.failOn);
-}
-
-/** A run that lacks some of the settings that it was asked to use must not pass. */
-export function refuseBadEnvironment(services: readonly Service[]): void {
-  const faults = faultsAmong(services.map(({ environments }) => environments));
-  if (faults.length > 0) throw refusal(faults.join('\n'));
 }
 
 function withoutAccepted(

@@ -1,7 +1,7 @@
 // The entry of the bundle that has all commands but `check` and `lag`. A command's modules are evaluated only when it runs.
 import type { LatencyOptions } from './latency';
 import type { MeteredOptions } from './metered';
-import type { CompareOptions } from './compare';
+import type { VariantOptions } from './services';
 
 const grammarFolder = __dirname;
 
@@ -15,7 +15,7 @@ export async function alerts(paths: string[], options: MeteredOptions): Promise<
   return runAlerts(paths, options, grammarFolder);
 }
 
-export async function compare(log: string, paths: string[], options: CompareOptions): Promise<number> {
+export async function compare(log: string, paths: string[], options: VariantOptions): Promise<number> {
   const { runCompare } = await import('./compare');
   return runCompare(log, paths, options, grammarFolder);
 }

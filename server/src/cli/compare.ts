@@ -2,15 +2,12 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { Service } from '../service/service';
 import { compareLog, MAX_LOG_CHARACTERS } from '../service/startup-log';
 import { messageOf } from '../text/errors';
-import { type CheckOptions, refuseBadEnvironment } from './check';
 import { projectsOf } from './projects';
+import { openServices, type VariantOptions } from './services';
 import { ExitStatus, refusal } from './status';
 import { printableLines } from './terminal';
-
-export type CompareOptions = Pick<CheckOptions, 'profile' | 'environment'>;
 
 /** One byte past the limit is enough to refuse it. */
 async function read(log: string): Promise<string> {
@@ -25,14 +22,11 @@ async function read(log: string): Promise<string> {
 export async function runCompare(
   log: string,
   paths: string[],
-  { profile: profiles, environment }: CompareOptions,
+  options: VariantOptions,
   grammarFolder: string,
 ): Promise<number> {
   const text = await read(log);
-  const services = projectsOf(paths).map(
-    ({ root, host }) => new Service({ root, host, grammarFolder, profiles, environment }),
-  );
-  refuseBadEnvironment(services);
+  const services = openServices(projectsOf(paths), options, { grammarFolder }).map(({ service }) => service);
   for (const service of services) await service.report();
   const { lines, outcome } = compareLog(
     text,

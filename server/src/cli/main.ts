@@ -3,10 +3,10 @@ import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import type { BudgetOptions } from './budget';
 import type { CheckOptions } from './check';
-import type { CompareOptions } from './compare';
 import type { LagOptions } from './lag/options';
 import type { LatencyOptions } from './latency';
 import type { MeteredOptions } from './metered';
+import type { VariantOptions } from './services';
 import { ExitStatus, isRefusal, refusal } from './status';
 import { printableLines } from './terminal';
 
@@ -54,7 +54,7 @@ program
   .option('--profile <P>', 'compare under this profile; repeat it to combine profiles', collect)
   .option('--environment <E>', 'compare in this environment')
   .addHelpText('after', '\nExit status: 0 they agree, 1 they differ, 2 could not run.')
-  .action(async (log: string, paths: string[], options: CompareOptions) => {
+  .action(async (log: string, paths: string[], options: VariantOptions) => {
     const { compare } = await import('./commands');
     process.exitCode = await compare(log, paths.length > 0 ? paths : ['.'], options);
   });

@@ -1,16 +1,14 @@
 // What `latency` and `alerts` share: the consumers that were asked for.
 import type { ConsumerReport } from '../service/report';
-import { Service } from '../service/service';
-import { refuseBadEnvironment } from './check';
+import type { Service } from '../service/service';
 import { placeOf } from './json';
 import { narrow } from './narrow';
 import { projectsOf } from './projects';
+import { openServices, type VariantOptions } from './services';
 import { refusal } from './status';
 import { shownPath, warn } from './terminal';
 
-export interface MeteredOptions {
-  profile?: string[];
-  environment?: string;
+export interface MeteredOptions extends VariantOptions {
   group?: string[];
 }
 
@@ -21,12 +19,12 @@ export interface MeteredProject {
 
 export async function meteredProjects(
   paths: string[],
-  { profile: profiles, group: groups, environment }: MeteredOptions,
+  options: MeteredOptions,
   grammarFolder: string,
 ): Promise<MeteredProject[]> {
+  const groups = options.group;
   const found: MeteredProject[] = [];
-  for (const project of projectsOf(paths)) {
-    const service = new Service({ root: project.root, host: project.host, grammarFolder, profiles, environment });
+  for (const { project, service } of openServices(projectsOf(paths), options, { grammarFolder })) {
     const { consumers, skipped } = narrow(await service.report(), project);
     for (const { path, reason } of skipped) warn(`${shownPath(path)} is skipped: ${reason}`);
     // With a label misspelt, a query would match more than was meant.
@@ -35,7 +33,6 @@ export async function meteredProjects(
     const isWanted = ({ groupId }: ConsumerReport): boolean => !groups || groups.some((group) => group === groupId);
     found.push({ service, consumers: consumers.filter(isWanted) });
   }
-  refuseBadEnvironment(found.map(({ service }) => service));
   const known = new Set(found.flatMap(({ consumers }) => consumers.map(({ groupId }) => groupId)));
   const unknown = groups?.find((group) => !known.has(group));
   if (unknown !== undefined) throw refusal(`no consumer here has the group "${unknown}"`);

@@ -32,6 +32,10 @@ export class Failure extends Error {
   }
 }
 
+/** What the user gave cannot be used, so trying again would not help. */
+export const unusable = (message: string, remedy: string): Failure =>
+  new Failure({ step: 'settings', message, remedy });
+
 /** Anything but a `Failure` is a bug, and is thrown on. */
 export function faultOf(error: unknown): Fault {
   if (error instanceof Failure) return error.fault;

@@ -2,7 +2,7 @@
 import { parseAddresses } from './connection/address';
 import { createDial } from './connection/dial';
 import type { Connection } from './connection/settings';
-import { Failure } from './failure';
+import { unusable } from './failure';
 import type { ClusterTrack } from './judging/cluster';
 import { type ReadOptions, ClusterReader } from './reading/reader';
 import type { ClusterView } from './view';
@@ -18,7 +18,7 @@ export interface Feed {
 export function readerOf(connection: Connection): ClusterReader {
   const addresses = parseAddresses(connection.settings.bootstrapServers.join(','));
   if (addresses.length > 0) return new ClusterReader(createDial(connection), addresses);
-  throw new Failure({ step: 'settings', message: 'No address is given.', remedy: 'Give one, as host:port.' });
+  throw unusable('No address is given.', 'Give one, as host:port.');
 }
 
 export function brokerFeed(connection: Connection): Feed {

@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { post } from '../lag/connection/http';
 import { quoted } from '../lag/connection/quote';
 import { readAuthorities } from '../lag/connection/stores';
-import { Failure } from '../lag/failure';
+import { Failure, unusable } from '../lag/failure';
 import { networkFault, statusFault } from './faults';
 import { type Labels, type PrometheusConnection, urlProblem } from './settings';
 
@@ -59,8 +59,6 @@ const pointOf = ([seconds, value]: Point): Series['points'][number] => [
   Number(value.replace('Inf', 'Infinity')),
 ];
 
-const unusable = (message: string, remedy: string): Failure => new Failure({ step: 'settings', message, remedy });
-
 function authorizationOf({ settings: { auth, username = '' }, secret = '' }: PrometheusConnection): string | undefined {
   if (auth === 'basic') return `Basic ${Buffer.from(`${username}:${secret}`).toString('base64')}`;
   if (auth === undefined) return undefined;
@@ -71,7 +69,9 @@ function authorizationOf({ settings: { auth, username = '' }, secret = '' }: Pro
 
 export class Prometheus {
   readonly #base: URL;
-  readonly #closing = new AbortController();
+  /** One for each query: on Node 20, a lasting signal keeps a little of every signal that was joined to it. */
+  readonly #asking = new Set<AbortController>();
+  #isClosed = false;
 
   constructor(
     private readonly connection: PrometheusConnection,
@@ -102,7 +102,8 @@ export class Prometheus {
   }
 
   close(): void {
-    this.#closing.abort();
+    this.#isClosed = true;
+    for (const query of this.#asking) query.abort();
   }
 
   async #ask(endpoint: 'query' | 'query_range', form: Record<string, string>): Promise<Series[]> {
@@ -112,6 +113,8 @@ export class Prometheus {
     const authorities = await readAuthorities({ trustStore: settings.trustStore }, {});
     const authorization = authorizationOf(this.connection);
     const late = AbortSignal.timeout(this.limitMs);
+    const closing = new AbortController();
+    if (this.#isClosed) closing.abort();
     const options = {
       headers: {
         accept: 'application/json',
@@ -121,15 +124,16 @@ export class Prometheus {
       },
       ca: authorities && [...rootCertificates, ...authorities],
       rejectUnauthorized: true,
-      signal: AbortSignal.any([late, this.#closing.signal]),
+      signal: AbortSignal.any([late, closing.signal]),
     };
     const url = new URL(`api/v1/${endpoint}`, this.#base);
     const maxLength = LIMIT_MB * 2 ** 20;
-    const { status, body } = await post(url, options, String(new URLSearchParams(form)), maxLength).catch(
-      (error: unknown) => {
+    this.#asking.add(closing);
+    const { status, body } = await post(url, options, String(new URLSearchParams(form)), maxLength)
+      .catch((error: unknown) => {
         throw new Failure(networkFault(server, error as NodeJS.ErrnoException, late.aborted && this.limitMs));
-      },
-    );
+      })
+      .finally(() => this.#asking.delete(closing));
     if (body.length > maxLength)
       throw unusable(`The answer of ${server} is larger than the limit of ${LIMIT_MB} MB.`, 'Narrow it with labels.');
 

@@ -5,7 +5,7 @@ import { Stop } from '../budget/latency/dialogue';
 import { histogramOf } from '../budget/latency/metrics';
 import type { FetchedLatency, Metered } from '../budget/metered';
 import { printable } from '../lag/connection/quote';
-import { Failure } from '../lag/failure';
+import { unusable } from '../lag/failure';
 import { counted } from '../lag/words';
 import { is } from '../text/promql';
 import { type Prometheus, type Series, valueOf } from './client';
@@ -20,8 +20,6 @@ const SOURCE = "Spring's listener timer";
 /** Series that differ in these are of different services or environments. */
 const PLACES = ['cluster', 'namespace', 'job'];
 
-const unmeasured = (message: string, remedy: string): Failure => new Failure({ step: 'settings', message, remedy });
-
 /** Why there is nothing to ask Prometheus for, if so. */
 export function whyUnmeasurable(consumer: Metered): string | undefined {
   if (consumer.query !== null) return undefined;
@@ -33,18 +31,18 @@ export function whyUnmeasurable(consumer: Metered): string | undefined {
 async function fromQuery(ask: Ask, query: string, window: string): Promise<Found> {
   const filled = savedQuery(query, window);
   if (filled === query)
-    throw unmeasured('The saved query does not use the window.', 'Write $window as its range, as in [$window].');
+    throw unusable('The saved query does not use the window.', 'Write $window as its range, as in [$window].');
   const all = await ask(filled);
   if (all.length === 0)
-    throw unmeasured(`The saved query gives no result for the last ${window}.`, 'Check its names and labels.');
+    throw unusable(`The saved query gives no result for the last ${window}.`, 'Check its names and labels.');
   const values = all.map(valueOf).filter((value) => !Number.isNaN(value));
   if (values.length === 0) {
     const message = `The saved query gives NaN, as it does where no record was handled in the last ${window}.`;
-    throw unmeasured(message, 'Try a longer window.');
+    throw unusable(message, 'Try a longer window.');
   }
   const seconds = values.reduce((most, value) => Math.max(most, value));
   if (seconds <= 0 || seconds * 1000 > MAX_SETTING)
-    throw unmeasured(`The saved query gives ${seconds}, which is no record's time.`, 'It must give seconds.');
+    throw unusable(`The saved query gives ${seconds}, which is no record's time.`, 'It must give seconds.');
   const remarks = values.length > 1 ? [`The query gives ${values.length} series, and this is the highest.`] : [];
   return { p99Ms: seconds * 1000, source: 'the saved query', remarks, histogram: null };
 }
@@ -58,11 +56,11 @@ function assertOneListener(counts: Series[]): void {
     const values = distinct((labels) => labels[label]);
     if (values.length < 2) continue;
     const remedy = 'Choose one under prometheus.labels or prometheus.selectors in pollwise.yaml.';
-    throw unmeasured(`Its timer is found under more than one ${label}: ${listed(values)}.`, remedy);
+    throw unusable(`Its timer is found under more than one ${label}: ${listed(values)}.`, remedy);
   }
   const containers = distinct(({ name }) => name?.replace(/-\d+$/, ''));
   if (containers.length > 1)
-    throw unmeasured(`Its service has timers of several listeners: ${listed(containers)}.`, 'Give the listener an id.');
+    throw unusable(`Its service has timers of several listeners: ${listed(containers)}.`, 'Give the listener an id.');
 }
 
 function fromBuckets(found: Series[], sum: number | undefined, count: number): Found {
@@ -78,7 +76,7 @@ function fromBuckets(found: Series[], sum: number | undefined, count: number): F
     buckets.set(bound, (below = Math.max(below, value)));
   const histogram = histogramOf([{ labels: [], buckets, quantiles: new Map(), sum, count }], 1000);
   const { p99 } = histogram;
-  if (!p99) throw unmeasured('Its histogram has no buckets that tell a P99.', PUBLISH);
+  if (!p99) throw unusable('Its histogram has no buckets that tell a P99.', PUBLISH);
   const records = counted(Math.max(1, Math.round(count)), 'record');
   const remarks = [
     p99.sense === 'above' && `The P99 is above the highest bucket, so ${formatMs(p99.ms)} is only its least.`,
@@ -93,7 +91,7 @@ async function fromTimer(ask: Ask, timer: Timer, window: string): Promise<Found 
   if (counts.length === 0) return undefined;
   assertOneListener(counts);
   const count = counts.reduce((sum, series) => sum + valueOf(series), 0);
-  if (!(count > 0)) throw unmeasured(`It handled no record in the last ${window}.`, 'Try a longer window.');
+  if (!(count > 0)) throw unusable(`It handled no record in the last ${window}.`, 'Try a longer window.');
 
   const [buckets, [sum]] = await Promise.all([
     ask(`sum by (le) (${timer('increase', '_bucket', window)})`),
@@ -103,7 +101,7 @@ async function fromTimer(ask: Ask, timer: Timer, window: string): Promise<Found 
   const [highest] = await ask(`max(${timer('max_over_time', '', window, is('quantile', '0.99'))})`);
   if (!highest || !(valueOf(highest) > 0)) {
     const mean = sum ? `, only a mean of ${formatMs((1000 * valueOf(sum)) / count)}` : '';
-    throw unmeasured(`Its timer is a summary with no P99${mean}.`, PUBLISH);
+    throw unusable(`Its timer is a summary with no P99${mean}.`, PUBLISH);
   }
   const remarks = ['Summaries cannot be added up, so this is the highest P99 that any instance had at any time.'];
   return { p99Ms: 1000 * valueOf(highest), source: SOURCE, remarks, histogram: null };
@@ -117,11 +115,11 @@ async function find(ask: Ask, consumer: Metered, window: string): Promise<Found>
   }
   const others = await ask(`count(${TIMER}_count)`);
   throw others.length > 0
-    ? unmeasured(
+    ? unusable(
         `Prometheus has listener timers, but none in the last ${window} is known to be this listener's.`,
         'Give it an id, set spring.kafka.listener.observation-enabled, or name its service under prometheus.selectors in pollwise.yaml.',
       )
-    : unmeasured(
+    : unusable(
         `Prometheus has no ${TIMER} for it in the last ${window}.`,
         'Check that the service has micrometer-registry-prometheus, and is scraped.',
       );
@@ -130,11 +128,11 @@ async function find(ask: Ask, consumer: Metered, window: string): Promise<Found>
 /** Throws a `Failure` that names the cause. */
 export async function fetchLatency(prometheus: Prometheus, consumer: Metered, window: string): Promise<FetchedLatency> {
   const obstacle = whyUnmeasurable(consumer);
-  if (obstacle) throw unmeasured(obstacle, '');
+  if (obstacle) throw unusable(obstacle, '');
   // One time for every query, so that buckets and counts agree.
   const at = await prometheus.now();
   const found = await find((query) => prometheus.query(query, at), consumer, window).catch((error: unknown) => {
-    throw error instanceof Stop ? unmeasured(error.message, PUBLISH) : error;
+    throw error instanceof Stop ? unusable(error.message, PUBLISH) : error;
   });
   const p99Ms = Math.max(0.001, Number(found.p99Ms.toPrecision(3)));
   return { ...found, p99Ms, date: new Date(at).toISOString().slice(0, 10), window };

@@ -10,10 +10,10 @@ import {
 import type { Entry } from '../../config/entries';
 import { relaxed } from '../../config/keys';
 import { lazily } from '../../text/once';
-import { clientKeys, guesser, letters } from '../config/guess';
+import { guesser, letters } from '../config/guess';
 import { javaConfiguration } from '../config/java-configuration';
 import { type Defaults, javaSettings } from '../config/java-settings';
-import { type Misplaced, misplacedFault, ONLY_A_CONSUMERS } from '../config/misplaced';
+import { clientKeyIn, type Misplaced, misplacedFault } from '../config/misplaced';
 import type { Configuration, SettingFacts, Settings } from '../facts/setting-facts';
 import { textSetting } from '../settings';
 import type { Bound } from './bound';
@@ -34,11 +34,6 @@ const defaultsOf = ({ group }: Bound): Defaults => ({
   'enable.auto.commit': false,
   'auto.offset.reset': group ? 'earliest' : 'latest',
 });
-
-function clientKeyIn(name: string): string | undefined {
-  const key = clientKeys.exact(name);
-  return key && ONLY_A_CONSUMERS.test(key) ? key : undefined;
-}
 
 /** Where a key below a binding, or below `default`, is read. `level` is which of those. */
 function homeOf(bound: Bound, settings: Settings, level: string[], rest: string): Home | undefined {

@@ -4,7 +4,7 @@ import type { Run } from '../../program/interpreter/run';
 import type { SettingFault } from '../facts/setting-facts';
 import type { Environment } from '../spring/environment';
 import { SETTINGS_FILES } from './files';
-import { letters } from './guess';
+import { clientKeys, letters } from './guess';
 import { NO_EFFECT } from './key-faults';
 import { escaped, Readers } from './readers';
 import { remedyOf } from './value-faults';
@@ -63,5 +63,10 @@ export function misplacedFault(run: Run, environment: Environment, misplaced: Mi
 }
 
 /** The client's keys that say nothing to a producer, and are too particular to be the project's own. */
-export const ONLY_A_CONSUMERS =
+const ONLY_A_CONSUMERS =
   /^(max\.(poll|partition)|auto\.(offset|commit)|enable\.auto|session|heartbeat|fetch|group\.|isolation|partition\.assignment)/;
+
+export function clientKeyIn(name: string): string | undefined {
+  const key = clientKeys.exact(name);
+  return key && ONLY_A_CONSUMERS.test(key) ? key : undefined;
+}

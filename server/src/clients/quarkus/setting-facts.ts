@@ -2,10 +2,10 @@ import { ALL_CHANNELS, CHANNEL_KEYS } from '../../catalog/settings/smallrye';
 import type { Entry } from '../../config/entries';
 import { splitProfile } from '../../config/quarkus';
 import { lazily } from '../../text/once';
-import { clientKeys, guesser } from '../config/guess';
+import { guesser } from '../config/guess';
 import { javaConfiguration } from '../config/java-configuration';
 import { javaSettings } from '../config/java-settings';
-import { type Misplaced, misplacedFault, ONLY_A_CONSUMERS } from '../config/misplaced';
+import { clientKeyIn, type Misplaced, misplacedFault } from '../config/misplaced';
 import type { Configuration, SettingFacts, Settings } from '../facts/setting-facts';
 import { textSetting } from '../settings';
 import { channelPrefix, isConnectorsOwn } from './channel';
@@ -33,11 +33,6 @@ function misplacedAs(entry: Entry, prefix: string, key: string, settings: Settin
     usual: Object.hasOwn(CHANNEL_KEYS, key) ? CHANNEL_KEYS[key] : settings.get(key).value,
     stays: NEEDS_CODE.test(key),
   };
-}
-
-function clientKeyIn(name: string): string | undefined {
-  const key = clientKeys.exact(name);
-  return key && ONLY_A_CONSUMERS.test(key) ? key : undefined;
 }
 
 /** A client's key that is only misspelt is judged with the client. */

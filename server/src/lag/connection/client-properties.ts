@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { readProperties } from '../../config/properties';
 import { Source, textOf } from '../../text/source';
-import { Failure } from '../failure';
+import { unusable } from '../failure';
 
 const PLACEHOLDER = /\$\{[^{}]*\}|\{\{[^{}]*\}\}/;
 /** Within a password such characters may be chance. */
@@ -71,6 +71,6 @@ export class ClientProperties {
   refuse(key: string, problem: string, remedy: string): never {
     const line = this.#entries.get(key)?.line;
     const place = line ? `${this.file}, line ${line}` : this.file;
-    throw new Failure({ step: 'settings', message: `In ${place}, ${key} ${problem}.`, remedy });
+    throw unusable(`In ${place}, ${key} ${problem}.`, remedy);
   }
 }

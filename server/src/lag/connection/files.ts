@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { Failure } from '../failure';
+import { Failure, unusable } from '../failure';
 
 const LIMIT_MB = 2;
 const LIMIT_BYTES = LIMIT_MB * 2 ** 20;
@@ -12,8 +12,7 @@ const PROBLEMS: Record<string, string> = {
 
 /** `what` begins a sentence: "The trust store". A pipe will do, as in `--command-config <(…)`. */
 export async function readSmallFile(what: string, path: string): Promise<Buffer> {
-  const refusal = (problem: string): Failure =>
-    new Failure({ step: 'settings', message: `${what} ${path} ${problem}.`, remedy: 'Check the path.' });
+  const refusal = (problem: string): Failure => unusable(`${what} ${path} ${problem}.`, 'Check the path.');
   let bytes: Buffer;
   try {
     bytes = Buffer.concat((await createReadStream(path, { end: LIMIT_BYTES }).toArray()) as Buffer[]);

@@ -1,6 +1,6 @@
 // A connection from a Java client.properties, or from librdkafka's form of it.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { Failure } from '../failure';
+import { unusable } from '../failure';
 import { formatAddress, parseAddresses } from './address';
 import { ClientProperties } from './client-properties';
 import { readSmallFile } from './files';
@@ -66,7 +66,7 @@ export async function importProperties(path: string): Promise<ImportedConnection
   const text = legacyHookDecode(await readSmallFile('The file', path));
   if (text.includes('\0')) {
     const remedy = 'Give a client.properties file, saved as UTF-8.';
-    throw new Failure({ step: 'settings', message: `The file ${path} is not text.`, remedy });
+    throw unusable(`The file ${path} is not text.`, remedy);
   }
   const properties = new ClientProperties(path, text);
   const warnings: string[] = [];

@@ -2,7 +2,7 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '../../text/errors';
-import { Failure } from '../failure';
+import { Failure, unusable } from '../failure';
 import { readSmallFile } from './files';
 import type { StoreContents } from './java-stores';
 import type { Secrets, TlsSettings } from './settings';
@@ -20,7 +20,7 @@ interface Store {
   openKey?: StoreContents['openKey'];
 }
 
-const unusable = (message: string, remedy = KINDS): Failure => new Failure({ step: 'settings', message, remedy });
+const badStore = (message: string, remedy = KINDS): Failure => unusable(message, remedy);
 
 const PASSWORDS = {
   'trust store': 'trustStorePassword',
@@ -55,7 +55,7 @@ function storeOf(name: string, { certificates, openKey }: StoreContents): Store 
   try {
     return { name, certificates: certificates.map((pem) => new X509Certificate(pem)), openKey };
   } catch {
-    throw unusable(`${name} holds a damaged certificate.`, 'Get a new copy of it.');
+    throw badStore(`${name} holds a damaged certificate.`, 'Get a new copy of it.');
   }
 }
 
@@ -71,7 +71,7 @@ async function readStore(kind: Kind, path: string, password: string | undefined)
     contents = (isJks ? readJks : readPkcs12)(bytes, password ?? '');
   } catch (error) {
     if (/password|decrypt/i.test(messageOf(error))) throw locked(name, password, kind);
-    throw unusable(
+    throw badStore(
       `${name} is damaged, or of a kind that Pollwise cannot read.`,
       'Get a new copy, or export it as PEM.',
     );
@@ -96,7 +96,7 @@ export async function readAuthorities(settings: TlsSettings, secrets: Secrets): 
     secrets.trustStorePem,
   );
   const empty = stores.find(({ certificates }) => certificates.length === 0);
-  if (empty) throw unusable(`${empty.name} holds no certificate that Pollwise can read.`);
+  if (empty) throw badStore(`${empty.name} holds no certificate that Pollwise can read.`);
   return stores.length > 0 ? stores.flatMap(({ certificates }) => certificates.map(String)) : undefined;
 }
 
@@ -106,7 +106,7 @@ function openKeyOf({ name, openKey }: Store, password: string | undefined): KeyO
     pem = openKey?.(password ?? '');
     return createPrivateKey({ key: pem ?? '', passphrase: password ?? '' });
   } catch {
-    if (pem && !pem.includes('ENCRYPTED')) throw unusable(`${name} holds a damaged key.`, 'Get a new copy of it.');
+    if (pem && !pem.includes('ENCRYPTED')) throw badStore(`${name} holds a damaged key.`, 'Get a new copy of it.');
     throw locked(name.replace('The', 'The key in the'), password, 'key');
   }
 }
@@ -123,7 +123,7 @@ export async function readIdentity(
   if (!stores[0]) return undefined;
   const withKey = stores.find(({ openKey }) => openKey);
   if (!withKey) {
-    throw unusable(
+    throw badStore(
       `${stores[0].name} holds no private key that Pollwise can read.`,
       'Give a PEM, PKCS12 or JKS file that holds the key, or name the key file too.',
     );
@@ -132,7 +132,7 @@ export async function readIdentity(
   const certificates = stores.flatMap((store) => store.certificates);
   const own = certificates.find((certificate) => certificate.checkPrivateKey(key));
   if (!own) {
-    throw unusable(
+    throw badStore(
       `${withKey.name} holds a key that fits none of the certificates given.`,
       'Give the certificate that was issued for this key.',
     );
