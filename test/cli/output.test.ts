@@ -27,6 +27,8 @@ function reportWith(text = 'Too slow.', name = 'A.java'): Report {
     deadlineMs: null,
     headline: text,
     details: () => ({ summary: [], settings: [], calls: [] }),
+    delivery: () => ({ verdict: 'unknown', reasons: [] }),
+    unknowns: () => [],
   };
   const finding = findingAt(consumer.site, {
     message: text,

@@ -166,7 +166,11 @@ export class Analysis {
         project,
         environments: this.environments,
         find: (each) => consumersIn(unit, each),
-        rehearse: (copy, original) => void failures.about(original, () => [judge.rehearse(copy, original)]),
+        rehearse: (copy, original) =>
+          void failures.about(original, () => {
+            judge.rehearse(copy, original);
+            return [];
+          }),
       });
       const checked = found.flatMap((variants) =>
         variants[0] ? failures.about(variants[0], () => check(variants, project, this.consumers, judge)) : [],

@@ -41,15 +41,15 @@ export const diskHost: Host = {
     const start = normalizePath(`${filter.root}/`);
     const crawled = withoutEndSlash(start).length;
     // The crawler passes over such a folder in silence.
-    const readdirSync = ((folder: string, options: { withFileTypes: true }) => {
+    const readdirSync = (folder: string, options: { withFileTypes: true }): fs.Dirent[] => {
       try {
         return fs.readdirSync(folder, options);
       } catch (error) {
         onClosed?.(normalizePath(folder), reasonOf(error));
         return [];
       }
-    }) as typeof fs.readdirSync;
-    return new fdir({ pathSeparator: '/', relativePaths: true, fs: { readdirSync } as typeof fs })
+    };
+    return new fdir({ pathSeparator: '/', relativePaths: true, fs: { readdirSync } as unknown as typeof fs })
       .exclude((_, path) => filter.skipsFolder(filter.root + withoutEndSlash(path).slice(crawled)))
       .crawl(start)
       .sync()
