@@ -9,7 +9,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { freePorts } from '../../scripts/kafka/broker.mjs';
 import type { Address, Api } from '../../server/src/lag/connection/channel';
 import { createDial } from '../../server/src/lag/connection/dial';
-import { quoted } from '../../server/src/lag/connection/quote';
+import { itSaid } from '../../server/src/lag/connection/quote';
 import type { ConnectionSettings } from '../../server/src/lag/connection/settings';
 import { faultFrom, int32, listen, mockResolver, NO_TOPICS, PATIENT, saslReply, scriptedBroker } from './support';
 
@@ -172,7 +172,7 @@ describe('signing in', () => {
   test('never quotes a secret, whatever it is', () => {
     fc.assert(
       fc.property(fc.string({ unit: 'binary', minLength: 1 }), fc.string(), fc.string(), (secret, before, after) => {
-        expect(quoted(before + secret + after, [secret])).toBe('');
+        expect(itSaid(before + secret + after, [secret])).toBe('');
       }),
       { seed: 4 },
     );

@@ -63,7 +63,7 @@ export const portForward = (port: number) =>
     }),
   );
 
-export const int16 = (value: number) => Buffer.from(Int16Array.of(value).buffer).reverse();
+const int16 = (value: number) => Buffer.from(Int16Array.of(value).buffer).reverse();
 export const int32 = (value: number) => Buffer.from(Int32Array.of(value).buffer).reverse();
 const string = (text: string) => Buffer.concat([int16(Buffer.byteLength(text)), Buffer.from(text)]);
 

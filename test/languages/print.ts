@@ -4,7 +4,7 @@ const join = (items, print, separator = ', ') => items.map((item) => print(item)
 const words = (...parts) => parts.filter(Boolean).join(' ');
 const braces = (body) => (body.length ? `{ ${printStatements(body)} }` : '{}');
 
-export const printTypeRef = ({ name, args }) => (args.length ? `${name}<${join(args, printTypeRef)}>` : name);
+const printTypeRef = ({ name, args }) => (args.length ? `${name}<${join(args, printTypeRef)}>` : name);
 
 export function printExpr(expr) {
   const e = printExpr;

@@ -97,7 +97,7 @@ function read<Settings>(
 }
 
 /** Something else in place of the list is taken for its one entry, so that it is shown and kept. */
-export const asList = (value: unknown): unknown[] =>
+const asList = (value: unknown): unknown[] =>
   Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
 
 export function freeName(wanted: string, taken: readonly string[]): string {

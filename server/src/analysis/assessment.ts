@@ -1,6 +1,6 @@
 import { batchMs, type Budget, type Verdict, verdictOf } from '../budget/budget';
 import type { Consumer } from '../clients/consumer';
-import { type Effect, effectsIn, type Reached, type Step } from '../program/steps';
+import { type Effect, effectsIn, hopsAlong, type Reached, type Step } from '../program/steps';
 import { nodesAround } from '../program/walk';
 import { unitOf } from '../program/written';
 import { contains, type Site, siteKey } from '../text/source';
@@ -25,7 +25,7 @@ export interface Assessment {
   blocked?: Assessment;
 }
 
-export interface Time {
+interface Time {
   cost: Cost;
   budget: Budget;
 }
@@ -49,9 +49,6 @@ export interface PathCall {
 
 /** A fetch bounded only in bytes is taken to hold records of this size. */
 export const ASSUMED_RECORD_BYTES = 1024;
-
-const trailOf = (within: Step[]): Hop[] =>
-  within.flatMap((step) => (step.kind === 'call' ? [{ site: step.site, name: step.name }] : []));
 
 export const isOnEventLoop = ({ eventLoop, language }: Consumer): boolean => eventLoop ?? language.eventLoop;
 
@@ -78,7 +75,7 @@ function callsOnPath(consumer: Consumer): PathCall[] {
   }
   return [...calls.values()].map(({ effect, within }) => ({
     effect,
-    trail: trailOf(within),
+    trail: hopsAlong(within),
     afterFailure: () => isInCatch(consumer, effect.call.site),
     blocksLoop: effect.entry.blocksLoop === true && isOnEventLoop(consumer),
     forRecords: within.some((step) => step.kind === 'loop' && typeof step.times === 'string'),

@@ -39,7 +39,7 @@ const workOf = ({ cycle, ownsLoop }: Consumer, records: number): Cost =>
   costOf(cycle, LIKELY, records).filter((item) => !ownsLoop || item.perRecord || item.evidence === 'declared');
 
 /** Nothing where no deployment is known, or no time. */
-export const shutdownOf = perNode(({ consumer }: Assessment): Shutdown | undefined => {
+const shutdownOf = perNode(({ consumer }: Assessment): Shutdown | undefined => {
   const { deployment, batch } = consumer;
   const grace = deployment?.grace;
   if (!deployment || grace?.ms === undefined) return undefined;

@@ -1,5 +1,5 @@
-import { bodiesOf, type Step } from '../program/steps';
-import { actOf, type Placed, type Spawn } from '../program/threads/placed';
+import { bodiesOf, type Step, type StepOf } from '../program/steps';
+import { actOf, outwards, type Placed, type Spawn } from '../program/threads/placed';
 import { perNode } from '../text/once';
 import { successFlow } from './flow';
 
@@ -24,7 +24,7 @@ export interface Moment<S extends Step = Step> extends Placed {
 
 export const isKind =
   <Kind extends Step['kind']>(kind: Kind) =>
-  (moment: Moment): moment is Moment<Extract<Step, { kind: Kind }>> =>
+  (moment: Moment): moment is Moment<StepOf<Kind>> =>
     moment.step.kind === kind;
 
 /** The steps of promises, and of those that they were put together from. */
@@ -73,11 +73,7 @@ export const encloses = (outer: Moment, inner: Moment): boolean =>
 export const inside = (timeline: Moment[], outer: Moment): Moment[] => timeline.slice(outer.order + 1, outer.end + 1);
 
 /** The moments around one, innermost first. */
-export function around(moment: Moment): Moment[] {
-  const all = [];
-  for (let level = moment.parent; level; level = level.parent) all.push(level);
-  return all;
-}
+export const around = ({ parent }: Moment): Moment[] => (parent ? outwards(parent) : []);
 
 /** It goes over a poll's records, or over its partitions. */
 export const goesOverPoll = ({ step }: Moment): boolean =>

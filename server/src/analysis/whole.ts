@@ -1,18 +1,12 @@
 // What a cycle says of its handler as a whole.
 import type { Consumer } from '../clients/consumer';
 import type { Latency } from '../config/project-settings';
-import { bodiesOf, effectsIn, type Step } from '../program/steps';
+import { bodiesOf, effectsIn, type Step, stepsIn } from '../program/steps';
 import { type Site, siteKey } from '../text/source';
 
 /** A handler's own P99 is sited on its consumer, wherever it is written. */
 export const isOfHandler = (consumer: Consumer, { site }: { site: Site }): boolean =>
   siteKey(site) === siteKey(consumer.site);
-
-export function stepsIn(cycle: Step[]): Step[] {
-  const bodies = new Set([cycle]);
-  for (const body of bodies) for (const inner of body.flatMap(bodiesOf)) bodies.add(inner);
-  return [...bodies].flat();
-}
 
 /** Those of its group, its class and its functions. The longest wins. */
 export const handlerLatencies = (consumer: Consumer): Latency[] =>

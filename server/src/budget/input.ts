@@ -2,7 +2,7 @@
 import { parseLatency } from '../text/duration';
 
 /** A problem is a sentence that makes sense beside the field, or after the option's name. */
-export type Parsed = { value: number; problem?: undefined } | { value?: undefined; problem: string };
+type Parsed = { value: number; problem?: undefined } | { value?: undefined; problem: string };
 export type Parser = (text: string) => Parsed;
 
 /** Kafka's settings are 32-bit integers. */

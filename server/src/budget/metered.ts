@@ -4,7 +4,7 @@ import type { Measurement } from './latency/measurement';
 type Labels = Record<string, string>;
 
 /** Spring's timer of one listener. */
-export interface ListenerTimer {
+interface ListenerTimer {
   /** Its container's id; null where Spring numbers it. */
   id: string | null;
   /** A timer that does not name the group can be told from those of the service's other listeners. */

@@ -20,7 +20,7 @@ export interface CallPattern {
 /** The method that a loop calls on what it iterates. */
 export const ITERATE = 'iterate over';
 
-export type EffectKind = ('sleep' | 'wait' | 'remote' | 'database' | 'computation') | ('poll' | 'commit' | 'heartbeat');
+type EffectKind = ('sleep' | 'wait' | 'remote' | 'database' | 'computation') | ('poll' | 'commit' | 'heartbeat');
 
 /** A call that takes time, changes the world or talks to the broker. */
 export interface EffectEntry extends CallPattern {

@@ -26,7 +26,7 @@ export interface RowModel {
 }
 
 /** It saves the rows that were added to its context before, as EF Core does. */
-export interface TrackedModel {
+interface TrackedModel {
   kind: 'tracked';
 }
 
@@ -37,7 +37,7 @@ export interface IncrementModel {
 }
 
 /** A change that is harmless twice. Its result, such as a count of rows, may tell the first time from the second. */
-export interface ClaimModel {
+interface ClaimModel {
   kind: 'claim';
 }
 

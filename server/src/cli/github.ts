@@ -1,5 +1,5 @@
 import type { Report, Severity } from '../service/report';
-import { placeOf } from './json';
+import { placeOf } from './place';
 import { printable, shownPath } from './terminal';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'notice' };

@@ -1,27 +1,7 @@
 import type { ConsumerReport, Report } from '../service/report';
-import type { Site } from '../text/source';
 import type { AppliedFix } from './fix';
+import { placeOf } from './place';
 import { printableLines, shownPath } from './terminal';
-
-interface Place {
-  file: string;
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-}
-
-export function placeOf({ source, start, end }: Site): Place {
-  const from = source.position(start);
-  const to = source.position(end);
-  return {
-    file: shownPath(source.path),
-    line: from.line + 1,
-    column: from.character + 1,
-    endLine: to.line + 1,
-    endColumn: to.character + 1,
-  };
-}
 
 function consumerJson(consumer: ConsumerReport): object {
   const { site, client, groupId, topics, batchSize, deadlineMs, environment, headline } = consumer;

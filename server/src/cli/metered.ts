@@ -1,8 +1,8 @@
 // What `latency` and `alerts` share: the consumers that were asked for.
 import type { ConsumerReport } from '../service/report';
 import type { Service } from '../service/service';
-import { placeOf } from './json';
 import { narrow } from './narrow';
+import { placeOf } from './place';
 import { projectsOf } from './projects';
 import { openServices, type VariantOptions } from './services';
 import { refusal } from './status';

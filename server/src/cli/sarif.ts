@@ -3,7 +3,7 @@ import { rules } from '../rules/index';
 import type { Report, Severity } from '../service/report';
 import type { Site } from '../text/source';
 import { fingerprintOf } from './fingerprint';
-import { placeOf } from './json';
+import { placeOf } from './place';
 import { printableLines, shownPath } from './terminal';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'note' };

@@ -3,7 +3,7 @@ import type { Finding, Fix, Report, Severity } from '../service/report';
 import type { Site } from '../text/source';
 import type { AppliedFix } from './fix';
 import { frameLines } from './frame';
-import { placeOf } from './json';
+import { placeOf } from './place';
 import { printable, shownPath } from './terminal';
 
 type Colours = ReturnType<typeof createColors>;

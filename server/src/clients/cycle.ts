@@ -1,5 +1,5 @@
 import type { Latency } from '../config/project-settings';
-import { bodiesOf, type Step } from '../program/steps';
+import { type Step, stepsIn } from '../program/steps';
 import { groupBy } from '../text/group';
 import { type Site, siteKey } from '../text/source';
 import type { Consumer, Project } from './consumer';
@@ -19,13 +19,9 @@ export function withGroupLatency(consumer: Consumer, { settings }: Project): Con
 /** Names the calls and declared times that a cycle holds. */
 function workIn(cycle: Step[]): Set<string> {
   const work = new Set<string>();
-  const bodies = new Set([cycle]);
-  for (const body of bodies) {
-    for (const step of body) {
-      if (step.kind === 'effect') work.add(`${siteKey(step.effect.call.site)} ${step.effect.duration?.ms ?? ''}`);
-      if (step.kind === 'declared') work.add(siteKey(step.latency.site));
-      for (const inner of bodiesOf(step)) bodies.add(inner);
-    }
+  for (const step of stepsIn(cycle)) {
+    if (step.kind === 'effect') work.add(`${siteKey(step.effect.call.site)} ${step.effect.duration?.ms ?? ''}`);
+    if (step.kind === 'declared') work.add(siteKey(step.latency.site));
   }
   return work;
 }

@@ -8,7 +8,7 @@ import { entryOf, textSetting } from './settings';
 
 /** What the clients' memberships have in common. */
 
-export const INSTANCE_ID = 'group.instance.id';
+const INSTANCE_ID = 'group.instance.id';
 
 /** The placeholder or the environment variable that gives the address, or else the map that holds it. */
 export function serversFrom(run: Run, { entries, holder, site }: MapValue): string {

@@ -75,7 +75,7 @@ function isUnused(run: Run, fn: FunctionDecl): boolean {
 }
 
 /** A method of the project's own, whose body holds the real call if there is one. */
-export function isProjectsOwn(run: Run, mention: Expr, name: string): boolean {
+function isProjectsOwn(run: Run, mention: Expr, name: string): boolean {
   const type = classOf(run, receiverOf(mention));
   return !!type && !!findInherited(run, type, ({ methods }) => methods.find((fn) => fn.name === name && fn.body));
 }

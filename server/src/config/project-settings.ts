@@ -1,12 +1,13 @@
-import { isMap, isScalar, isSeq, type ParsedNode } from 'yaml';
+import { isMap, isScalar } from 'yaml';
+import { parseLatency } from '../text/duration';
+import { faultOfGlob } from '../text/glob';
 import type { Mistake, Site, Source } from '../text/source';
 import { badLatency, quote, unknownName } from './advice';
 import { Refusal } from './document';
-import { parseLatency } from '../text/duration';
-import { faultOfGlob } from '../text/glob';
 import { isLabelName, parseWindow, WINDOW_ADVICE } from '../text/promql';
 import { relaxed } from './keys';
 import { commaSeparated } from './spring-properties';
+import { type Field, FieldReader, textIn } from './yaml-fields';
 import { YamlTree } from './yaml-tree';
 
 export interface Latency {
@@ -27,7 +28,7 @@ export type RuleLevel = 'off' | 'error' | 'warning' | 'information';
 type Labels = Record<string, string>;
 
 /** What to ask Prometheus. Its address is never here. Maps go by a handler's name or a group id. */
-export interface PrometheusQueries {
+interface PrometheusQueries {
   window: string;
   labels: Labels;
   exporterLabels: Labels;
@@ -75,50 +76,43 @@ export function readProjectSettings(source: Source | undefined, rules: readonly 
   return settings;
 }
 
-interface Field {
-  name: string;
-  keySite: Site;
-  /** Undefined where the value is left empty. */
-  node: ParsedNode | undefined;
-  /** The value, or the key of an empty one. */
-  site: Site;
-}
-
-class SettingsReader {
+class SettingsReader extends FieldReader {
   constructor(
-    private readonly tree: YamlTree,
+    tree: YamlTree,
     private readonly settings: ProjectSettings,
     private readonly rules: readonly string[],
-  ) {}
+  ) {
+    super(tree, settings.mistakes);
+  }
 
   read(): void {
     const { tree, settings } = this;
-    settings.mistakes = [...tree.mistakes];
+    for (const { site, message } of tree.mistakes) this.report(site, message);
     for (const { contents, range } of tree.documents) {
-      const file = this.#field('pollwise.yaml', { source: tree.source, start: range[0], end: range[0] }, contents);
-      this.#section(file, 'safetyFactor: 2', {
+      const file = this.field('pollwise.yaml', { source: tree.source, start: range[0], end: range[0] }, contents);
+      this.section(file, 'safetyFactor: 2', {
         safetyFactor: (field) => this.#safetyFactor(field),
         profiles: (field) => {
-          const profiles = this.#list(field, '[prod]').flatMap((item) => commaSeparated(item));
+          const profiles = this.list(field, '[prod]').flatMap((item) => commaSeparated(item));
           if (profiles.length > 0) settings.profiles = profiles;
         },
         latency: (field) =>
-          this.#section(field, 'groups: { billing: 1.85s }', {
+          this.section(field, 'groups: { billing: 1.85s }', {
             groups: (groups) => this.#latencies(groups, 'billing: 1.85s', settings.groupLatency),
             calls: (calls) => this.#latencies(calls, 'LedgerClient.post: 1.8s', settings.callLatency),
           }),
         prometheus: (field) => this.#prometheus(field),
-        rules: (field) => this.#map(field, 'blocking-call: off').forEach((rule) => this.#rule(rule)),
+        rules: (field) => this.map(field, 'blocking-call: off').forEach((rule) => this.#rule(rule)),
         exclude: (field) => (settings.exclude = this.#globs(field)),
-        environments: (field) => this.#map(field, 'prod: [k8s/prod.yaml]').forEach((each) => this.#environment(each)),
+        environments: (field) => this.map(field, 'prod: [k8s/prod.yaml]').forEach((each) => this.#environment(each)),
       });
     }
   }
 
   #globs(field: Field): string[] {
-    return this.#items(field, '["legacy/**"]').flatMap((item) => {
+    return this.items(field, '["legacy/**"]').flatMap((item) => {
       const fault = faultOfGlob(textIn(item));
-      if (fault) this.#report(item.site, `This glob is not used: ${fault}.`);
+      if (fault) this.report(item.site, `This glob is not used: ${fault}.`);
       return fault ? [] : textIn(item);
     });
   }
@@ -126,17 +120,17 @@ class SettingsReader {
   #safetyFactor(field: Field): void {
     const factor = Number(textIn(field));
     if (factor >= 1 && Number.isFinite(factor)) this.settings.safetyFactor = factor;
-    else this.#report(field.site, `${field.name} must be a number of at least 1, such as 2.`);
+    else this.report(field.site, `${field.name} must be a number of at least 1, such as 2.`);
   }
 
   #latencies(parent: Field, example: string, latencies: Map<string, Latency>): void {
-    for (const entry of this.#map(parent, example)) {
+    for (const entry of this.map(parent, example)) {
       const field = this.#p99Of(entry);
       const ms = parseLatency(textIn(field));
       if (ms !== undefined) latencies.set(entry.name, { ms, site: field.site });
       else if (field.node && !isScalar(field.node))
-        this.#report(field.site, `Write one latency for each name, as in "${example}".`);
-      else this.#report(field.site, badLatency(textIn(field)));
+        this.report(field.site, `Write one latency for each name, as in "${example}".`);
+      else this.report(field.site, badLatency(textIn(field)));
     }
   }
 
@@ -147,35 +141,35 @@ class SettingsReader {
       isMap(entry.node) && entry.node.items.some(({ key }) => relaxed(this.tree.keyOf(key).name) === 'p99');
     const ignore = (): void => undefined;
     if (isMeasured)
-      this.#section(entry, 'p99: 1.85s', { p99: (field) => (p99 = field), measured: ignore, window: ignore });
+      this.section(entry, 'p99: 1.85s', { p99: (field) => (p99 = field), measured: ignore, window: ignore });
     return p99;
   }
 
   #prometheus(parent: Field): void {
     const { prometheus } = this.settings;
-    this.#section(parent, 'window: 7d', {
+    this.section(parent, 'window: 7d', {
       window: (field) => {
         if (parseWindow(textIn(field))) prometheus.window = textIn(field);
-        else this.#report(field.site, WINDOW_ADVICE);
+        else this.report(field.site, WINDOW_ADVICE);
       },
       labels: (field) => (prometheus.labels = this.#labels(field)),
       exporterLabels: (field) => (prometheus.exporterLabels = this.#labels(field)),
       selectors: (field) =>
-        this.#map(field, 'billing: { job: billing }').forEach((each) =>
+        this.map(field, 'billing: { job: billing }').forEach((each) =>
           prometheus.selectors.set(each.name, this.#labels(each)),
         ),
       queries: (field) =>
-        this.#map(field, 'billing: QUERY').forEach((each) => {
+        this.map(field, 'billing: QUERY').forEach((each) => {
           if (textIn(each)) prometheus.queries.set(each.name, textIn(each));
-          else this.#report(each.site, `${quote(each.name)} needs a query, as text. Put it in quotes.`);
+          else this.report(each.site, `${quote(each.name)} needs a query, as text. Put it in quotes.`);
         }),
     });
   }
 
   #labels(parent: Field): Labels {
-    const fields = this.#map(parent, 'namespace: prod').filter((field) => {
+    const fields = this.map(parent, 'namespace: prod').filter((field) => {
       const isLabel = isLabelName(field.name) && isScalar(field.node);
-      if (!isLabel) this.#report(field.keySite, 'Write a label and its value, such as "namespace: prod".');
+      if (!isLabel) this.report(field.keySite, 'Write a label and its value, such as "namespace: prod".');
       return isLabel;
     });
     return Object.fromEntries(fields.map((field) => [field.name, textIn(field)]));
@@ -183,71 +177,18 @@ class SettingsReader {
 
   #environment(field: Field): void {
     const filesOf = (files: Field, folder?: string): EnvironmentFile[] =>
-      this.#items(files, '[k8s/prod.yaml]').map((item) => ({ path: textIn(item), site: item.site, folder }));
-    const services = isMap(field.node) ? this.#map(field, 'services/billing: [k8s/prod.yaml]') : undefined;
+      this.items(files, '[k8s/prod.yaml]').map((item) => ({ path: textIn(item), site: item.site, folder }));
+    const services = isMap(field.node) ? this.map(field, 'services/billing: [k8s/prod.yaml]') : undefined;
     this.settings.environments.set(field.name, services?.flatMap((each) => filesOf(each, each.name)) ?? filesOf(field));
   }
 
   #rule(field: Field): void {
-    const rule = this.#known('rule', field, this.rules);
+    const rule = this.known('rule', field, this.rules);
     const written = textIn(field).toLowerCase();
     const level = LEVELS.find((level) => level === (LEVEL_ALIASES.get(written) ?? written));
     if (!level) {
       const missing = `${quote(field.name)} needs a level: ${LEVELS.join(', ')}.`;
-      this.#report(field.site, written ? unknownName('level', written, LEVELS) : missing);
+      this.report(field.site, written ? unknownName('level', written, LEVELS) : missing);
     } else if (rule) this.settings.rules.set(rule, level);
   }
-
-  #section(parent: Field, example: string, readers: Record<string, (field: Field) => void>): void {
-    for (const field of this.#map(parent, example)) {
-      const name = this.#known('key', field, Object.keys(readers));
-      if (name) readers[name]?.(field);
-    }
-  }
-
-  #known(kind: string, { name, keySite }: Field, names: readonly string[]): string | undefined {
-    const known = names.find((known) => relaxed(known) === relaxed(name));
-    if (!known) this.#report(keySite, unknownName(kind, name, names));
-    return known;
-  }
-
-  #map({ name, node, site }: Field, example: string): Field[] {
-    if (node && !isMap(node)) this.#report(site, `${name} must hold keys and values, such as "${example}".`);
-    const fields = new Map<string, Field>();
-    for (const { key, value } of isMap(node) ? node.items : []) {
-      const { name, keySite } = this.tree.keyOf(key);
-      const field = this.#field(name, keySite, value);
-      if (fields.has(field.name))
-        this.#report(field.keySite, `${quote(field.name)} is in this map twice. Merge the two.`);
-      fields.set(field.name, field);
-    }
-    return [...fields.values()];
-  }
-
-  #list(field: Field, example: string): string[] {
-    return this.#items(field, example).map(textIn);
-  }
-
-  #items({ name, keySite, node }: Field, example: string): Field[] {
-    return (isSeq(node) ? node.items : [node]).flatMap((value) => {
-      const item = this.#field(name, keySite, value);
-      if (item.node && !isScalar(item.node))
-        this.#report(item.site, `${name} must be a list of text, such as ${example}.`);
-      return textIn(item) ? item : [];
-    });
-  }
-
-  #field(name: string, keySite: Site, value: unknown): Field {
-    const node = this.tree.resolve(value);
-    const isEmpty = !node || (isScalar(node) && node.type === 'PLAIN' && /^(~|null|)$/.test(node.source));
-    return isEmpty
-      ? { name, keySite, node: undefined, site: keySite }
-      : { name, keySite, node, site: this.tree.siteOf(node) };
-  }
-
-  #report(site: Site, message: string): void {
-    this.settings.mistakes.push({ site, message });
-  }
 }
-
-const textIn = ({ node }: Field): string => (isScalar(node) ? node.source.trim() : '');

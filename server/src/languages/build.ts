@@ -50,6 +50,10 @@ export function call({ source, start, end }: Site, callee: Expr, args: Expr[], a
   return { source, start, end, kind: 'call', callee, args, argsSite: site(argsSite) };
 }
 
+/** A call that the syntax implies. */
+export const methodCall = (at: Site, object: Expr, name: string, ...args: Expr[]): Expr =>
+  call(at, member(at, object, name, at), args, at);
+
 export function construct({ source, start, end }: Site, callee: Expr, args: Expr[], argsSite: Site): ExprOf<'new'> {
   return { source, start, end, kind: 'new', callee, args, argsSite: site(argsSite) };
 }

@@ -1,6 +1,7 @@
 import type { EffectEntry } from '../catalog/model';
 import type { Signal } from '../catalog/signals';
 import type { Latency } from '../config/project-settings';
+import { perNode } from '../text/once';
 import type { Site } from '../text/source';
 import type { Catch, Exit, TypeDecl } from './form';
 import type { CallSite, LibraryCall, Value } from './values';
@@ -122,6 +123,17 @@ export function bodiesOf(step: Step): Step[][] {
       return 'body' in step ? [step.body] : [];
   }
 }
+
+/** Each step at any depth, once. */
+export const stepsIn = perNode((steps: Step[]): readonly Step[] => {
+  const bodies = new Set([steps]);
+  for (const body of bodies) for (const inner of body.flatMap(bodiesOf)) bodies.add(inner);
+  return [...bodies].flat();
+});
+
+/** The calls among the steps that lead somewhere. */
+export const hopsAlong = (way: readonly Step[]): { site: Site; name: string }[] =>
+  way.flatMap((step) => (step.kind === 'call' ? [{ site: step.site, name: step.name }] : []));
 
 /** Whether a function's steps hold more than its own control flow. Those of its callees have been sifted already. */
 export const matters = (steps: Step[]): boolean =>

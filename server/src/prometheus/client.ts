@@ -2,7 +2,7 @@
 import { rootCertificates } from 'node:tls';
 import * as v from 'valibot';
 import { post } from '../lag/connection/http';
-import { quoted } from '../lag/connection/quote';
+import { itSaid } from '../lag/connection/quote';
 import { readAuthorities } from '../lag/connection/stores';
 import { Failure, unusable } from '../lag/failure';
 import { networkFault, statusFault } from './faults';
@@ -140,7 +140,7 @@ export class Prometheus {
     const { success, output: reply } = v.safeParse(Reply, body);
     if (!success || reply.status === 'error' || status >= 300) {
       const error = success && reply.status === 'error' ? reply : undefined;
-      const said = quoted(error?.error, [secret.trim(), authorization?.replace(/^\w+ /, '') ?? '']);
+      const said = itSaid(error?.error, [secret.trim(), authorization?.replace(/^\w+ /, '') ?? '']);
       throw new Failure(statusFault(server, { status, type: error?.errorType, said }, settings.auth));
     }
     const { data } = reply;

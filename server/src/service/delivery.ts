@@ -1,9 +1,9 @@
 import type { Assessment } from '../analysis/assessment';
-import type { Step } from '../program/steps';
+import { type Step, stepsIn } from '../program/steps';
 import { consumerRules } from '../rules';
 import type { Problem, Rule } from '../rules/rule';
 import type { Delivery } from './report';
-import { stepsIn, unknownsOf } from './unknowns';
+import { unknownsOf } from './unknowns';
 
 /** What a crash, a rebalance or a failure can do to a consumer's records. */
 

@@ -3,11 +3,11 @@ import { type Assessment, countedCost } from '../analysis/assessment';
 import { type Cost, type Item, perRecordMs } from '../analysis/cost';
 import { keyOf, type Passes, passesIn, type Timed } from '../analysis/passes';
 import { CEILING, costOf, LIKELY, type Measure } from '../analysis/timing';
-import { handlerLatencies, isOfHandler, retryOfHandler, stepsIn } from '../analysis/whole';
+import { handlerLatencies, isOfHandler, retryOfHandler } from '../analysis/whole';
 import { exact } from '../budget/budget';
 import { formatMs } from '../budget/format';
 import type { PlannedCall } from '../budget/plan';
-import { type Effect, effectsIn } from '../program/steps';
+import { type Effect, effectsIn, stepsIn } from '../program/steps';
 import { type Site, siteKey } from '../text/source';
 
 export type Row = Omit<PlannedCall, 'id' | 'place'> & { site: Site };

@@ -1,6 +1,6 @@
 import type { Assessment } from '../analysis/assessment';
 import type { Setting } from '../clients/consumer';
-import { bodiesOf, type Step } from '../program/steps';
+import { type Step, stepsIn } from '../program/steps';
 import { shortened } from '../rules/rule';
 import { perNode } from '../text/once';
 import { siteKey } from '../text/source';
@@ -9,13 +9,6 @@ import type { Unknown } from './report';
 /** What could not be worked out about a consumer, so that silence does not pass for safety. */
 
 const MAX_UNKNOWNS = 50;
-
-/** Each step of a cycle, once. */
-export const stepsIn = perNode((cycle: Step[]): Step[] => {
-  const bodies = new Set([cycle]);
-  for (const body of bodies) for (const inner of body.flatMap(bodiesOf)) bodies.add(inner);
-  return [...bodies].flat();
-});
 
 function ofSetting({ name, value, site, assumed }: Setting<unknown>): Unknown[] {
   if (value === undefined) return [{ kind: 'setting', name, reason: 'not resolved', site }];

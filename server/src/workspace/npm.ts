@@ -9,7 +9,7 @@ import { lowestVersion } from './versions';
 // Bundled services list what they ship under devDependencies, so that section is no test scope.
 const SECTIONS = ['dependencies', 'optionalDependencies', 'peerDependencies', 'devDependencies'];
 
-export interface PackageManifest {
+interface PackageManifest {
   name?: string;
   main?: string;
   libraries: ReadonlyMap<string, Library>;

@@ -17,7 +17,7 @@ export interface StartOptions {
 }
 
 /** Where an instance runs. */
-export interface Place {
+interface Place {
   broker: string;
   /** Makes topics and groups unique. */
   prefix: string;

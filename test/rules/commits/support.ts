@@ -20,7 +20,7 @@ const MEMBERS = `
 
 const IMPORTS = ['java.util.concurrent.atomic.*', 'org.apache.kafka.common.TopicPartition'];
 
-export const MANUAL = { 'enable.auto.commit': 'false' };
+const MANUAL = { 'enable.auto.commit': 'false' };
 
 /** A poll loop whose body has `records`, `consumer`, `pool`, `tp` and `handle`. */
 export const loop = (

@@ -1,12 +1,10 @@
 import { decodes, isAside } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
 import type { Run } from '../../program/interpreter/run';
-import type { Step } from '../../program/steps';
 import { actsIn, handlesFailure } from '../../program/threads/placed';
 import { assignmentsIn, functionAround, nameOf, nodesAround, nodesIn } from '../../program/walk';
 import { calledName, unitOf } from '../../program/written';
 import { contains, type Site, textOf } from '../../text/source';
-import { failureFlow } from '../flow';
 import {
   around,
   encloses,
@@ -20,9 +18,10 @@ import {
   workersOf,
 } from '../timeline';
 import { asksFirst, commitsOf, coversRecord, type PlacedCommit, rewinds } from './commits';
+import { escapes } from './escaping';
 import { callsTo } from './futures';
-import { type HandOff, handOffsOf, unfinished } from './hand-offs';
-import { isSend, type Work, workOf } from './work';
+import { type HandOff, handOffsOf } from './hand-offs';
+import { type Work, workOf } from './work';
 
 /** A commit that covers records which have not been handled. */
 export type EarlyCommit = { commit: PlacedCommit } & (
@@ -109,22 +108,6 @@ function inRecordLoop({ run, cycle }: Consumer, commit: PlacedCommit): EarlyComm
   const isLast = (): boolean => [call.site, ...callsTo(moment)].some((site) => mayBeAtLast(run, site, loop));
   return works && !isLast() ? { commit, why: 'in-loop', loop } : undefined;
 }
-
-/** Whether a catch takes failures for good, which is a fault of another kind. */
-const swallows = ({ catches }: Extract<Step, { kind: 'try' }>): boolean =>
-  catches.some(
-    ({ steps, types }) =>
-      !failureFlow.of(steps).may.has('throw') &&
-      (types.length === 0 || types.some(({ name }) => /^(Throwable|(Runtime)?Exception)$/.test(name))),
-  );
-
-/** Whether a failure at a moment comes as far out as `outer`. */
-export const escapes = (moment: Moment, outer?: Moment): boolean =>
-  !handlesFailure(moment) &&
-  workersOf(moment).every(({ joinedAt }) => joinedAt) &&
-  !around(moment)
-    .filter(isKind('try'))
-    .some((attempt) => (!outer || encloses(outer, attempt)) && swallows(attempt.step));
 
 /** Whether the `finally` around a site reads a variable that its `try` sets, and so may know how that ended. */
 function knowsOutcome(run: Run, site: Site): boolean {
@@ -228,17 +211,3 @@ export function earlyCommits(consumer: Consumer): EarlyCommit[] {
     );
   return found.length > 0 && consumer.offsets.standsAlone ? [] : found.filter((early) => !isBesideCommit(early));
 }
-
-/** A call known to fail at times, whose failure ends the poll loop and so comes to the commit in a `finally` around it. */
-export function failureAtClose(consumer: Consumer): { site: Site; work: Work } | undefined {
-  const site = consumer.offsets.closingCommit?.();
-  if (!site || rewinds(consumer)) return undefined;
-  const work = workOf(consumer.cycle).find(
-    (each) => each.effect && !isSend(each) && each.ofRecord && escapes(each.moment),
-  );
-  return work && { site, work };
-}
-
-/** Whether a commit at the end of the cycle would cover only work that has succeeded. */
-export const endsWithAllDone = (consumer: Consumer): boolean =>
-  unfinished(consumer).length === 0 && workOf(consumer.cycle).every(({ moment }) => escapes(moment));

@@ -15,7 +15,7 @@ import {
   workersOf,
 } from '../timeline';
 import { asksFirst, commitsOf, type PlacedCommit } from './commits';
-import { escapes } from './early';
+import { escapes } from './escaping';
 import { endsInPlace, overtakes } from './executors';
 import { callsTo, droppedAt } from './futures';
 import { endOf, handOffsOf } from './hand-offs';

@@ -6,13 +6,13 @@ import { marksOf } from '../../program/marks';
 import type { Handler, Step, StepOf } from '../../program/steps';
 import type { LibraryCall } from '../../program/values';
 import { nodesIn } from '../../program/walk';
-import { hopsTo } from '../../program/threads/placed';
+import { hopsTo, outwards } from '../../program/threads/placed';
 import { type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 
 import { alwaysThrows, clauseOf, isBroad, redelivers, typesOf } from './catches';
 import { testsIn } from './retry-loops';
-import { catchesAround, holding, isSpawn, isWithin, outwards, type Place, placesOf, preludeOf } from './places';
+import { catchesAround, holding, isSpawn, isWithin, type Place, placesOf, preludeOf } from './places';
 
 /** Where a record that cannot be decoded throws, with nothing to get the consumer past it. */
 export interface Poison extends Poisoning {

@@ -2,7 +2,7 @@ import { isErrorName, isForwardName, isReportName, speaksOfForwarding } from '..
 import type { StepOf } from '../../program/steps';
 import type { Consumer } from '../../clients/consumer';
 import { marksOf } from '../../program/marks';
-import { hopsTo } from '../../program/threads/placed';
+import { hopsTo, outwards } from '../../program/threads/placed';
 import { writtenCall } from '../../program/values';
 import { type Site, textOf } from '../../text/source';
 import { handOffsOf } from '../commits/hand-offs';
@@ -10,7 +10,7 @@ import type { Hop } from '../cost';
 import { successFlow } from '../flow';
 import { redelivers } from './catches';
 import { movesOn } from './moving-on';
-import { outwards, type Place, placesOf, sequelOf } from './places';
+import { type Place, placesOf, sequelOf } from './places';
 import { callbackOnlyReports } from './reports';
 import { isIgnored } from './results';
 import { type Send, sendsIn } from './sends';

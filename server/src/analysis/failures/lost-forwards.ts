@@ -1,7 +1,7 @@
 import type { Consumer } from '../../clients/consumer';
 import type { Exit } from '../../program/form';
 import type { Handler, StepOf } from '../../program/steps';
-import { hopsTo } from '../../program/threads/placed';
+import { hopsTo, outwards } from '../../program/threads/placed';
 import type { Site } from '../../text/source';
 import type { Hop } from '../cost';
 import { failureFlow, successFlow } from '../flow';
@@ -10,7 +10,7 @@ import { droppedIn } from './dropped';
 import { isNamedForward } from './forwards';
 import { movesOn } from './moving-on';
 import { tellsOutcome } from './outcomes';
-import { isSpawn, outwards, type Place, sequelOf } from './places';
+import { isSpawn, type Place, sequelOf } from './places';
 import { type Send, sendsIn } from './sends';
 import { headOf, isRetryLoop } from './swallowed';
 import { workIn } from './work';

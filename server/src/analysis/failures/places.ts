@@ -1,6 +1,6 @@
 import type { Exit } from '../../program/form';
 import { bodiesOf, type Handler, type Step, type StepOf } from '../../program/steps';
-import { type Placed } from '../../program/threads/placed';
+import { outwards, type Placed } from '../../program/threads/placed';
 import { perNode } from '../../text/once';
 import { successFlow } from '../flow';
 
@@ -37,13 +37,6 @@ export const waitedFor = (step: Step): Step[][] =>
 
 export const placesOf = <Kind extends Step['kind']>(cycle: Step[], kind: Kind): Place<StepOf<Kind>>[] =>
   placesIn(cycle).filter((place): place is Place<StepOf<Kind>> => place.step.kind === kind);
-
-/** A place and those around it, innermost first. */
-export function outwards(place: Place): Place[] {
-  const all = [];
-  for (let level: Place | undefined = place; level; level = level.parent) all.push(level);
-  return all;
-}
 
 export const isWithin = (place: Place, test: (step: Step) => boolean): boolean =>
   outwards(place).some(({ parent }) => parent !== undefined && test(parent.step));

@@ -2,9 +2,10 @@
 import type { Expr } from '../../program/form';
 import { scopeAt } from '../../program/interpreter/modules';
 import type { Run } from '../../program/interpreter/run';
+import { outwards } from '../../program/threads/placed';
 import { functionAround, nodesAround, nodesIn } from '../../program/walk';
 import { type Site, textOf } from '../../text/source';
-import { outwards, type Place } from './places';
+import type { Place } from './places';
 import { callbackOnlyReports, isReport } from './reports';
 
 type Use = 'dropped' | 'returned' | 'used';

@@ -8,13 +8,13 @@ import { endlessRetries } from '../../program/libraries/endless';
 import type { Handler, StepOf } from '../../program/steps';
 import { assignmentsIn, functionAround, nameOf, type Node, nodesIn } from '../../program/walk';
 import { unitOf } from '../../program/written';
-import { hopsTo } from '../../program/threads/placed';
+import { hopsTo, outwards } from '../../program/threads/placed';
 import { perNode } from '../../text/once';
 import { contains, type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 import { successFlow } from '../flow';
 import { clauseOf, handlerFor, reactionOf, statementOf } from './catches';
-import { isSpawn, isWithin, outwards, type Place, placesOf } from './places';
+import { isSpawn, isWithin, type Place, placesOf } from './places';
 import { onlyReports } from './reports';
 import { chiefOf, failuresOf, type Work } from './work';
 

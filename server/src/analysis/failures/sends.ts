@@ -2,9 +2,10 @@ import { entryOf } from '../../clients/settings';
 import { definite } from '../../program/marks';
 import { partOf } from '../../program/records/parts';
 import type { Step, StepOf } from '../../program/steps';
+import { outwards } from '../../program/threads/placed';
 import { type Known, type LibraryCall, stringOf, type Value, writtenCall } from '../../program/values';
 import { textOf } from '../../text/source';
-import { handlerOf, outwards, type Place, placesOf } from './places';
+import { handlerOf, type Place, placesOf } from './places';
 
 /** A record given to a Kafka producer. */
 export interface Send {

@@ -61,7 +61,7 @@ export function joinsOf(text: string, mayBeTable: boolean, dialogue: Dialogue): 
 }
 
 /** A line's durations. One that is as much words as numbers, such as a title or a total, has none. */
-export function itemsOf(line: string, joins: Joins): { items: [Cell, string][]; isWhole: boolean } {
+function itemsOf(line: string, joins: Joins): { items: [Cell, string][]; isWhole: boolean } {
   const items: [Cell, string][] = [];
   let faults = 0;
   for (const field of fieldsOf(line, joins.comma)) {

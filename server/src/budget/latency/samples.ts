@@ -5,7 +5,7 @@ import { type Dialogue, Stop } from './dialogue';
 import type { Band, Figure, Measurement, Point } from './measurement';
 import { askUnit } from './units';
 
-export const MOST_SAMPLES = 5_000_000;
+const MOST_SAMPLES = 5_000_000;
 /** Kafka's longest deadline, 24 days. */
 const LONGEST_MS = 2 ** 31;
 const MOST_UNGROUPED = 400;

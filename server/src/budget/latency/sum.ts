@@ -18,7 +18,7 @@ const UNSEEN = 30;
 const BLURS = 5;
 const SLACK = 4e-7;
 
-export const surely = (chance: number): Chance => ({ low: chance, estimate: chance, high: chance });
+const surely = (chance: number): Chance => ({ low: chance, estimate: chance, high: chance });
 const clamped = (chance: number): number => Math.min(1, Math.max(0, chance));
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 

@@ -3,7 +3,7 @@ import { inNamespace } from './model';
 
 const confluent = (...names: string[]): string[] => inNamespace('Confluent.Kafka', ...names);
 
-export const DOTNET_CONSUMERS = confluent('ConsumerBuilder', 'IConsumer');
+const DOTNET_CONSUMERS = confluent('ConsumerBuilder', 'IConsumer');
 /** Confluent.Kafka.Extensions.Diagnostics polls for one record, and gives it to a function. */
 export const INSTRUMENTED_POLL = 'ConsumeWithInstrumentation';
 const PRODUCERS = confluent('ProducerBuilder', 'DependentProducerBuilder', 'IProducer');

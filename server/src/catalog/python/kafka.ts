@@ -3,7 +3,7 @@ import { packages } from './model';
 
 type Receivers = Pick<CallPattern, 'types' | 'via'>;
 
-export const KAFKA_PYTHON: Receivers = { types: packages('kafka'), via: ['KafkaConsumer'] };
+const KAFKA_PYTHON: Receivers = { types: packages('kafka'), via: ['KafkaConsumer'] };
 export const AIOKAFKA: Receivers = { types: packages('aiokafka'), via: ['AIOKafkaConsumer'] };
 export const CONFLUENT: Receivers = {
   types: packages('confluent_kafka'),

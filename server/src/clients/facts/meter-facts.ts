@@ -7,7 +7,7 @@ export interface MeterFacts {
 }
 
 /** How a consumer's own metrics are labelled. */
-export interface Meters {
+interface Meters {
   /** The pattern of its Java clients' ids; absent where that is not known. */
   clientIds?: string;
   /** Spring's timer. `id` is the container's: null where Spring numbers it, and absent where it is not known. */

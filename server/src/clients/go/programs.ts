@@ -1,4 +1,5 @@
-import { activationsAt, callSitesOf } from '../../program/interpreter/reach';
+import { callSitesOf } from '../../program/interpreter/call-sites';
+import { activationsAt } from '../../program/interpreter/reach';
 import type { Run } from '../../program/interpreter/run';
 import { functionAround, nodesAround } from '../../program/walk';
 import { calledName, unitOf } from '../../program/written';

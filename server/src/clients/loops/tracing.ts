@@ -1,6 +1,7 @@
 import type { Expr, FunctionDecl } from '../../program/form';
+import { callSitesOf } from '../../program/interpreter/call-sites';
 import { scopeAt } from '../../program/interpreter/modules';
-import { activationsOf, callSitesOf, start } from '../../program/interpreter/reach';
+import { activationsOf, start } from '../../program/interpreter/reach';
 import type { Run } from '../../program/interpreter/run';
 import { renewAllowance } from '../../program/interpreter/summaries';
 import { definite, isPolled } from '../../program/marks';

@@ -5,7 +5,7 @@ import { addSources, addVariables, commandOf, type FindData, graceOf, preStopOf 
 import { type Part, partsOf, unknownEntry } from './part';
 
 /** The keys under which charts commonly take variables. Of two, the later wins. */
-export const VARIABLE_KEYS = ['env', 'envs', 'envVars', 'environment', 'extraEnv', 'extraEnvs', 'extraEnvVars'];
+const VARIABLE_KEYS = ['env', 'envs', 'envVars', 'environment', 'extraEnv', 'extraEnvs', 'extraEnvVars'];
 const SECRET_KEYS = ['secretEnv', 'envSecrets', 'secretEnvVars'];
 /** Keys that only group a workload's values. Any other with variables of its own is another workload. */
 const GROUPS = ['global', 'app', 'application', 'deployment', 'statefulset', 'pod', 'container'];

@@ -1,6 +1,6 @@
 // What each SASL mechanism says to the broker.
 import { Failure } from '../failure';
-import { quoted } from './quote';
+import { itSaid } from './quote';
 import type { Connection, SaslSettings } from './settings';
 import type { Tokens } from './tokens';
 
@@ -33,7 +33,7 @@ function byPassword({ mechanism, username }: PasswordSettings, password: string)
         else await (await import('./scram')).scram(mechanism, { username, password }, exchange, broker);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        const said = quoted(error.said, [password, plain.toString('base64'), plain.toString('hex')]);
+        const said = itSaid(error.said, [password, plain.toString('base64'), plain.toString('hex')]);
         throw new Failure({
           step: 'credentials',
           message: `${broker} did not accept the user name and password.${said}`,
@@ -71,7 +71,7 @@ function byToken(tokens: Tokens, remedy: string, extensions: Record<string, stri
         throw new Failure({
           // One that used to work may have been revoked, and the next try gets a new one.
           step: token.wasAccepted ? 'broker' : 'credentials',
-          message: `${broker} did not accept the token.${quoted(error.said, [token.value, message.toString('base64')])}`,
+          message: `${broker} did not accept the token.${itSaid(error.said, [token.value, message.toString('base64')])}`,
           remedy,
         });
       }

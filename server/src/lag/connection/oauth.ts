@@ -5,7 +5,7 @@ import { formatSpan } from '../words';
 import { isConfidential } from './address';
 import { certificateFault } from './faults';
 import { post } from './http';
-import { quoted } from './quote';
+import { itSaid } from './quote';
 import type { Connection, SaslSettings } from './settings';
 import { readAuthorities } from './stores';
 import { type Grant, Tokens } from './tokens';
@@ -105,6 +105,6 @@ export async function oauthTokens(
       return { value, lifetimeMs: lifetimeOf(value, expiresIn) };
     }
     const said = [error, description].filter((text) => typeof text === 'string').join(': ');
-    throw new Failure(statusFault(status, endpoint, quoted(said, [secret, basic])));
+    throw new Failure(statusFault(status, endpoint, itSaid(said, [secret, basic])));
   });
 }

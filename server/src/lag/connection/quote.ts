@@ -31,7 +31,7 @@ function overlaps(text: string, secret: string): boolean {
  * What a server said, as a sentence to append, or nothing where it repeats a secret. Blanking the secret would not do:
  * the words round the gap can give it away.
  */
-export function quoted(text: string | null | undefined, secrets: string[]): string {
+export function itSaid(text: string | null | undefined, secrets: string[]): string {
   const said = (text ?? '').slice(0, MAX_LENGTH);
   const shown = printable(said);
   const spellings = secrets.filter(Boolean).flatMap(spellingsOf);

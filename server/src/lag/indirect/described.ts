@@ -70,7 +70,7 @@ function whyEmpty(text: string, errors: string[]): string {
 }
 
 /** Throws a `Failure` where it holds no group. */
-export function readDescribed(text: string, at: number): Snapshot {
+function readDescribed(text: string, at: number): Snapshot {
   if (text.length > DESCRIBED_LIMIT_MB * 2 ** 20)
     throw new Failure(fault(`The text is larger than the limit of ${DESCRIBED_LIMIT_MB} MB.`));
   // The tool reads each group's end offsets at another moment.

@@ -10,7 +10,7 @@ export const hasModifier = (node: SyntaxNode, modifier: string): boolean =>
   node.children.some((child) => child.type === 'modifier' && textOf(child) === modifier);
 
 /** What follows the `=` of a variable or a parameter. */
-export const valueOf = (node: SyntaxNode): SyntaxNode | undefined =>
+const valueOf = (node: SyntaxNode): SyntaxNode | undefined =>
   node.tokens.includes('=') && node.children.length > 1 ? partsOf(node).at(-1) : undefined;
 
 /** A method, a constructor, a local function or a lambda. */

@@ -21,7 +21,7 @@ const FOR_DEPLOYING = /\/(\.\w+|k8s|kubernetes|helm|charts?|deploy\w*|tests?|tes
 const stemOf = (path: string): string => posix.basename(path).replace(FORMATS, '');
 
 /** The arguments of each call of one of Viper's functions. */
-export const viperCalls = (run: Run, site: Site, name: string): Expr[][] =>
+const viperCalls = (run: Run, site: Site, name: string): Expr[][] =>
   [...unitsWith(run, site, `.${name}(`, (text) => text.includes('spf13/viper'))]
     .flatMap((unit) => callsNamed(unit, name))
     .map(({ args }) => args);

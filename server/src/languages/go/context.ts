@@ -28,11 +28,8 @@ export const RUNTIME = '%go';
 /** The member of that, to which a new struct and its literal's fields are assigned. */
 export const FIELDS = '%fields';
 
-export const methodCall = (at: Site, object: Expr, name: string, ...args: Expr[]): Expr =>
-  build.call(at, build.member(at, object, name, at), args, at);
-
 export const runtimeCall = (at: Site, name: string, ...args: Expr[]): Expr =>
-  methodCall(at, build.name(at, RUNTIME), name, ...args);
+  build.methodCall(at, build.name(at, RUNTIME), name, ...args);
 
 export const define = (at: Site, name: string, value: Expr | undefined, type?: TypeRef): Stmt =>
   build.declare(at, build.variable(at, name, type, value));

@@ -3,7 +3,7 @@ import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { lowerCommonExpression, nameValue } from '../lowering';
 import { fieldOf, fieldsOf, inner, need, partsOf, type SyntaxNode } from '../node';
-import { type Context, define, methodCall, runtimeCall } from './context';
+import { type Context, define, runtimeCall } from './context';
 import { argumentsOf, calleeOf, lowerCallStatement, withoutErrorField } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
 import { lowerFlag } from './lower-flags';
@@ -79,7 +79,7 @@ export function lowerResults(assignment: Assignment, bindsError: boolean): Stmt[
   if (first && second && source.type === 'index_expression') {
     const [map, key] = [need(source, 'operand'), need(source, 'index')].map(lowerExpression) as [Expr, Expr];
     return [
-      store(node, second, methodCall(source, map, 'has', key), declares),
+      store(node, second, build.methodCall(source, map, 'has', key), declares),
       store(node, first, build.index(source, map, key), declares),
     ];
   }
@@ -120,7 +120,7 @@ function lowerAppend({ node, targets: [target], values: [call] }: Assignment, co
           }
         : then;
     const adds = item.type === 'variadic_argument' ? 'addAll' : 'push';
-    return build.evaluate(node, methodCall(node, lowerExpression(list), adds, value));
+    return build.evaluate(node, build.methodCall(node, lowerExpression(list), adds, value));
   });
 }
 

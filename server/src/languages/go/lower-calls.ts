@@ -2,7 +2,7 @@ import type { Expr, Stmt } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { fieldOf, inner, need, partsOf, type SyntaxNode } from '../node';
-import { define, methodCall, runtimeCall } from './context';
+import { define, runtimeCall } from './context';
 import { lowerFunction } from './lower-declarations';
 import { lowerExpression } from './lower-expressions';
 import { BASIC, holdsHandlers, lowerTypeRef, typeExpression } from './lower-types';
@@ -46,7 +46,7 @@ export function lowerCallStatement(at: SyntaxNode, call: SyntaxNode): Stmt {
   return build.evaluate(
     at,
     isReport(call)
-      ? methodCall(call, build.name(call, 'console'), 'log', ...argumentsOf(call).map(lowerExpression))
+      ? build.methodCall(call, build.name(call, 'console'), 'log', ...argumentsOf(call).map(lowerExpression))
       : lowerExpression(call),
   );
 }

@@ -6,7 +6,7 @@ import * as build from '../build';
 import { decodeEscapes, unquote } from '../escapes';
 import { lowerCommonExpression, type Lowering } from '../lowering';
 import { inner, need, partsOf, type SyntaxNode } from '../node';
-import { methodCall, runtimeCall } from './context';
+import { runtimeCall } from './context';
 import { lowerCall } from './lower-calls';
 import { lowerFunction } from './lower-declarations';
 import { holdsHandlers, lowerTypeRef, typeExpression } from './lower-types';
@@ -41,10 +41,10 @@ export function lowerExpression(node: SyntaxNode): Expr {
       const [object, key] = [lowerExpression(need(node, 'operand')), lowerExpression(need(node, 'index'))];
       const name = nameOf(object) ?? '';
       const isSet = isSeenCheck(name) || /^processed/i.test(name);
-      return isSet ? methodCall(node, object, 'has', key) : build.index(node, object, key);
+      return isSet ? build.methodCall(node, object, 'has', key) : build.index(node, object, key);
     }
     case 'slice_expression':
-      return methodCall(node, lowerExpression(need(node, 'operand')), 'slice');
+      return build.methodCall(node, lowerExpression(need(node, 'operand')), 'slice');
     case 'type_assertion_expression':
       return build.cast(node, lowerTypeRef(need(node, 'type')), lowerExpression(need(node, 'operand')));
     case 'type_conversion_expression':

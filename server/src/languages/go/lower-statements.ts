@@ -2,7 +2,7 @@ import type { Expr, Stmt } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, fieldOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
-import { type Context, define, leaves, methodCall, runtimeCall } from './context';
+import { type Context, define, leaves, runtimeCall } from './context';
 import { lowerAssignment, lowerResults, lowerVariables, store } from './lower-assignments';
 import { lowerCases } from './lower-cases';
 import { calleeOf, lowerCallStatement, lowerInPlace } from './lower-calls';
@@ -107,7 +107,8 @@ function lowerFor(node: SyntaxNode, context: Context): Stmt[] {
     return part ? lowerStatement(part, context) : [];
   });
   const iterator = test && /^!(\w+)\.Done\(\)$/.exec(textOf(test))?.[1];
-  const goesOn = test && (iterator ? methodCall(test, build.name(test, iterator), 'hasNext') : lowerExpression(test));
+  const goesOn =
+    test && (iterator ? build.methodCall(test, build.name(test, iterator), 'hasNext') : lowerExpression(test));
   const steps = last.flatMap((stmt) => (stmt.kind === 'evaluate' ? stmt.value : []));
   return [...first, build.loop(node, goesOn, steps, body)];
 }
@@ -161,7 +162,7 @@ export function lowerStatement(node: SyntaxNode, context: Context): Stmt[] {
       const [channel, value] = [lowerExpression(need(node, 'channel')), lowerExpression(need(node, 'value'))];
       // A send to each of several channels tells whoever is listening, and hands no work over.
       const isBroadcast = channel.kind === 'name' && channel.name === context.item;
-      return [build.evaluate(node, isBroadcast ? value : methodCall(node, channel, 'put', value))];
+      return [build.evaluate(node, isBroadcast ? value : build.methodCall(node, channel, 'put', value))];
     }
     case 'block':
       return [build.block(node, lowerBlock(node, context))];

@@ -23,7 +23,7 @@ function addImports({ imports, source }: Unit, paths: readonly string[]): Edit[]
 }
 
 /** Puts whole statements into a block with this head. */
-export function enclose(statement: Site, head: string): Edit {
+function enclose(statement: Site, head: string): Edit {
   const { source, start } = statement;
   const [outer, [unit = '\t']] = [source.indentAt(start), braceWriter.indent(source, ['\t'])];
   // Indenting the lines of a raw string would change its value.

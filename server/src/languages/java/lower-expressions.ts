@@ -1,4 +1,5 @@
 import type { Expr, Variable } from '../../program/form';
+import { isCapitalised } from '../../text/names';
 import { textOf, type Site } from '../../text/source';
 import * as build from '../build';
 import { lowerAll, lowerCommonExpression } from '../lowering';
@@ -7,7 +8,7 @@ import type { JavaLowering } from './lower-context';
 import { lowerAnnotation, lowerAnonymousClass, lowerParameters } from './lower-declarations';
 import { floatValue, integerValue, stringValue } from './lower-literals';
 import { lowerSwitch, patternVariables } from './lower-statements';
-import { isCapitalised, isType, lowerTypeName, lowerTypeRef, typeIn } from './lower-types';
+import { isType, lowerTypeName, lowerTypeRef, typeIn } from './lower-types';
 
 export function lowerExpression(node: SyntaxNode, lower: JavaLowering): Expr {
   switch (node.type) {

@@ -1,4 +1,5 @@
 import type { Expr, TypeRef } from '../../program/form';
+import { isCapitalised } from '../../text/names';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, fieldOf, inner, need, partsOf, type SyntaxNode } from '../node';
@@ -47,8 +48,6 @@ function segmentsOf(node: SyntaxNode, segments: SyntaxNode[] = []): SyntaxNode[]
 }
 
 export const dottedName = (node: SyntaxNode): string => segmentsOf(node).map(textOf).join('.');
-
-export const isCapitalised = (name: string): boolean => /^\p{Lu}/u.test(name);
 
 /** A type in the place of a value: its package and outermost class as one name, then a member for each nested class. */
 export function lowerTypeName(node: SyntaxNode): Expr {

@@ -1,8 +1,8 @@
 import type { Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
+import { isCapitalised } from '../../text/names';
 import { kotlinFileWithAlias } from '../kotlin-files';
-import { isCapitalised } from './lower-types';
 import { resolveKotlinName } from './names';
 
 const MAX_ALIASES = 8;

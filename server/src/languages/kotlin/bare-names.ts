@@ -14,12 +14,12 @@ import {
   writtenCall,
 } from '../../program/values';
 import { nameOf } from '../../program/walk';
+import { isCapitalised } from '../../text/names';
 import { isCoroutineScope } from './coroutines';
 import { callExtension, callOneOf, importedFunctions, isExtension, selvesAround } from './extensions';
 import { FUNCTIONS } from './functions';
 import { PASSED_ON, RECEIVER } from './hidden';
 import { getterName } from './lower-properties';
-import { isCapitalised } from './lower-types';
 import { writeProperty } from './properties';
 import { callWithReceiver, likeliestReceiver, receiversAround, takesReceiver, thisIn } from './receivers';
 

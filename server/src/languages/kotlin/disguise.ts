@@ -16,7 +16,7 @@ const SPECIAL = /\/\/.*|\/\*|\${0,9}"(?:"")?|'(?:\\.|[^'\\\n])+'|`[^`\n]*`|(?<!\
 const ANNOTATION = /@(\w+:)?[\p{L}_][\p{L}\d_.]*/uy;
 const TYPE_ARGUMENTS = /<(?=\s*(?:[A-Z*(]|in |out |[a-z.]+\.[A-Z]))(?:->|[\p{L}\w\s.,?*()<>]){1,400}/uy;
 
-export const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
 
 /** The end of the type arguments that open at `start`, if that is what they are. */
 export function endOfTypeArguments(text: string, start: number): number | undefined {

@@ -1,9 +1,10 @@
 import type { Annotation, Expr } from '../../program/form';
+import { isCapitalised } from '../../text/names';
 import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, inner, partsOf, type SyntaxNode } from '../node';
 import type { KotlinLowering } from './lower-context';
-import { isCapitalised, nameIn } from './lower-types';
+import { nameIn } from './lower-types';
 
 export const hasModifier = (node: SyntaxNode, modifier: string): boolean =>
   childOf(node, 'modifiers')?.children.some((each) => textOf(each) === modifier) ?? false;

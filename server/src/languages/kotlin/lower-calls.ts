@@ -1,6 +1,6 @@
 import type { Expr, ObjectEntry, TypeRef } from '../../program/form';
 import { nameOf } from '../../program/walk';
-import { simpleName } from '../../text/names';
+import { isCapitalised, simpleName } from '../../text/names';
 import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { childOf, inner, partsOf, type SyntaxNode } from '../node';
@@ -9,7 +9,7 @@ import type { KotlinLowering } from './lower-context';
 import { lowerLambda } from './lower-functions';
 import { inlined } from './lower-inline';
 import { lowerLoopingCall } from './lower-loops';
-import { isCapitalised, nameIn, typeArgumentsAfter } from './lower-types';
+import { nameIn, typeArgumentsAfter } from './lower-types';
 
 /** A call as it is written. The grammar makes a second call of a lambda after the brackets. */
 export interface Call {

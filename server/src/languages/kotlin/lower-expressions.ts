@@ -1,4 +1,5 @@
 import type { Expr } from '../../program/form';
+import { isCapitalised } from '../../text/names';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { decodeEscapes, unquote } from '../escapes';
@@ -12,7 +13,7 @@ import type { KotlinLowering } from './lower-context';
 import { lowerFunction, lowerLambda } from './lower-functions';
 import { lowerString, numberValue } from './lower-literals';
 import { collecting, giving, lowerJump, lowerTry } from './lower-statements';
-import { isCapitalised, isType, nameIn, typeIn } from './lower-types';
+import { isType, nameIn, typeIn } from './lower-types';
 
 const WORDS = new Map([
   ['true', true],

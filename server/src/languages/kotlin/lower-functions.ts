@@ -25,7 +25,7 @@ export function collectsRest(fn: FunctionDecl, param: Variable): void {
   fn.variadic = true;
 }
 
-export function addParameters(fn: FunctionDecl, list: SyntaxNode | undefined, lower: KotlinLowering): void {
+function addParameters(fn: FunctionDecl, list: SyntaxNode | undefined, lower: KotlinLowering): void {
   let modifiers: SyntaxNode | undefined;
   for (const node of salvage(list)) {
     const last = fn.params.at(-1);
@@ -44,7 +44,7 @@ export const receiverParameter = (type: SyntaxNode): Variable =>
   build.variable(type, RECEIVER, lowerTypeRef(type), build.opaque(type));
 
 /** The type of what is made by a constructor, and perhaps set up. */
-export function inferredType(value: Expr | undefined): TypeRef | undefined {
+function inferredType(value: Expr | undefined): TypeRef | undefined {
   if (value?.kind === 'cast') return value.type;
   if (value?.kind === 'new') {
     const name = nameOf(value.callee) === undefined ? undefined : textOf(value.callee);

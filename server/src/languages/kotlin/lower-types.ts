@@ -20,8 +20,6 @@ const JAVA_NAMES = new Map(
 
 export const isType = ({ type }: SyntaxNode): boolean => type.endsWith('_type');
 
-export const isCapitalised = (name: string): boolean => /^\p{Lu}/u.test(name);
-
 export function nameIn(site: Site): string {
   const text = textOf(site);
   return text.startsWith('`') ? text.slice(1, -1) : text;

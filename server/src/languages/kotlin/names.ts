@@ -1,10 +1,10 @@
 import type { Unit } from '../../program/form';
 import type { Binding } from '../../program/language';
 import type { Program } from '../../program/program';
+import { isCapitalised } from '../../text/names';
 import { resolveJavaName } from '../java/names';
 import { facadeName, kotlinFilesWithMember } from '../kotlin-files';
 import { getterName } from './lower-properties';
-import { isCapitalised } from './lower-types';
 
 /** Classes that need no import, beside those of `java.lang`. */
 const UTILITIES = /^(ArrayList|(Linked)?Hash(Map|Set))$/;

@@ -8,11 +8,7 @@ import { type Context, inFunction } from './context';
 import { lowerEntry, lowerExpression } from './lower-expressions';
 import { bind } from './lower-assignments';
 
-/** A call that the syntax implies. */
-export const methodCall = (at: Site, object: Expr, name: string, ...args: Expr[]): Expr =>
-  build.call(at, build.member(at, object, name, at), args, at);
-
-export function lowerArguments(list: SyntaxNode, context: Context): Expr[] {
+function lowerArguments(list: SyntaxNode, context: Context): Expr[] {
   if (list.type === 'generator_expression') return [lowerExpression(list, context)];
   const args: Expr[] = [];
   const named: ObjectEntry[] = [];
@@ -59,7 +55,7 @@ export function lowerComprehension(node: SyntaxNode, outer: Context): Expr {
       .filter(({ start }) => start > loop.start && start < (next?.start ?? Infinity))
       .reduce(
         (items, test) =>
-          methodCall(
+          build.methodCall(
             node,
             items,
             'filter',
@@ -67,7 +63,7 @@ export function lowerComprehension(node: SyntaxNode, outer: Context): Expr {
           ),
         lowerExpression(need(loop, 'right'), around),
       );
-    return methodCall(
+    return build.methodCall(
       node,
       filtered,
       next ? 'flatMap' : 'map',

@@ -3,7 +3,7 @@ import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
 import { inner, need, partsOf, salvage, type SyntaxNode } from '../node';
 import type { Context } from './context';
-import { lowerCall, lowerComprehension, methodCall } from './lower-calls';
+import { lowerCall, lowerComprehension } from './lower-calls';
 import { lowerLambda } from './lower-declarations';
 import { lowerString } from './lower-strings';
 
@@ -42,7 +42,7 @@ export function lowerExpression(node: SyntaxNode, context: Context): Expr {
       return lower(inner(node));
     case 'subscript': {
       const [object, index] = [lower(need(node, 'value')), need(node, 'subscript')];
-      return index.type === 'slice' ? methodCall(node, object, 'slice') : build.index(node, object, lower(index));
+      return index.type === 'slice' ? build.methodCall(node, object, 'slice') : build.index(node, object, lower(index));
     }
     case 'binary_operator':
     case 'boolean_operator':
@@ -108,13 +108,13 @@ function lowerName(node: SyntaxNode, { self, cls, type, inClassBody, variables }
 export function binary(at: Site, token: string, operands: Expr[]): Expr {
   const [left, right] = operands;
   if (!left || !right || operands.length > 2) return build.opaque(at, operands);
-  if (token === 'in') return methodCall(at, right, 'has', left);
-  if (token === 'not in') return build.operator(at, '!', [methodCall(at, right, 'has', left)]);
+  if (token === 'in') return build.methodCall(at, right, 'has', left);
+  if (token === 'not in') return build.operator(at, '!', [build.methodCall(at, right, 'has', left)]);
   if (token === '%' && left.kind === 'literal' && typeof left.value === 'string')
-    return methodCall(at, left, '__mod__', ...(right.kind === 'list' ? right.items : [right]));
+    return build.methodCall(at, left, '__mod__', ...(right.kind === 'list' ? right.items : [right]));
   // Only a path is divided by a string, and its last part names the file.
   if (token === '/' && right.kind === 'literal' && typeof right.value === 'string')
-    return methodCall(at, left, 'joinpath', right);
+    return build.methodCall(at, left, 'joinpath', right);
   if (token === '|' && operands.some(({ kind }) => kind === 'object'))
     return build.object(
       at,

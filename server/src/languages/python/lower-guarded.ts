@@ -4,7 +4,6 @@ import * as build from '../build';
 import { childOf, childrenOf, fieldOf, inner, need, partsOf, type SyntaxNode } from '../node';
 import type { Context } from './context';
 import { bind } from './lower-assignments';
-import { methodCall } from './lower-calls';
 import { lowerExpression } from './lower-expressions';
 import { lowerBlock, within } from './lower-statements';
 import { dottedName } from './lower-types';
@@ -72,8 +71,8 @@ export function lowerWith(node: SyntaxNode, [item, ...rest]: SyntaxNode[], conte
   const name = `%${item.start}`;
   const call = (at: Site, method: string): Expr =>
     node.tokens.includes('async')
-      ? { ...build.site(at), kind: 'await', value: methodCall(at, build.name(at, name), `__a${method}__`) }
-      : methodCall(at, build.name(at, name), `__${method}__`);
+      ? { ...build.site(at), kind: 'await', value: build.methodCall(at, build.name(at, name), `__a${method}__`) }
+      : build.methodCall(at, build.name(at, name), `__${method}__`);
   const made = build.declare(item, build.variable(item, name, undefined, lowerExpression(manager, context)));
   const entered = target
     ? bind(item, target, call(item, 'enter'), context)

@@ -4,7 +4,6 @@ import * as build from '../build';
 import { childOf, childrenOf, fieldOf, fieldsOf, inner, need, partsOf, salvage, type SyntaxNode } from '../node';
 import type { Context } from './context';
 import { bind, lowerAssignment } from './lower-assignments';
-import { methodCall } from './lower-calls';
 import { lowerDefinition } from './lower-declarations';
 import { lowerExpression } from './lower-expressions';
 import { lowerTry, lowerWith } from './lower-guarded';
@@ -85,7 +84,7 @@ export function lowerStatement(node: SyntaxNode, context: Context): Stmt[] {
     case 'delete_statement': {
       const target = value();
       return target?.kind === 'index'
-        ? [build.evaluate(node, methodCall(node, target.object, 'pop', target.index))]
+        ? [build.evaluate(node, build.methodCall(node, target.object, 'pop', target.index))]
         : [];
     }
     case 'global_statement':

@@ -3,7 +3,6 @@ import { nameOf } from '../../program/walk';
 import { calledName } from '../../program/written';
 import { type Site, textOf } from '../../text/source';
 import * as build from '../build';
-import { methodCall } from './lower-calls';
 
 /** What dataclasses, pydantic and their kin add to a class that only lists its fields. */
 
@@ -23,7 +22,7 @@ function defaultOf({ init }: Field): Expr | undefined {
   if ((init?.kind !== 'call' && init?.kind !== 'new') || !/^(field|ib|attrib)$/i.test(nameOf(init.callee) ?? ''))
     return init;
   const factory = option(init, 'default_factory');
-  if (factory) return methodCall(factory, factory, '__call__');
+  if (factory) return build.methodCall(factory, factory, '__call__');
   return option(init, 'default') ?? init.args.find((arg) => arg.kind !== 'object' || !arg.named);
 }
 
@@ -91,6 +90,6 @@ export function completeModel(type: TypeDecl): void {
     return build.evaluate(at, build.assign(at, build.member(at, build.self(at), name, at), given));
   });
   if (type.methods.some(({ name }) => name === '__post_init__'))
-    body.push(build.evaluate(at, methodCall(at, build.self(at), '__post_init__')));
+    body.push(build.evaluate(at, build.methodCall(at, build.self(at), '__post_init__')));
   build.addSynthetic(type, at, '__init__', params, body).kind = 'constructor';
 }

@@ -3,19 +3,17 @@ import type { CallExpr, Expr, FunctionDecl, TypeDecl, Unit } from '../form';
 import { definite } from '../marks';
 import { instanceScope, sharedInstance } from '../objects/instances';
 import { findMethod } from '../objects/members';
-import { implementationsOf, resolveType, typeScope } from '../objects/types';
+import { implementationsOf, typeScope } from '../objects/types';
 import { force, type FunctionValue, type Instance, native, unknown, type Value } from '../values';
-import { callsNamed, functionAround, nameOf, nodesAround, referencesNamed, typeAround } from '../walk';
+import { functionAround, nameOf, nodesAround, typeAround } from '../walk';
+import { callSitesOf, creationsOf, NEAR_LEVELS, unitsMentioning } from './call-sites';
 import { enter, invoke } from './calls';
 import { evaluateAsWritten } from './expressions';
-import { moduleScope, scopeAt } from './modules';
-import { mayTake } from './overloads';
+import { scopeAt } from './modules';
 import type { Run } from './run';
 import type { Scope } from './scope';
 import { execute } from './statements';
 import { renewAllowance } from './summaries';
-import { extensionsIn } from '../../workspace/stacks';
-import type { Language } from '../language';
 
 /**
  * Works backwards from a piece of code to the ways in which it is reached: who calls its function, with what, and
@@ -23,10 +21,7 @@ import type { Language } from '../language';
  */
 
 const MAX_LEVELS = 4;
-const NEAR_LEVELS = 2;
-const MAX_FAR_FILES = 2;
 const MAX_WAYS = 128;
-const MAX_CALLING_FILES = 128;
 
 /** A way to run a function. Without `args`, nothing in sight calls it. */
 export interface Activation {
@@ -41,61 +36,6 @@ export function start(run: Run, { target: given, args }: Activation): Value {
     return args ? invoke(target, args, { scope, site: target.fn.nameSite }) : enter(target, scope);
   execute(scope, target.fn.body ?? [], true);
   return unknown();
-}
-
-function unitsMentioning(
-  run: Run,
-  home: Unit,
-  word: string,
-  alsoOneOf: readonly string[] = [],
-  among?: Language,
-): Unit[] {
-  const { program, modules } = run.application;
-  const { language } = moduleScope(run, home);
-  const { ecosystem, classScoped } = language;
-  const own = program.moduleOf(home.source.path);
-  const scope = {
-    extensions: among?.extensions ?? extensionsIn(ecosystem),
-    modules: modules.filter((each) => program.workspace.modules.closure(each).includes(own)),
-  };
-  const others =
-    alsoOneOf.length === 0
-      ? program.workspace.mentioning(word, scope)
-      : alsoOneOf.flatMap((name) => program.workspace.mentioning(name, scope));
-  const paths = [...new Set([home.source.path, ...others])].filter((path) => {
-    const source = program.workspace.source(path);
-    return source?.text.includes(word) && language.mayCall?.(source, word, home.source) !== false;
-  });
-  // Far up a class-scoped program, a name that many files use belongs to its general machinery.
-  if (classScoped && run.climbed >= NEAR_LEVELS && paths.length > MAX_FAR_FILES) return [home];
-  return paths.slice(0, MAX_CALLING_FILES).flatMap((path) => program.unit(path) ?? []);
-}
-
-const argumentCount = ({ args }: CallExpr): number =>
-  args.reduce((count, arg) => count + (arg.kind === 'object' && arg.named ? arg.entries.length : 1), 0);
-
-/** The calls and method references that may be to a function. */
-export function callSitesOf(run: Run, fn: FunctionDecl): Expr[] {
-  const { unit, language } = scopeAt(run, fn);
-  if (!fn.name) return [];
-  const owners =
-    language.classScoped && fn.owner && !fn.owner.standsForFile && !fn.extension
-      ? [
-          fn.owner.name,
-          ...fn.owner.supertypes
-            .map(({ name }) => name)
-            .filter((name) => run.program.resolveName(unit, name).kind === 'type'),
-        ]
-      : [];
-  const units = fn.private ? [unit] : unitsMentioning(run, unit, fn.name, owners);
-  const fits = (count: number): boolean => mayTake(fn, count) || (fn.extension === true && mayTake(fn, count + 1));
-  return units
-    .flatMap((each) => [
-      ...callsNamed(each, fn.name).filter((call) => !language.classScoped || fits(argumentCount(call))),
-      ...referencesNamed(each, fn.name),
-      ...(language.handOvers?.(each, fn.name) ?? []),
-    ])
-    .filter((site) => !contains(fn, site));
 }
 
 /** Runs the code around an expression, in each way that it is reached, and gives what `look` makes of it there. */
@@ -138,34 +78,6 @@ function valuesOf(run: Run, expr: Expr, level: number): Value[] {
     },
     level,
   ).map(definite);
-}
-
-/** Whether a `new` is of another class by the same name. */
-function namesAnother(run: Run, { callee }: CallExpr, type: TypeDecl): boolean {
-  const around = typeAround(scopeAt(run, callee).unit, callee);
-  const named =
-    around && callee.kind === 'name'
-      ? resolveType({ ref: { name: callee.name, args: [] }, scope: typeScope(run, around) })
-      : undefined;
-  return named?.kind === 'library' || (named?.kind === 'type' && named.type !== type);
-}
-
-function creationsOf(run: Run, type: TypeDecl): Expr[] {
-  const { unit, language } = scopeAt(run, type);
-  if (!type.name)
-    return nodesAround(unit, type).filter((node): node is Expr => node.kind === 'new' && node.body === type);
-  const spellings = ({ constructsByCall, classScoped }: Language): string[] =>
-    constructsByCall ? [`${type.name}(`, ...(classScoped ? [`${type.name}<`] : [])] : [`new ${type.name}`];
-  const makers = run.program.languages
-    .filter(({ ecosystem }) => ecosystem === language.ecosystem)
-    .flatMap((each) => spellings(each).flatMap((word) => unitsMentioning(run, unit, word, [], each)));
-  const constructed = [...new Set(makers)].flatMap((other) =>
-    callsNamed(other, type.name).filter((call) => call.kind === 'new' && !namesAnother(run, call, type)),
-  );
-  const hasBuilder = type.methods.some((fn) => fn.synthetic && fn.name === 'builder');
-  const builders = hasBuilder ? unitsMentioning(run, unit, `${type.name}.builder(`) : [];
-  const built = builders.flatMap((other) => callsNamed(other, 'build'));
-  return [...constructed, ...built.filter((call) => textOf(call).startsWith(`${type.name}.builder(`))];
 }
 
 /** The objects of a type, or of its subtypes, that the application makes. */

@@ -1,9 +1,8 @@
 import { perNode } from '../../text/once';
-import type { Site } from '../../text/source';
-import { bodiesOf, type Step } from '../steps';
+import { bodiesOf, hopsAlong, type Step, type StepOf } from '../steps';
 import type { LibraryCall } from '../values';
 
-export type Spawn = Extract<Step, { kind: 'spawn' }>;
+export type Spawn = StepOf<'spawn'>;
 
 /** A step, with the way to it. */
 export interface Placed {
@@ -34,12 +33,19 @@ export function place(steps: Step[], goesOnAlone: (spawn: Spawn) => boolean): Pl
   return all;
 }
 
+/** A place and those around it, innermost first. */
+export function outwards<P extends { parent?: P }>(place: NoInfer<P> & { parent?: P }): P[] {
+  const all = [];
+  for (let level: P | undefined = place; level; level = level.parent) all.push(level);
+  return all;
+}
+
 /** From the outermost step around it to itself. */
-export const wayTo = (placed: Placed): Placed[] => [...(placed.parent ? wayTo(placed.parent) : []), placed];
+export const wayTo = (placed: Placed): Placed[] => outwards(placed).reverse();
 
 /** The calls that lead to it. */
-export const hopsTo = (placed: Placed): { site: Site; name: string }[] =>
-  wayTo(placed).flatMap(({ step }) => (step.kind === 'call' ? [{ site: step.site, name: step.name }] : []));
+export const hopsTo = (placed: Placed): ReturnType<typeof hopsAlong> =>
+  hopsAlong(wayTo(placed).map(({ step }) => step));
 
 export const callIn = (step: Step): LibraryCall | undefined =>
   step.kind === 'signal' ? step.call : step.kind === 'effect' ? step.effect.call : undefined;

@@ -1,8 +1,9 @@
 import { contains, textOf } from '../../text/source';
 import type { Expr, FunctionDecl, StmtOf } from '../form';
+import { callSitesOf } from '../interpreter/call-sites';
 import { callValue } from '../interpreter/calls';
 import { evaluateAsWritten } from '../interpreter/expressions';
-import { callSitesOf, observe } from '../interpreter/reach';
+import { observe } from '../interpreter/reach';
 import { perRun, type Run } from '../interpreter/run';
 import type { Scope } from '../interpreter/scope';
 import { definite } from '../marks';

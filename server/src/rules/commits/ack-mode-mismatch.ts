@@ -1,5 +1,5 @@
 import type { Assessment } from '../../analysis/assessment';
-import { endsWithAllDone } from '../../analysis/commits/early';
+import { endsWithAllDone } from '../../analysis/commits/escaping';
 import { fixesOf } from '../../fixes/fix';
 import type { Problem, Rule } from '../rule';
 import { assuming, warningAt } from './problems';

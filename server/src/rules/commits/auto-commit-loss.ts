@@ -1,6 +1,6 @@
 import type { Assessment } from '../../analysis/assessment';
 import { automaticAdvance, earlyLeave, lostHandOffs, lostOnDelivery } from '../../analysis/commits/advancing';
-import { endsWithAllDone } from '../../analysis/commits/early';
+import { endsWithAllDone } from '../../analysis/commits/escaping';
 import { keepTheRest } from '../../fixes/commits/offsets';
 import { fixesOf } from '../../fixes/fix';
 import { waitForWork } from '../../fixes/commits/waits';

@@ -1,6 +1,7 @@
 import type { Assessment } from '../../analysis/assessment';
 import { type Abandonment, abandonments } from '../../analysis/commits/abandoned';
-import { type EarlyCommit, earlyCommits, failureAtClose } from '../../analysis/commits/early';
+import { type EarlyCommit, earlyCommits } from '../../analysis/commits/early';
+import { failureAtClose } from '../../analysis/commits/escaping';
 import type { Consumer } from '../../clients/consumer';
 import { commitLater } from '../../fixes/commits/moves';
 import { type Problem, type Rule, shortened } from '../rule';

@@ -1,6 +1,6 @@
 import type { Assessment } from '../../analysis/assessment';
 import { neglectedDuty } from '../../analysis/commits/advancing';
-import { endsWithAllDone } from '../../analysis/commits/early';
+import { endsWithAllDone } from '../../analysis/commits/escaping';
 import { fixesOf } from '../../fixes/fix';
 import type { Problem, Rule } from '../rule';
 import { assuming, warningAt } from './problems';

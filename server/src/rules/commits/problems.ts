@@ -7,7 +7,7 @@ import { type Problem, type Related, shortened, trailFrom } from '../rule';
 
 /** What the rules on commits word alike. */
 
-export const settingsOf = ({ offsets }: Consumer): Related[] =>
+const settingsOf = ({ offsets }: Consumer): Related[] =>
   offsets.settings.flatMap(({ site, name, value }) =>
     site && (typeof value === 'string' || typeof value === 'boolean') ? { site, message: `${name} is ${value}` } : [],
   );

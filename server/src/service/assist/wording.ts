@@ -56,7 +56,7 @@ export function shown({ type, unit }: SettingSpec, value: string | undefined): s
 const briefly = (spec: SettingSpec, value: string): string =>
   inLargerUnits(value, spec.unit) ?? (spec.unit ? `${value} ${spec.unit === 'ms' ? 'ms' : 'B'}` : shown(spec, value));
 
-export function defaultOf(key: Key, versions: Versions): { value: string | undefined; library: string } {
+function defaultOf(key: Key, versions: Versions): { value: string | undefined; library: string } {
   const own = key.framework?.defaults[nameOf(key)];
   if (key.framework && own !== undefined) return { value: own, library: key.framework.name };
   const containers = key.inSpring ? CONTAINER_DEFAULTS[nameOf(key)] : undefined;

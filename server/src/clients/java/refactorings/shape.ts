@@ -1,7 +1,7 @@
 import type { Expr, ExprOf, FunctionDecl, Stmt, StmtOf, Unit } from '../../../program/form';
 import { scopeAt } from '../../../program/interpreter/modules';
 import type { CodeWriter } from '../../../program/language';
-import { bodiesOf, type Step } from '../../../program/steps';
+import { stepsIn } from '../../../program/steps';
 import { numberOf } from '../../../program/values';
 import { assignmentsIn, childrenOf, functionAround, type Node, nodesAround, nodesIn } from '../../../program/walk';
 import { contains, type Site, textOf } from '../../../text/source';
@@ -28,7 +28,7 @@ export const variableOf = (node: Node | undefined): string | undefined =>
   node?.kind === 'name' || (node?.kind === 'member' && node.object.kind === 'this') ? node.name : undefined;
 
 /** Whether a node calls one of these methods on a variable. */
-export const isCallOn = (node: Node | undefined, variable: string | undefined, ...methods: string[]): node is Call =>
+const isCallOn = (node: Node | undefined, variable: string | undefined, ...methods: string[]): node is Call =>
   node?.kind === 'call' &&
   node.callee.kind === 'member' &&
   variableOf(node.callee.object) === variable &&
@@ -76,11 +76,7 @@ export function isReassignedLocal({ fn }: Shape, name: string): boolean {
 }
 
 /** Whether work may still be under way when the loop's pass ends. */
-export function handsOff({ cycle }: Shape): boolean {
-  const bodies = new Set<Step[]>([cycle]);
-  for (const body of bodies) for (const inner of body.flatMap(bodiesOf)) bodies.add(inner);
-  return [...bodies].flat().some(({ kind }) => kind === 'spawn');
-}
+export const handsOff = ({ cycle }: Shape): boolean => stepsIn(cycle).some(({ kind }) => kind === 'spawn');
 
 export function shapeOf(polled: Loop): Shape | undefined {
   const { run, call, polling } = polled;
