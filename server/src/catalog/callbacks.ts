@@ -163,7 +163,10 @@ export const ANNOTATIONS: readonly AnnotationEntry[] = [
   {
     types: [`${SPRING}.scheduling.annotation.Async`],
     runs: 'elsewhere',
-    enabled: { in: '@SpringBootApplication', by: ['EnableAsync', 'task:annotation-driven'] },
+    enabled: {
+      in: '@SpringBootApplication',
+      by: ['EnableAsync', 'task:annotation-driven', 'springframework.modulith'],
+    },
   },
 ];
 

@@ -29,9 +29,8 @@ export const FAILURE_SIGNALS: readonly SignalEntry<'seek' | 'nack' | 'flush' | '
   {
     signal: 'decode',
     types: [/./],
-    methods: ['parseFrom', 'ParseFrom', 'ParseFromString', 'FromString', 'deserializeBinary'],
+    methods: ['parseFrom', 'ParseFrom', 'ParseFromString', 'deserializeBinary'],
   },
-  { signal: 'decode', types: ['fastavro'], methods: ['schemaless_reader'] },
   { signal: 'decode', types: ['@msgpack/msgpack', 'msgpackr', 'cbor-x'], methods: ['decode', 'unpack'] },
   { signal: 'decode', types: ['avsc', 'avro-js'], methods: ['fromBuffer'] },
 ];

@@ -21,14 +21,17 @@ const sender = (library: string, type: string | RegExp, methods: EffectEntry['me
   write: { kind: 'message' },
 });
 
+const JAX_RS_SENDS = ['get', 'post', 'put', 'delete', 'method', 'invoke'];
+
 const HTTP_CLIENTS: readonly EffectEntry[] = [
   {
     kind: 'remote',
     library: 'JAX-RS',
     types: [/^(jakarta|javax)\.ws\.rs\.client\.(Client(Builder)?|WebTarget)$/],
     via: ['request'],
-    notVia: ['async', 'rx'],
-    methods: ['get', 'post', 'put', 'delete', 'method', 'invoke'],
+    // An answer's headers and body have a `get` and a `put` too.
+    notVia: ['async', 'rx', ...JAX_RS_SENDS],
+    methods: JAX_RS_SENDS,
     timeout: {
       setters: ['readTimeout'],
       carriers: ['newClient', 'withConfig', 'httpEngine'],
@@ -50,7 +53,7 @@ const HTTP_CLIENTS: readonly EffectEntry[] = [
     library: 'HttpClient',
     types: ['org.apache.commons.httpclient.HttpClient'],
     methods: ['executeMethod'],
-    timeout: { globalHints: ['setSoTimeout', 'SO_TIMEOUT', 'http.socket.timeout', '.setTimeout('] },
+    timeout: { globalHints: ['setSoTimeout', 'soTimeout', 'SO_TIMEOUT', 'http.socket.timeout', '.setTimeout('] },
   },
   {
     kind: 'remote',

@@ -32,7 +32,8 @@ export const JVM_WRAPPERS: readonly CallbackEntry[] = [
       delay: ['withDelay', 'withBackoff'],
       multiplier: [],
       maxDelay: [],
-      defaults: { attempts: 3, delayMs: 0, multiplier: 1 },
+      // A policy that states no count may be a circuit breaker or a time limit.
+      defaults: { attempts: 1, delayMs: 0, multiplier: 1 },
     },
   },
 ];

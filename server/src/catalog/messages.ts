@@ -91,10 +91,8 @@ const NODE = [
   message({ library: 'Postmark', types: ['postmark'], methods: /^sendEmail/ }),
   message({ library: 'web-push', types: ['web-push'], methods: ['sendNotification'] }),
   message({ library: 'Telegram', types: ['node-telegram-bot-api', 'telegraf', 'grammy'], methods: ['sendMessage'] }),
-  message(
-    { library: 'Novu', types: ['@novu/node', '@novu/api'], methods: ['trigger'] },
-    { keys: ['transactionId'], keyCarrier: 0 },
-  ),
+  message({ library: 'Novu', types: ['@novu/node'], methods: ['trigger'] }, { keys: ['transactionId'] }),
+  message({ library: 'Novu', types: ['@novu/api'], methods: ['trigger'] }, { keys: ['transactionId'], keyArgument: 1 }),
   message({ library: 'Slack', types: ['@slack/web-api', '@slack/bolt'], via: ['chat'], methods: ['postMessage'] }),
   message({ library: 'Slack', types: ['@slack/webhook'], methods: ['send'] }),
   message({

@@ -2,7 +2,9 @@ import type { CallbackEntry, RetryModel } from './model';
 
 /** npm packages that run a function for their caller. */
 
-export const EMITTERS = ['events', 'eventemitter2', 'eventemitter3', '@nestjs/event-emitter'];
+/** Only these reach a method with `@OnEvent`. */
+export const NEST_EMITTERS = ['eventemitter2', '@nestjs/event-emitter'];
+export const EMITTERS = ['events', 'eventemitter3', ...NEST_EMITTERS];
 
 /** Each is made with a worker, which is given what is pushed. */
 export const WORK_QUEUES = { types: ['async', 'fastq'], makers: ['queue', 'priorityQueue', 'promise', ''] };

@@ -50,6 +50,10 @@ export interface RemoteModel {
   keyCarrier?: number;
   /** The last, where others follow. */
   lastCarrier?: number;
+  /** The argument that is itself the key. */
+  keyArgument?: number;
+  /** A `true` beside the message asks only whether it is valid. */
+  dryRuns?: true;
   /** Where one method does many things, the command or endpoint that its request must name. */
   only?: RegExp;
   fixes?: readonly CodeRecipe[];

@@ -62,12 +62,17 @@ export const DOTNET_EFFECTS: readonly EffectEntry[] = [
   ...[
     remote('SES', /^Amazon\.SimpleEmail(V2)?\.I?AmazonSimpleEmailService/, /^Send\w*EmailAsync$/),
     remote('Twilio', /^Twilio\.Rest\.Api\.V2010\.Account\.(Message|Call)Resource$/, /^CreateAsync$/),
-    remote('Firebase', /^FirebaseAdmin\.Messaging\.FirebaseMessaging$/, /^Send\w*Async$/),
     remote('Telegram', /^Telegram\.Bot\.I?TelegramBotClient$/, /^Send(Text)?Message(Async)?$/),
     remote('FluentEmail', /^FluentEmail\.Core\.(IFluentEmail(Factory)?|Email)$/, /^SendAsync$/),
-    remote('Azure', /^Azure\.Communication\.(Email\.Email|Sms\.Sms)Client$/, /^SendAsync$/),
+    remote('Azure', /^Azure\.Communication\.Sms\.SmsClient$/, /^SendAsync$/),
     remote('Vonage', /^Vonage\.(VonageClient|Messaging\.I?SmsClient)$/, /^SendAnSmsAsync$/),
   ].map((entry): EffectEntry => ({ ...entry, write: { kind: 'message' } })),
+  {
+    ...remote('Firebase', /^FirebaseAdmin\.Messaging\.FirebaseMessaging$/, /^Send\w*Async$/),
+    write: { kind: 'message', dryRuns: true },
+  },
+  // Some of its overloads take an id for the operation, so a repeat is not judged.
+  remote('Azure', /^Azure\.Communication\.Email\.EmailClient$/, /^SendAsync$/),
   remote('RestSharp', /^RestSharp\.I?RestClient$/, new RegExp(`^(Execute|(Execute)?(${VERBS})(Json)?)Async$`)),
   remote('AWS', /^Amazon\.\w+\.I?Amazon(S3|SQS|DynamoDB|SimpleNotificationService)(Client)?$/, /Async$/),
   remote('Azure', /^Azure\.Storage\.Blobs\.Blob\w*Client$/, /^(Upload|Download|Delete)\w*Async$/),

@@ -113,9 +113,14 @@ const PEOPLE: EffectEntry[] = [
   message('gomail', [go('gopkg.in/gomail'), go('gopkg.in/mail'), go('github.com/wneessen/go-mail')], /^DialAndSend/),
   message('email', [go('github.com/jordan-wright/email')], /^Send(With\w+)?$/),
   message('Mailgun', [go('github.com/mailgun/mailgun-go')], ['Send']),
-  message('Resend', [go('github.com/resend/resend-go')], ['Send', 'SendWithContext']),
+  { ...message('Resend', [go('github.com/resend/resend-go')], ['Send', 'SendWithContext']), notVia: ['Broadcasts'] },
   message('Firebase', [/^go firebase\.google\.com\/go/], /^Send(Each|All|Multicast|EachForMulticast)?$/),
-  message('Telegram', [/^go (github\.com\/go-telegram-bot-api\/|gopkg\.in\/telebot)/], ['Send']),
+  // The same method edits, deletes and shows that the bot is typing.
+  {
+    ...message('Telegram', [/^go github\.com\/go-telegram-bot-api\//], ['Send']),
+    write: { kind: 'message', only: /^New(Message|Photo|Document|Audio|Video|Voice)(ToChannel)?$/ },
+  },
+  message('Telegram', [/^go gopkg\.in\/telebot/], ['Send']),
   message('Telegram', [go('github.com/go-telegram/bot')], ['SendMessage']),
   message('Discord', [go('github.com/bwmarrin/discordgo')], /^ChannelMessageSend/),
   {

@@ -16,6 +16,7 @@ export const IN_SECONDS = {
 
 const SECONDS = { argument: 0, unitMs: 1000 };
 const PER_CALL: TimeoutModel = { ...IN_SECONDS, perCall: true };
+const KILLS = ['.kill', '.terminate', '.send_signal', 'signal.alarm('];
 
 export const PYTHON_WAITS: readonly EffectEntry[] = [
   { kind: 'sleep', library: 'time', types: packages('time'), methods: ['sleep'], blocksLoop: true, duration: SECONDS },
@@ -60,6 +61,7 @@ export const PYTHON_WAITS: readonly EffectEntry[] = [
     via: ['Popen'],
     methods: ['communicate'],
     blocksLoop: true,
-    timeout: { ...PER_CALL, argument: 1, fixes: [] },
+    // Code that kills its process, after a timeout or from a timer, waits only for the last output.
+    timeout: { ...PER_CALL, argument: 1, probes: ['poll', 'wait'], globalHints: KILLS, fixes: [] },
   },
 ];

@@ -1,5 +1,5 @@
 import { isOfType } from '../../catalog';
-import { EMITTERS, WORK_QUEUES } from '../../catalog/node-callbacks';
+import { EMITTERS, NEST_EMITTERS, WORK_QUEUES } from '../../catalog/node-callbacks';
 import { allOf, spawnCall } from '../../program/builtins/pending';
 import type { CallExpr, Unit } from '../../program/form';
 import { evaluateArguments } from '../../program/interpreter/call-expressions';
@@ -60,14 +60,19 @@ function listenersOn(run: Run, emitter: Known, spelling: string): Value[] {
   );
 }
 
+/** With one of these options, not even `emitAsync` waits for the method. */
+const DEFERS = /\b(async|nextTick)\s*:(?!\s*false)/;
+
 /** Nest's methods with `@OnEvent`. */
-const decoratedFor = (run: Run, spelling: string): Value[] =>
+const decoratedFor = (run: Run, spelling: string, waits: boolean): Value[] =>
   unitsSaying(run, `@OnEvent(${spelling}`)
     .flatMap((unit) => typesOf(unit))
     .flatMap((type) =>
       type.methods
         .filter(({ annotations }) =>
-          annotations.some((each) => /^@?OnEvent\(([^,)]*)/.exec(textOf(each))?.[1] === spelling),
+          annotations
+            .map(textOf)
+            .some((text) => /^@?OnEvent\(([^,)]*)/.exec(text)?.[1] === spelling && !(waits && DEFERS.test(text))),
         )
         .map((fn) => methodValue(sharedInstance(run, type), fn)),
     );
@@ -87,7 +92,10 @@ export function emitted(self: Known, name: string, [event, ...args]: Value[], at
   const written = 'args' in at.site ? at.site.args[0] : undefined;
   if (!receiver || !written || stringOf(event) === undefined || stringOf(event) === 'error') return undefined;
   const known = run.table<unknown, Value[]>(emitted);
-  const find = (): Value[] => [...listenersOn(run, self, textOf(written)), ...decoratedFor(run, textOf(written))];
+  const find = (): Value[] => [
+    ...listenersOn(run, self, textOf(written)),
+    ...(isOfType(receiver.routes, NEST_EMITTERS) ? decoratedFor(run, textOf(written), name !== 'emit') : []),
+  ];
   const listeners = known.get(written) ?? run.quietly(() => run.with({ watch: undefined, focus: undefined }, find));
   known.set(written, listeners);
   if (listeners.length === 0) return undefined;

@@ -7,7 +7,7 @@ import { Construction } from '../libraries/construction';
 import { definite, marksOf } from '../marks';
 import { writeField } from '../objects/fields';
 import type { Write } from '../steps';
-import { force, type LibraryCall, stringOf, unknown, type Value } from '../values';
+import { constantOf, force, isNull, type LibraryCall, stringOf, unknown, type Value } from '../values';
 import { nameOf, nodesIn } from '../walk';
 import { builtFrom, callsAfter, callsBefore, filterOf, givenAs, namesIn } from './arguments';
 import { storesUnkeyedRecord } from './documents';
@@ -166,12 +166,17 @@ function mayHideKey({ keyCarrier = 0, lastCarrier = Infinity }: RemoteModel, cal
   return built.unresolved || built.roots.length > 0;
 }
 
+const isDryRun = ({ args }: LibraryCall): boolean =>
+  [args[1], givenAs(builtFrom(args.slice(1)), ['dryRun'])].some((flag) => constantOf(flag)?.value === true);
+
 function remoteWrite(model: RemoteModel, call: LibraryCall): Write | undefined {
-  const { kind, keys, only } = model;
+  const { kind, keys, keyArgument, only } = model;
   const [request] = call.args;
   const names = only && request?.kind === 'library' ? [...(request.routes[0]?.path ?? []), ...namesIn(request)] : [];
   if (only && !names.some((name) => only.test(name))) return undefined;
-  const key = keys && givenAs(builtFrom(call.args), keys);
+  if (model.dryRuns && isDryRun(call)) return undefined;
+  const placed = keyArgument === undefined ? undefined : call.args[keyArgument];
+  const key = (keys && givenAs(builtFrom(call.args), keys)) ?? (placed && !isNull(placed) ? placed : undefined);
   if (key ? isStable(key) : keys && mayHideKey(model, call)) return undefined;
   return { kind, repeat: 'repeats', keyColumns: [], hasFreshKey: key && true };
 }
