@@ -1,4 +1,4 @@
-import { beginsTransaction, isSeenAssertion } from '../catalog/guards';
+import { beginsTransaction, isDedupStage, isSeenAssertion, reportsFault } from '../catalog/guards';
 import type { Exit } from '../program/form';
 import { type Effect, effectsIn, type Step, type Write, type StepOf } from '../program/steps';
 import { isDeletion, storesOf } from '../program/writes/stores';
@@ -62,7 +62,7 @@ class Redelivery {
         this.#trail.push({ site: step.site, name: step.name });
         const guard = this.follow(step.body);
         this.#trail.pop();
-        return unless(guard, 'return');
+        return isDedupStage(step.name) ? 'committed' : unless(guard, 'return');
       }
       case 'branch':
         return this.#branch(step);
@@ -128,5 +128,7 @@ class Redelivery {
 export function repeatsIn(cycle: Step[]): Repeat[] {
   const redelivery = new Redelivery();
   redelivery.follow(cycle);
-  return [...redelivery.found.values()];
+  return [...redelivery.found.values()].filter(
+    ({ write, trail }) => write.kind !== 'message' || !trail.some(({ name }) => reportsFault(simpleName(name))),
+  );
 }

@@ -16,6 +16,18 @@ export const isSeenCheck = (name: string): boolean => SEEN_CHECK.test(name) && !
 export const isSeenAssertion = (name: string): boolean =>
   /^(assert|ensure|require|verify|check|throwIf|reject)/i.test(name) && isSeenCheck(name);
 
+/** Whether a method, named with its class, is the stage of a pipeline that drops what was seen before. */
+export const isDedupStage = (name: string): boolean =>
+  /(dedup|idempoten)\w*(action|step|stage|filter|processor|interceptor)\.(process|handle|execute|apply|(do)?filter)$/i.test(
+    name,
+  );
+
+/** Whether a function's name says that it tells the service's own people of a fault. A second such message is harmless. */
+export const reportsFault = (name: string): boolean =>
+  /^(send|notify|report|post|alert)(Slack)?(Error|Exception)(Alert|Message|Notification|Report|Log|To[A-Z]\w*)?$/.test(
+    name,
+  ) || /slack\w*(dlt|dlq|deadletter)|(dlt|dlq|deadletter)\w*(alert|alarm|slack)/i.test(name);
+
 /** Whether a library's method asks a cache or a filter if it holds a key. */
 export const asksCache = (name: string): boolean => /^(getIfPresent|containsKey|mightContain)$/.test(name);
 

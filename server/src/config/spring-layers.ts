@@ -17,6 +17,8 @@ export interface SpringFiles {
   propertySources: readonly string[];
   /** The files that a config server gives it, by their folder and their names, of which the last wins. */
   served?: { folder: string; names: readonly string[] };
+  /** What shows that its main config file is not in the repository. */
+  missing?: Site;
   /** The container that it runs in. */
   deployment?: Deployment;
 }

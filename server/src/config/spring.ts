@@ -34,6 +34,8 @@ export class SpringConfig {
   readonly mistakes: Mistake[];
   /** What shows a source that could override these settings but cannot be read. */
   readonly remote: Site | undefined;
+  /** What shows that its main config file is not in the repository, so that defaults may not be what runs. */
+  readonly missing?: Site;
   /** Its container says which profiles are active. */
   readonly hasDeployedProfiles: boolean;
   readonly #layers: readonly Layer[];
@@ -65,6 +67,7 @@ export class SpringConfig {
         isDeployed && document.entries.some((entry) => entry === this.get('spring.profiles.active')?.source),
     );
     this.mistakes = loaded.mistakes;
+    this.missing = files.missing;
     this.remote = loaded.unread ?? this.#configServer();
   }
 

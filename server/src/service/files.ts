@@ -9,8 +9,11 @@ export const wantedExtensions: readonly string[] = [
   '.toml',
 ];
 
+/** Besides variants of `.env`, what tells that a service's own config is kept out of the repository. */
+const WANTED_NAME = /^(\.env\.|\.gitignore$|application.*[._-](example|sample|template|dist)$)/;
+
 export const isWanted = (name: string): boolean =>
-  wantedExtensions.includes(name.slice(name.lastIndexOf('.'))) || name.startsWith('.env.');
+  wantedExtensions.includes(name.slice(name.lastIndexOf('.'))) || WANTED_NAME.test(name);
 
 const CONSUMER_KEYS =
   /^[ \t]*(bootstrap\.servers|max\.poll\.|auto\.offset\.reset|enable\.auto\.commit|(key|value)\.deserializer|session\.timeout\.ms)/m;

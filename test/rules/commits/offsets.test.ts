@@ -134,6 +134,7 @@ test.each(
 
 const TAKES = 'void on(String o, Acknowledgment ack) { handle(o); ack.acknowledge(); }';
 const REFUSED = `${TAKES} //! ack-mode-mismatch:error`;
+const NEEDS_ADDRESS = '@Value("${spring.kafka.bootstrap-servers}") String servers;';
 const factory = (line: string) =>
   javaFile(
     `@Configuration class Config { @Bean ConcurrentKafkaListenerContainerFactory<String, String> kafkaListenerContainerFactory() {
@@ -156,6 +157,23 @@ test.each(
       ...listener(TAKES),
       ...factory('factory.getContainerProperties().setAckMode(ContainerProperties.AckMode.MANUAL);'),
     },
+    'a main config file that git ignores': {
+      ...listener(TAKES),
+      '.gitignore': '**/src/main/resources/application.yml\n',
+    },
+    'an example of the real config': { ...listener(TAKES), 'application.yml.example': 'spring: {}\n' },
+    'an address that code needs and no file gives': listener(TAKES, { members: NEEDS_ADDRESS }),
+    'an address that code needs and is given': listener(REFUSED, {
+      members: NEEDS_ADDRESS,
+      config: ['bootstrap-servers=kafka:9092'],
+    }),
+    'an ignored file of a profile that is not active': {
+      ...listener(REFUSED),
+      '.gitignore': 'application-local.yml\n',
+    },
+    'two listeners that one setting mends': listener(TAKES, {
+      members: `\n@KafkaListener(topics = "u")\n${REFUSED.replace('on(', 'other(')}`,
+    }),
     'a factory out of sight': listener(TAKES, { element: ', containerFactory = "theirs"' }),
     'a mode from a deployment': {
       ...listener(TAKES),

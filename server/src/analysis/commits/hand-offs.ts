@@ -69,6 +69,8 @@ function onlyFollows({ step }: Moment<Spawn>, all: Work[]): boolean {
 const isOwnSend = ({ by }: Spawn): boolean =>
   /producer\w*\s*\.(send|publish|produce)\w*$/i.test(textOf(writtenCall(by.site)?.callee ?? by.site));
 
+const LOOKS_UP = /\.(find|get|load|query|select|exists|count)([A-Z]\w*)?$/;
+
 const writes = ({ effect }: Work): boolean => effect?.entry.write !== undefined;
 
 /** Where the record is handled or stored on the spot, what is passed on is a by-product. A forgotten `await` is not. */
@@ -96,8 +98,11 @@ function spawned(
   const callers = around(chief.moment)
     .filter(isKind('call'))
     .filter((outer) => encloses(moment, outer));
-  const name =
+  const named =
     [...callers.reverse().map((call) => call.step.name), chief.name].find((each) => !/^(run|call|)$/.test(each)) ?? '';
+  // A look-up is not what would be lost.
+  const onlyReads = !language.eventLoop && !chief.effect?.write && LOOKS_UP.test(named) && nameOfSpawn(step) !== '';
+  const name = onlyReads ? `the task given to ${nameOfSpawn(step)}` : named;
   return site
     ? [
         {

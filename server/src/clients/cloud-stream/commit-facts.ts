@@ -28,7 +28,7 @@ export function ackModeOf({ binding, customizers }: Bound): Setting<string> {
   if (customizers.some((text) => /set(AckMode|AsyncAcks)|\.ackMode\b/.test(text)) || (isSwitched && !mode))
     return { name, value: undefined };
   if (mode) return { ...textSetting(name, mode), value: spelledMode(mode) };
-  return { name, value: 'BATCH', defaultOf: 'Spring Cloud Stream', assumed: binding.environment.remote && UNREAD };
+  return { name, value: 'BATCH', defaultOf: 'Spring Cloud Stream', assumed: binding.environment.unread && UNREAD };
 }
 
 const mayCommit = ({ run, cycle }: Bound): boolean =>

@@ -105,6 +105,8 @@ export interface Mismatch {
   message: string;
   /** The mode that would suit the handler as it is. */
   wants: string;
+  /** Names the one setting whose change would mend every handler that it governs. */
+  cause?: string;
   /** Records are handled, but not committed. Otherwise none is handled. */
   commitsNothing?: true;
   remedies(others: readonly Consumer[]): Remedy[];

@@ -4,7 +4,7 @@ import { actsIn } from '../../program/threads/placed';
 import { nodesIn } from '../../program/walk';
 import { calledName } from '../../program/written';
 import { simpleName } from '../../text/names';
-import { textOf } from '../../text/source';
+import { siteKey, textOf } from '../../text/source';
 
 import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import type { Duty, Mismatch } from '../facts/commit-facts';
@@ -83,7 +83,19 @@ function mayBeSetElsewhere({ run, container, environment }: Listening): boolean 
   const inProfile = ['ack-mode', 'ackMode'].some((key) =>
     textsWith(run, key, CONFIG_FILES).some((text) => /listener/.test(text)),
   );
-  return environment.remote !== undefined || !isConfigured || isDeployed || inProfile;
+  return environment.unread !== undefined || !isConfigured || isDeployed || inProfile;
+}
+
+/** Names the mode's place where all of the application's listeners are alike, so that one edit there mends them all. */
+function sharedCause({ run, container }: Listening, takes: boolean): string | undefined {
+  const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const areAlike = textsWith(run, '@KafkaListener', JVM_EXTENSIONS).every((text) => {
+    const parameters = count(text, /\bAcknowledgment\s+\w+\s*[,)]|:\s*Acknowledgment\b/g);
+    return takes ? parameters >= count(text, /^\s*@KafkaListener\b/gm) : parameters === 0;
+  });
+  const factory = container.setUp[0]?.site;
+  const place = container.byBoot ? run.application.modules[0]?.folder : factory && siteKey(factory);
+  return areAlike && place !== undefined ? `the ack mode of ${place}` : undefined;
 }
 
 const takesFromHeader = (ack: Variable): boolean => annotated(ack, 'Header', 'Nullable') !== undefined;
@@ -106,6 +118,7 @@ function unwanted(
   return {
     site: ack,
     wants: 'manual',
+    cause: sharedCause(listening, true),
     message: `The listener takes an Acknowledgment, but its ack mode is ${modeName(ackMode)}: every record fails before it reaches the listener${end}. ${advice}`,
     remedies: (others) => [
       ...remedyOf(
@@ -137,6 +150,7 @@ export function mismatchOf(listening: Listening, ackMode: string, commitsItself:
     site,
     wants: 'batch',
     commitsNothing: true,
+    cause: sharedCause(listening, false),
     message: `The ack mode is ${modeName(ackMode)}, but the listener takes no Acknowledgment, so its offsets are never committed: ${RESTARTS}. Take one and acknowledge, or use the default ack mode.`,
     remedies: () =>
       remedyOf(

@@ -46,7 +46,7 @@ export function consumerProperties(
   const { boot } = versionsOf(run.program.workspace.modules, run.application.modules[0]);
   const bound = BOUND_KEYS.filter((spec) => existsIn(spec, boot));
   const keySiteOf = (name: string): Site | undefined => environment.config.get(`${prefix}.${name}`)?.entry.keySite;
-  let unread = environment.remote;
+  let { unread } = environment;
   if (shared) environment.putAll(run, map, `${prefix}.properties`);
   const inherited = map.entries.get(BOOTSTRAP_SERVERS)?.value;
   const servers = (): Value =>

@@ -74,7 +74,7 @@ export function commitFacts(listening: Listening): CommitFacts {
     offsets: {
       advance: advanceOf(),
       settings: auto.value ? [auto, mode] : [mode],
-      assumed: mode.assumed ?? (byBoot && !ackModeFrom && environment.remote ? UNREAD : undefined),
+      assumed: mode.assumed ?? (byBoot && !ackModeFrom && environment.unread ? UNREAD : undefined),
       commitAt: (step) => acknowledgementAt(step, listening.batch, container.ackMode) ?? consumerCommitAt(step),
       standsAlone: assigned,
       keepsOwnPlace: () => keepsOwnPlace(listening),

@@ -53,6 +53,12 @@ export class Environment {
     return this.config.remote ?? this.config.mistakes[0]?.site;
   }
 
+  /** What shows a source that could set what these files leave to a default. */
+  get unread(): Site | undefined {
+    this.#asked.set('missing', (config) => String(config.missing !== undefined));
+    return this.remote ?? this.config.missing;
+  }
+
   get(key: string): Value | undefined {
     this.#asked.set(`get ${key}`, (config) => fingerprint(config.get(key)));
     const found = this.config.get(key);

@@ -8,6 +8,7 @@ import { folderOf } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { JVM_EXTENSIONS } from '../../workspace/stacks';
 import { servedTo } from './config-server';
+import { missingConfigOf } from './missing-config';
 
 /** Where a Spring application's configuration lives, and which modules are applications. */
 
@@ -64,7 +65,8 @@ function build(workspace: Workspace): SpringWorkspace {
     };
     const own = new SpringConfig(files, profiles);
     const served = servedTo(workspace, own);
-    return served ? new SpringConfig({ ...files, served }, profiles) : own;
+    const missing = own.remote ? undefined : missingConfigOf(workspace, host, own);
+    return (served ?? missing) ? new SpringConfig({ ...files, served, missing }, profiles) : own;
   };
   return {
     configOf: memoised(configIn),

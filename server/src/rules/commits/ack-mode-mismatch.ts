@@ -15,6 +15,7 @@ const page = `# ack-mode-mismatch
 A container factory that is built by hand does not read \`spring.kafka.listener.ack-mode\`: set the mode on its
 \`ContainerProperties\`. The rule is silent where the mode may come from config that Pollwise cannot read, where the listener
 returns a future, and where a header, an aspect, the \`Consumer\` or a transaction may commit for it.
+Listeners that one change of the mode would mend share one finding.
 
 ## An \`Acknowledgment\` without a manual mode
 
@@ -85,11 +86,12 @@ spring.kafka.listener.ack-mode=batch
 function check({ consumer }: Assessment): Problem[] {
   const mismatch = consumer.offsets.mismatch?.();
   if (!mismatch || (mismatch.commitsNothing && consumer.offsets.keepsOwnPlace())) return [];
-  const { site, message, commitsNothing } = mismatch;
+  const { site, message, commitsNothing, cause } = mismatch;
   return [
     {
       ...warningAt(consumer, site),
       severity: (commitsNothing ?? consumer.offsets.assumed) ? 'warning' : 'error',
+      cause,
       message: message + assuming(consumer),
       fixes: ({ others }) => (commitsNothing && !endsWithAllDone(consumer) ? [] : fixesOf(mismatch.remedies(others))),
     },
