@@ -152,8 +152,12 @@ const OTHER_STORES = [
     CLAIM,
   ]),
   ...database({ library: 'InfluxDB', types: ['influx'], async: true }, [['writePoints', 'writeMeasurement'], CLAIM]),
-  ...database({ library: 'Neo4j', types: ['neo4j-driver'], async: true }, [['run', 'executeQuery'], CLAIM]),
-  ...database({ library: 'Couchbase', types: ['couchbase'], async: true }, [
+  // A transaction's commit waits for its queries.
+  ...database({ library: 'Neo4j', types: ['neo4j-driver'], async: true, notVia: ['beginTransaction'] }, [
+    ['run', 'executeQuery'],
+    CLAIM,
+  ]),
+  ...database({ library: 'Couchbase', types: ['couchbase'], async: true, notVia: ['MutateInSpec'] }, [
     ['insert', 'upsert', 'replace', 'remove'],
     CLAIM,
   ]),
@@ -161,7 +165,7 @@ const OTHER_STORES = [
   ...database({ library: 'SQL Server', types: ['mssql'], async: true }, [['query', 'execute', 'bulk'], CLAIM]),
   ...database({ library: 'Oracle', types: ['oracledb'], async: true }, [['execute', 'executeMany'], CLAIM]),
   ...database(
-    { library: 'MikroORM', types: [/^@mikro-orm\//], async: true },
+    { library: 'MikroORM', types: [/^@mikro-orm\//], async: true, notVia: ['createQueryBuilder', 'qb'] },
     [/^(flush|\w+AndFlush|native(Update|Delete)|(insert|upsert)(Many)?)$/, CLAIM],
     [/^(find|count$)/, READ],
   ),

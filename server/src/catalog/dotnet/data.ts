@@ -63,8 +63,8 @@ export const DOTNET_DATA: readonly EffectEntry[] = withAsyncTwins([
   ),
   ...database(
     { library: 'cache', types: ['Microsoft.Extensions.Caching.Distributed.IDistributedCache'] },
-    [['Set', 'SetString', 'Remove'], CLAIM],
-    [['Get', 'GetString'], READ],
+    // What a cache loses is no lost record.
+    [['Get', 'GetString', 'Set', 'SetString', 'Remove'], READ],
   ),
   ...database(
     {

@@ -191,6 +191,7 @@ const DATA: EffectEntry[] = [
       library: 'Elasticsearch',
       types: [/^go github\.com\/(elastic\/go-elasticsearch|opensearch-project\/opensearch-go|olivere\/elastic)/],
     },
+    [['Do'], READ, { via: [/^(Search|Get|Mget|MultiGet|Count|Scroll|Ping|\w*Exists)(Request)?$/] }],
     [['Do'], CLAIM],
     [['Add'], CLAIM, { via: ['NewBulkIndexer', 'BulkIndexer'] }],
   ),
