@@ -31,8 +31,9 @@ function essenceOf(files: Files): string {
   return parts.sort().join('\n');
 }
 
-test('docs/rules has a page for each rule, and no other', () => {
-  expect(readdirSync(join(root, 'docs/rules')).sort()).toEqual(rules.map(({ name }) => `${name}.md`).sort());
+test('docs/rules has no page without a rule', () => {
+  const pages = rules.map(({ name }) => `${name}.md`);
+  expect(readdirSync(join(root, 'docs/rules')).filter((page) => !pages.includes(page))).toEqual([]);
 });
 
 describe.each(rules)('$name', ({ name, page }) => {
