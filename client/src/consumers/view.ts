@@ -81,27 +81,35 @@ function findingItem({ id, consumer }: ConsumerNode, { rule, severity, message, 
   });
 }
 
-function deliveryItem({ verdict, reasons }: ConsumerInfo['delivery']): TreeItem {
+function deliveryItem(id: string, { verdict, reasons }: ConsumerInfo['delivery']): TreeItem {
   const icon = { 'can lose': 'debug-disconnect', 'can repeat': 'sync', guarded: 'shield', unknown: 'question' }[
     verdict
   ];
   const description = reasons.join('; ');
-  return { label: `Delivery: ${verdict}`, description, tooltip: description, iconPath: new ThemeIcon(icon) };
+  return Object.assign(new TreeItem(`Delivery: ${verdict}`), {
+    id,
+    description,
+    tooltip: description,
+    iconPath: new ThemeIcon(icon),
+  });
 }
 
 function itemOf(node: ConsumerNode): TreeItem {
   const { id, consumer, finding, part, unknown } = node;
   if (finding) return findingItem(node, finding);
-  if (unknown) return { id, label: unknown.name, description: unknown.reason, command: opening(unknown.location) };
-  if (part === 'delivery') return { id, ...deliveryItem(consumer.delivery) };
+  if (unknown)
+    return Object.assign(new TreeItem(unknown.name), {
+      id,
+      description: unknown.reason,
+      command: opening(unknown.location),
+    });
+  if (part === 'delivery') return deliveryItem(id, consumer.delivery);
   if (!part) return consumerItem(node);
-  return {
+  return Object.assign(new TreeItem('Not known', TreeItemCollapsibleState.Collapsed), {
     id,
-    label: 'Not known',
     description: [...new Set(consumer.unknowns.map(({ name }) => name))].join(', '),
     iconPath: new ThemeIcon('question'),
-    collapsibleState: TreeItemCollapsibleState.Collapsed,
-  };
+  });
 }
 
 function childrenOf({ id, consumer, part }: ConsumerNode): ConsumerNode[] {
