@@ -55,7 +55,18 @@ const UNDICI: TimeoutModel = {
   defaultMs: 300_000,
 };
 
+/** Node's own client. It calls back, so it is waited for only through a promise that is made around it. */
+export const NODE_HTTP: EffectEntry = {
+  ...remote('http', ['http', 'https'], ['request', 'get'], {
+    options: [0, 1],
+    setters: ['timeout', 'signal', 'agent'],
+    globalHints: ['globalAgent'],
+  }),
+  notVia: ['createServer', 'request', 'get', 'new'],
+};
+
 export const NODE_REMOTE: readonly EffectEntry[] = [
+  NODE_HTTP,
   ...AXIOS_METHODS.flatMap(([methods, position]) => {
     const own = { options: [position], fixes: [option(TIMEOUT, position)] };
     return [

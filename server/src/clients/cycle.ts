@@ -16,12 +16,14 @@ export function withGroupLatency(consumer: Consumer, { settings }: Project): Con
   return { ...consumer, cycle: withLatency(consumer.cycle, latency, consumer.site) };
 }
 
-/** Names the calls and declared times that a cycle holds. */
+/** Names the calls, parsers, handlers that show no effect, and declared times that a cycle holds. */
 function workIn(cycle: Step[]): Set<string> {
   const work = new Set<string>();
   for (const step of stepsIn(cycle)) {
     if (step.kind === 'effect') work.add(`${siteKey(step.effect.call.site)} ${step.effect.duration?.ms ?? ''}`);
     if (step.kind === 'declared') work.add(siteKey(step.latency.site));
+    if (step.kind === 'signal' && step.signal === 'decode') work.add(siteKey(step.call.site));
+    if (step.kind === 'work' && step.followed) work.add(`${siteKey(step.site)} ${step.name}`);
   }
   return work;
 }

@@ -3,6 +3,7 @@ import type { Site, Source } from '../text/source';
 import type { Ecosystem } from '../workspace/modules';
 import type { Annotation, CallExpr, Catch, ExprOf, FunctionDecl, Stmt, StmtOf, TypeDecl, Unit } from './form';
 import type { Run } from './interpreter/run';
+import type { Scope } from './interpreter/scope';
 import type { Program } from './program';
 import type { CallSite, FunctionValue, Known, Library, Value } from './values';
 
@@ -37,6 +38,8 @@ export interface Language {
   decorate?(target: FunctionValue, at: CallSite): Value | undefined;
   /** Calls a function with each of those that it decorates, as loading their files does. */
   applyAsDecorator?(run: Run, fn: FunctionDecl): void;
+  /** The functions that may add to a top-level list or map, where other files share its scope. */
+  functionsFilling?(file: Scope, name: string): FunctionDecl[];
   /** Whether a function's result is the polled record in a type of the project's own. */
   wrapsRecord?(result: Value): boolean;
   /** The calls that give a function of this name to a thread, along with its arguments. */

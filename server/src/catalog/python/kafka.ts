@@ -49,6 +49,11 @@ export const PYTHON_SIGNALS: readonly SignalEntry<'seek' | 'pause' | 'resume' | 
   { signal: 'flush', ...PRODUCERS, methods: ['flush', 'commit_transaction', 'transaction', 'stop', 'close'] },
   { signal: 'decode', types: packages('json', 'orjson', 'ujson', 'pickle', 'msgpack'), methods: ['loads', 'unpackb'] },
   { signal: 'decode', types: packages('pydantic'), methods: ['model_validate_json', 'parse_raw'] },
+  { signal: 'decode', types: packages('confluent_kafka'), via: [/^(Avro|JSON|Protobuf)Deserializer$/], methods: [''] },
+  { signal: 'decode', types: packages('kafkit'), via: ['Deserializer'], methods: ['deserialize'] },
+  { signal: 'decode', types: packages('avro'), via: ['DatumReader'], methods: ['read'] },
+  { signal: 'decode', types: packages('fastavro'), methods: ['schemaless_reader'] },
+  { signal: 'decode', types: packages('ast'), methods: ['literal_eval'] },
   {
     signal: 'enqueue',
     types: packages('queue', 'asyncio', 'multiprocessing'),

@@ -11,17 +11,19 @@ import { endsByFailure } from '../loops/facts';
 import type { PollLoop } from '../loops/poll-loop';
 import { textsWith } from '../mentions';
 
-/** Whether a call's error is tested at once. One that is dropped goes nowhere, unlike an exception. */
+/** Whether a call's error is tested at once, or returned. One that is dropped goes nowhere, unlike an exception. */
 function isChecked({ run }: PollLoop, call: Site): boolean {
   const unit = unitOf(run, call);
   const fn = functionAround(unit, call);
+  const line = call.source.text.slice(call.source.text.lastIndexOf('\n', call.start) + 1, call.start);
+  if (/\breturn +([\w.&]+, *)*$/.test(line)) return returnsError(fn);
   const statements = nodesAround(unit, call).filter((node) => isStatement(node) && contains(fn, node));
   return statements.slice(-2).some((stmt) => {
     if (stmt.kind === 'try') return stmt.catches.length > 0 && stmt.body.some((each) => contains(each, call));
     const rest = textOf({ source: stmt.source, start: call.end, end: stmt.end });
+    const leave = /^[;\s]*(?:if )?\w+ != nil \{(?:\s|\/\/.*[\r\n])*(return(?: \S)?|log\.Fatal|panic)/.exec(rest)?.[1];
     return (
-      /^(declare|evaluate|block)$/.test(stmt.kind) &&
-      /^[;\s]*(if )?\w+ != nil \{(\s|\/\/.*[\r\n])*(return \S|log\.Fatal|panic)/.test(rest)
+      /^(declare|evaluate|block)$/.test(stmt.kind) && (leave === 'return' ? returnsError(fn) : leave !== undefined)
     );
   });
 }

@@ -6,6 +6,7 @@ import type { Grammars } from '../syntax';
 import { lowerGo } from './lower';
 import { callBuiltin, readMember, writeMember } from './methods';
 import { handOvers, mayCall, resolveModule, resolveName } from './names';
+import { functionsFilling } from './package-variables';
 import { GO_INTRINSICS } from './standard-library';
 import { goWriter } from './writer';
 
@@ -23,6 +24,7 @@ export const go = (grammars: () => Grammars): Language => ({
   resolveModule,
   mayCall,
   handOvers,
+  functionsFilling,
   wrapsRecord: (result) => marksOf([force(result)]).record === true,
   supertypesIn: noSupertypes,
   callBuiltin,

@@ -1,4 +1,5 @@
 import type { Expr, Import, Stmt, Unit } from '../../program/form';
+import { namesRegistry } from '../../program/objects/registries';
 import { nodesIn } from '../../program/walk';
 import { type Source, textOf } from '../../text/source';
 import * as build from '../build';
@@ -30,7 +31,9 @@ function shared(stmt: Stmt): Stmt {
   const has = (pattern: string): boolean => new RegExp(pattern).test(stmt.source.text);
   const isZero = !variable.init || variable.init.start === variable.start;
   const isAssignedHere = !variable.init && has(String.raw`\b${variable.name}(, *\w+)? *= `);
-  if ((isZero && !isAssignedHere) || has(String.raw`&${variable.name}\b`)) variable.init = build.opaque(variable);
+  const isRegistry = variable.init?.kind === 'list' && namesRegistry(variable.name);
+  if ((isZero && !isAssignedHere && !isRegistry) || has(String.raw`&${variable.name}\b`))
+    variable.init = build.opaque(variable);
   return stmt;
 }
 

@@ -97,6 +97,9 @@ function hidesKeys(row: Value | undefined, at: CallSite): boolean {
 
 function onLibrary(self: Library, name: string, args: Value[], at: CallSite): Value | undefined {
   if (name === 'Wait' && isOfType(self.routes, GROUPS)) return waitAt(at, name);
+  // It gives a copy, and leaves the request as it was.
+  if (name === 'WithContext' && at.scope.run.discarded === at.site && isOfType(self.routes, [go('net/http')]))
+    return unknown();
   const entry = findEffect(self.routes, name);
   if (!entry) return undefined;
   const own = takesContext(entry) ? args.slice(1) : args;

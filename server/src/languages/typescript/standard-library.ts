@@ -1,4 +1,5 @@
 import { MAPPERS } from '../../catalog/node-callbacks';
+import { NODE_HTTP } from '../../catalog/node-remote';
 import { RACE, TIMERS } from '../../catalog/node-waits';
 import { environment, first, fresh, mathOf, named, newDate } from '../../program/builtins/intrinsics';
 import { concatenated, recordBatch } from '../../program/builtins/lists';
@@ -24,13 +25,14 @@ import {
   type Value,
 } from '../../program/values';
 import { parseSpringDuration } from '../../text/duration';
+import { textOf } from '../../text/source';
 import { OPTION_INTRINSICS } from './options';
 import { promisedClient } from './promised';
 import { SCHEMA_INTRINSICS } from './schemas';
 
 const itemsOf = (value: Value | undefined): Value[] => (value ? concatenated([value]).items : []);
 
-/** A promise that only a timer settles is a sleep, and one that polls gives the records. Of any other, nothing is known. */
+/** A promise that only a timer settles is a sleep, one that polls gives the records, and one that sends a request waits for it. */
 const newPromise: Intrinsic = ([executor], at) => {
   const { run } = at.scope;
   const timers: Value[] = [];
@@ -44,6 +46,12 @@ const newPromise: Intrinsic = ([executor], at) => {
   const steps = executor && run.steps ? run.collect(() => callValue(executor, [settle, settle], at)) : [];
   run.emit(...steps);
   if (effectsIn(steps).some(({ effect }) => effect.entry.kind === 'poll')) return pendingOf(run, [], recordBatch());
+  const request = effectsIn(steps)
+    .find(({ effect }) => effect.entry === NODE_HTTP)
+    ?.within.findLast((step) => step.kind === 'spawn');
+  // A request's own timer is set on it later, or ends it from outside.
+  const isTimed = executor?.kind !== 'function' || /setTimeout|\.(destroy|abort)\(/.test(textOf(executor.fn));
+  if (request && !isTimed) return pendingOf(run, request.body, unknown());
   const [delay] = timers;
   const isTimerAlone =
     executor?.kind === 'function' && executor.fn.body?.length === 1 && !(settlesOtherwise as boolean);

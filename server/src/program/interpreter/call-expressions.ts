@@ -2,6 +2,7 @@ import { isSeenCheck } from '../../catalog/guards';
 import type { CallExpr, ExprOf } from '../form';
 import { callLibrary } from '../libraries/library';
 import { definite, marksOf } from '../marks';
+import { constructWith } from '../objects/constructor-functions';
 import { fieldOwner } from '../objects/fields';
 import { callInherited } from '../objects/inherited';
 import { construct, instantiate } from '../objects/instances';
@@ -125,6 +126,7 @@ export function evaluateNew(scope: Scope, expr: ExprOf<'new'>): Value {
     return instantiate({ ...type, outer }, args, at);
   }
   if (type.kind === 'function' && scope.language.constructsByCall) return callValue(type, args, at);
+  if (type.kind === 'function' && scope.language.eventLoop) return constructWith(type, args, at);
   if (type.kind !== 'library') return unknown(marksOf(args));
   const made = callLibrary(type, 'new', args, at);
   // `new HashMap<>() {{ put(…); }}`

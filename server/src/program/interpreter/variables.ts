@@ -2,7 +2,7 @@ import { perNode } from '../../text/once';
 import type { Expr, ExprOf, FunctionDecl } from '../form';
 import { fieldOwner, readField, writeField } from '../objects/fields';
 import { memberOf } from '../objects/members';
-import { fillRegistry, mayBeRegistry } from '../objects/registries';
+import { fillPackageRegistry, fillRegistry, mayBeRegistry, namesRegistry } from '../objects/registries';
 import { nestedType } from '../objects/types';
 import { force, isNull, unknown, type Value } from '../values';
 import { assignmentsIn, functionAround, functionsOf, nodesIn } from '../walk';
@@ -50,6 +50,8 @@ export function readCell(scope: Scope, name: string, cell: Cell): Value {
     mayBeRegistry(scope.run, name)
   )
     fillRegistry(scope.run, name, cell.value, functionsOf(scope.unit));
+  if (!scope.parent && scope.language.functionsFilling && cell.value && namesRegistry(name))
+    fillPackageRegistry(scope, name, cell.value);
   return settled(cell);
 }
 

@@ -4,6 +4,7 @@ import type { Expr, FunctionDecl, TypeDecl } from '../form';
 import { scopeAt } from '../interpreter/modules';
 import { activationsOf, start } from '../interpreter/reach';
 import type { Run } from '../interpreter/run';
+import type { Scope } from '../interpreter/scope';
 import { force, type Instance, isCallable, isNull, type Known, list, type MapValue, type Value } from '../values';
 import { assignmentsIn, nameOf, type Node, someIn } from '../walk';
 import { finishConstruction, hasField, readField } from './fields';
@@ -11,9 +12,13 @@ import { ancestryOf } from './types';
 
 /** Handlers that other files hand over at start-up, through a function such as `register(topic, handler)`. */
 
+export const namesRegistry = (name: string): boolean =>
+  /(handler|listener|callback|subscriber|subscription|route|processor|consumer)(s|_?map)$|(registry|factories)$/i.test(
+    name,
+  );
+
 export const mayBeRegistry = ({ steps }: Run, name: string): boolean =>
-  steps !== undefined &&
-  /(handler|listener|callback|subscriber|subscription|route|processor)(s|_?map)$|registry$/i.test(name);
+  steps !== undefined && namesRegistry(name) && !/(consumers|factories)$/i.test(name);
 
 const REGISTERS = /^(on|register|subscribe|route|(add|set)_?\w*(handler|listener|callback|processor))/i;
 
@@ -53,6 +58,23 @@ export function fillRegistry(run: Run, name: string, value: Value, candidates: F
   if (!isEmpty(registry) || tried.has(registry)) return;
   tried.set(registry, true);
   replay(run, fillersAmong(candidates, name), self);
+}
+
+/** Runs what adds to a package's list or map as it is loaded: its `init` functions, and the callers of a registrar. */
+export function fillPackageRegistry(file: Scope, name: string, value: Value): void {
+  const { run, language } = file;
+  const registry = force(value);
+  const tried = run.table<Known, true>(fillRegistry);
+  if (!isEmpty(registry) || tried.has(registry)) return;
+  tried.set(registry, true);
+  const fillers = (language.functionsFilling?.(file, name) ?? []).filter((fn) =>
+    someIn(fn.body ?? [], (node) => fills(node, name), false),
+  );
+  run.with({ intercept: undefined, watch: undefined, unrolled: 1 }, () => {
+    for (const fn of fillers.filter((each) => each.name === 'init'))
+      run.quietly(() => start(run, { target: { kind: 'function', fn } }));
+    replay(run, fillersAmong(fillers, name));
+  });
 }
 
 /** Under a key that is not known, a map of lists of handlers may give any of them. */
