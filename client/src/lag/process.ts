@@ -10,6 +10,10 @@ import type { Child, Refreshed } from './child';
 const FIRST_DELAY_MS = 1000;
 const LONGEST_DELAY_MS = 60_000;
 
+const UNANSWERED: { fault: Fault } = {
+  fault: { step: 'broker', message: 'The lag process stopped before Prometheus answered.', remedy: 'Try again.' },
+};
+
 /** Owns the process that talks to Kafka and Prometheus. It runs only while a cluster is watched or a question is open. */
 export class LagProcess implements Disposable {
   readonly #watches = new Map<string, { connection: Origin; options: WatchOptions }>();
@@ -68,11 +72,11 @@ export class LagProcess implements Disposable {
   }
 
   latency(request: LatencyRequest): Promise<FetchedLatency | { fault: Fault }> {
-    return this.#ask((child) => child.latency(request));
+    return this.#ask((child) => child.latency(request)).catch(() => UNANSWERED);
   }
 
   past(request: PastRequest): Promise<Past | { fault: Fault }> {
-    return this.#ask((child) => child.past(request));
+    return this.#ask((child) => child.past(request)).catch(() => UNANSWERED);
   }
 
   dispose(): void {
