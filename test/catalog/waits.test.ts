@@ -15,6 +15,8 @@ it.each([
   `await rp({ uri: 'http://a', timeout: 900 });`,
   `await rp.get('http://a', { timeout: 900 });`,
   `await rp.defaults({ timeout: 900 }).get('http://a');`,
+  `await rp({ uri: 'http://a', timeout: 900 }, () => {});`,
+  `await rp('http://a', { timeout: 900 }, () => {});`,
 ])('request-promise: %s', (line) => expectMarked(kafkaJsHandler(line, { top: "import rp from 'request-promise';" })));
 
 it.each([

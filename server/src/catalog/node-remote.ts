@@ -97,7 +97,8 @@ export const NODE_REMOTE: readonly EffectEntry[] = [
     fixes: [option('timeout: { request: {ms} }', 1)],
   }),
   remote('request-promise', ['request-promise', 'request-promise-native'], ['', 'del', ...VERBS], {
-    options: [-1],
+    address: 0,
+    options: [-1, 1],
     setters: ['timeout'],
     carriers: ['defaults'],
   }),
