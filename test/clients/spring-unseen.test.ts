@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { about, type Files } from '../support/check';
-import { javaFile, springListener } from '../support/projects';
+import { about, consumersOf, type Files } from '../support/check';
+import { javaFile, pom, springListener } from '../support/projects';
 
 const { check, expectMarked } = about('poll-budget', 'missing-idempotency', 'auto-commit-loss');
+const others = about('missing-idempotency', 'blocking-call', 'pause-without-resume');
 
 const RESOURCES = 'src/main/resources';
 const APPLICATION = javaFile('@SpringBootApplication public class App {}');
@@ -49,4 +50,89 @@ test('a hand-off that begins with a look-up is named by the call that takes it',
     ]),
   });
   expect(findings[0].message).toContain('the task given to execute runs on another thread');
+});
+
+const mapped = (id: string, mark = ''): Files => ({
+  ...springListener(
+    `Note note = new Note(${id}); Row row = new Row(); row.id = note.getId();\nrows.save(row); ${mark}\n`,
+    { members: '@Autowired Rows rows;' },
+  ),
+  ...javaFile('class Note { String id; Note(String id) { this.id = id; } String getId() { return id; } }'),
+  ...javaFile('@Entity class Row { @Id @GeneratedValue String id; }', ['jakarta.persistence.*']),
+  ...javaFile('interface Rows extends JpaRepository<Row, String> {}', [
+    'org.springframework.data.jpa.repository.JpaRepository',
+  ]),
+});
+
+const asking = (options: string, mark = ''): Files =>
+  springListener(`client.models.generateContent("m", record.value(), null); ${mark}\n`, {
+    members: `final Client client = Client.builder()${options}.build();`,
+    imports: ['com.google.genai.Client', 'com.google.genai.types.*'],
+  });
+
+const pausing = (condition: string, mark = ''): Files =>
+  springListener(`if (${condition}) rest();`, {
+    members: `@Autowired KafkaListenerEndpointRegistry registry; long lastOffset;
+      void rest() { registry.getListenerContainers().forEach(MessageListenerContainer::pause); } ${mark}\n`,
+    imports: ['org.springframework.kafka.config.*', 'org.springframework.kafka.listener.*'],
+  });
+
+test.each<[string, Files]>([
+  ['a row mapped from a new domain object', mapped('null', REPEATS)],
+  ["a row mapped from one with the record's key", mapped('record.key()')],
+  ['a model asked with no timeout', asking('', '//! blocking-call')],
+  ['a model asked with one', asking('.httpOptions(HttpOptions.builder().timeout(100).build())')],
+  ['a pause at the end of a replay', pausing('record.offset() >= lastOffset')],
+  ['a pause for another reason', pausing('record.value() == null', '//! pause-without-resume')],
+])('%s', (_, files) => others.expectMarked(files));
+
+const grouped = (properties: string): Files => ({
+  'pom.xml': pom(),
+  [`${RESOURCES}/application.properties`]: properties,
+  ...javaFile(`@Component class Listener {
+    @KafkaListener(topics = "t", groupId = "#{kafkaProperties.consumer.groupId}") void on(String text) {} }`),
+});
+
+test.each([
+  ['acme.kafka.consumer.group-id=mail', 'mail'],
+  ['acme.kafka.consumer.group-id=mail\nother.kafka.consumer.group-id=post', null],
+])("a group from a library's properties bean, given %j", async (properties, group) => {
+  const [consumer] = (await check(grouped(properties))).consumers;
+  expect(consumer.groupId).toBe(group);
+});
+
+test('a Kotlin consumer from a function bean takes plain beans by name', async () => {
+  const [consumer] = await consumersOf({
+    'pom.xml': pom(),
+    [`${RESOURCES}/application.properties`]: '',
+    'src/main/kotlin/app/Worker.kt': `package app
+import java.util.Properties
+import org.apache.kafka.clients.consumer.KafkaConsumer
+import org.springframework.context.annotation.*
+import org.springframework.stereotype.Service
+
+@Configuration
+class Names {
+  @Bean
+  fun group() = "claims"
+}
+
+@Configuration
+class Clients(private val group: String) {
+  @Bean
+  fun consumer(): () -> KafkaConsumer<String, String> = {
+    KafkaConsumer<String, String>(Properties().apply { put("group.id", group) })
+  }
+}
+
+@Service
+class Worker(private val open: () -> KafkaConsumer<String, String>) {
+  fun run() {
+    val consumer = open()
+    while (true) consumer.poll(java.time.Duration.ofSeconds(1)).forEach { println(it) }
+  }
+}
+`,
+  });
+  expect(consumer).toBe('java claims 500 300000');
 });

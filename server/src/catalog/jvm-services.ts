@@ -77,6 +77,15 @@ const HTTP_CLIENTS: readonly EffectEntry[] = [
 export const JVM_SERVICES: readonly EffectEntry[] = [
   ...HTTP_CLIENTS,
   service('FHIR', /^ca\.uhn\.fhir\.(rest\.client\.api\.IGenericClient|context\.FhirContext)$/, ['execute']),
+  {
+    kind: 'remote',
+    library: 'GenAI',
+    types: ['com.google.genai.Client'],
+    notVia: ['async'],
+    methods: ['generateContent', 'embedContent', 'generateImages'],
+    // It lifts OkHttp's limits, and only these options set another.
+    timeout: { globalHints: ['HttpOptions', 'ClientOptions'] },
+  },
   service('MinIO', 'io.minio.MinioClient', /^(put|get|stat|copy|upload|download|remove)Object$/),
   service('Storage', 'com.google.cloud.storage.Storage', ['create', 'createFrom', 'readAllBytes', 'delete']),
   service('BigQuery', 'com.google.cloud.bigquery.BigQuery', ['insertAll']),

@@ -8,6 +8,7 @@ export const PLAIN_PARTS = [
   /^(java|okhttp3|reactor\.netty|io\.netty|org\.apache\.(http|hc)|org\.eclipse\.jetty)\./,
   /^org\.springframework\.(http|web|boot)\./,
   /^(jakarta|javax)\.mail\./,
+  /^com\.google\.genai\./,
   ...GO_PLAIN_PARTS,
   ...['global', 'url', 'rxjs', 'rxjs/operators', '@nestjs/axios', '@grpc/grpc-js', 'undici', 'node-fetch'],
 ];

@@ -25,7 +25,7 @@ export interface Checked {
   under(profile: string | undefined): Assessment;
   report: ConsumerReport;
   /** Those with `ignoredBy` comments are left out of the report. */
-  findings: (Finding & { key: string; ignoredBy: Ignore[] })[];
+  findings: (Finding & Pick<Problem, 'explains'> & { key: string; ignoredBy: Ignore[] })[];
 }
 
 /** The rest of `all` that run beside one of a consumer's variants. */
@@ -108,6 +108,7 @@ export function findingsOf(
     return {
       key,
       ignoredBy,
+      explains: problem.explains,
       rule,
       severity: level && level !== 'off' ? level : problem.severity,
       message: scope + problem.message,

@@ -1,4 +1,5 @@
 import { perNode } from '../text/once';
+import { siteKey } from '../text/source';
 import { groupBy } from '../text/group';
 import { trackedValue } from '../workspace/memo';
 import { type Analysis, consumersIn } from './analysis';
@@ -15,7 +16,12 @@ const byPlace = ({ site: a }: Finding, { site: b }: Finding): number =>
 /** A helper or a setting that several consumers reach has one finding. */
 function merged(all: Checked['findings']): Finding[] {
   const findings = new Map<string, Finding>();
+  // What follows from one consumer's fault is the same line of code for the others.
+  const explained = new Set(
+    all.flatMap(({ explains = [] }) => explains.flatMap(({ rule, site }) => (site ? `${rule} ${siteKey(site)}` : []))),
+  );
   for (const finding of all) {
+    if (explained.has(`${finding.rule} ${siteKey(finding.site)}`)) continue;
     const known = findings.get(finding.key);
     const joined = known && { ...known, consumers: [...new Set([...known.consumers, ...finding.consumers])] };
     findings.set(finding.key, joined ?? finding);

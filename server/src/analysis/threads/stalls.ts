@@ -72,6 +72,16 @@ function hasNoLimit(consumer: Consumer, resume: Placed): boolean {
   return asks && !around.some((type) => READS_CLOCK.test(textOf(type)) || /watchdog/i.test(textOf(type)));
 }
 
+/** A pause on reaching some offset ends a replay, and is meant to last. */
+function endsRange(consumer: Consumer, site: Site): boolean {
+  const isAtEnd = (each: Site): boolean =>
+    testsAround(consumer, each).some((test) => /offset[\w().]*\s*(>=?|==)[^&|]*offset/i.test(textOf(test)));
+  if (isAtEnd(site)) return true;
+  const fn = functionAround(unitOf(consumer.run, site), site);
+  const callers = fn.name ? mentionsOf(consumer.run, fn) : [];
+  return callers.length > 0 && callers.every(isAtEnd);
+}
+
 function stopsPolling(
   { consumer, heartbeatsByTimer, calls }: Assessment,
   paused: Placed,
@@ -113,7 +123,7 @@ function stallAt(assessment: Assessment, paused: Placed, site: Site): Stall | un
     return undefined;
   const seen = resumes.flatMap(siteOf);
   for (const other of pause.resumes()) if (!seen.some((each) => contains(each, other))) return undefined;
-  if (!resume) return { ...at, kind: 'no-resume' };
+  if (!resume) return endsRange(consumer, site) ? undefined : { ...at, kind: 'no-resume' };
   if (!resumes.every((each) => isOnlyInCycle(consumer, each, all))) return undefined;
   return { ...at, kind: isStuck ? 'needs-record' : 'no-limit', resume };
 }
@@ -128,7 +138,7 @@ export function stallsOf(assessment: Assessment): Stall[] {
     const pause = !pauses.flatMap(siteOf).includes(site) && pausing.pauseAt(site);
     if (!pause) return [];
     const [resume] = pause.resumes();
-    return resume ? [] : [{ kind: 'no-resume', site, pause, trail: [] }];
+    return (resume ?? endsRange(consumer, site)) ? [] : [{ kind: 'no-resume', site, pause, trail: [] }];
   });
   return [...inside, ...outside];
 }

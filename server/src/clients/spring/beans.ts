@@ -32,7 +32,8 @@ export const STEREOTYPES = [...COMPONENTS, 'ConfigurationProperties'];
 function beanWordsIn(text: string): string[] {
   if (!text.includes('@Bean')) return [];
   const heads = [...text.matchAll(/@Bean\b((?:[^{;"]|"[^"\n]*"|\{\s*"){0,1000})/g)];
-  return ['@Bean', ...heads.flatMap((head) => head[1]?.match(/[\w-]+/g) ?? [])];
+  // Kotlin's `() -> T` is a `Supplier`.
+  return ['@Bean', ...heads.flatMap((head) => head[1]?.replace(/\(\)\s*->/g, ' Supplier ').match(/[\w-]+/g) ?? [])];
 }
 
 /** The `@Bean` methods of the files in which one's head has this word. */

@@ -6,7 +6,7 @@ import type { Run } from '../../program/interpreter/run';
 import { sharedInstance } from '../../program/objects/instances';
 import { callMethod, itemOf, memberOf } from '../../program/objects/members';
 import { resolveType } from '../../program/objects/types';
-import { type CallSite, type Constant, force, unknown, type Value } from '../../program/values';
+import { assume, type CallSite, type Constant, force, unknown, type Value } from '../../program/values';
 import { typeAround } from '../../program/walk';
 import { capitalised } from '../../text/names';
 import type { Site } from '../../text/source';
@@ -76,7 +76,9 @@ class Expression {
   }
 
   #path(): Value {
-    let value = this.#root(this.#tokens.pop() ?? '');
+    const root = this.#tokens.pop() ?? '';
+    let value = this.#root(root);
+    if (value.kind === 'unknown') value = this.#boundByLibrary(root) ?? value;
     for (let step; (step = this.#take('.', '?.', '['));) {
       value =
         step === '['
@@ -84,6 +86,19 @@ class Expression {
           : this.#member(value, this.#tokens.pop() ?? '');
     }
     return value;
+  }
+
+  /** `kafkaProperties.consumer.groupId`, where a library declares the bean and just one key ends in `kafka.consumer.group-id`. */
+  #boundByLibrary(bean: string): Value | undefined {
+    const path = /^@?(\w+)Properties((?:\.\w+)+)$/.exec(bean + this.#tokens.toReversed().join(''));
+    if (!path) return undefined;
+    const letters = (key: string): string => `.${key}`.replace(/[-_]/g, '').toLowerCase();
+    const ending = letters(path.slice(1).join(''));
+    const keys = this.environment.config.documents.flatMap(({ entries }) => entries.map(({ key }) => key));
+    const [key, another] = new Set(keys.filter((each) => letters(each).endsWith(ending)));
+    const value = key === undefined || another !== undefined ? undefined : this.environment.get(key);
+    if (value) this.#tokens.length = 0;
+    return value && assume(value, bean.replace('@', ''));
   }
 
   #member(object: Value, name: string): Value {

@@ -101,6 +101,11 @@ export class SpringFramework implements Framework {
         unknown(),
       );
     }
+    // Beans of a plain type are told apart by name.
+    if (/^(String|Int(eger)?|Long|Boolean|int|long|boolean)$/.test(name)) {
+      const named = beanNamed(run, this.environment, qualifier ?? variable.name);
+      if (named) return made(named, unknown());
+    }
     const [bean, another] = narrow(run, this.environment, providersOf(run, type), qualifiers);
     const at = { scope, site: variable };
     if (!bean && /^(DefaultKafka)?ConsumerFactory$/.test(name)) return bootConsumerFactory(this.environment, at);

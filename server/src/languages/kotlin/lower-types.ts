@@ -67,5 +67,10 @@ export function asInterface(node: SyntaxNode | undefined): TypeRef | undefined {
   return build.typeRef(`java.util.function.${name}`, result.name === 'void' ? given : [...given, result]);
 }
 
-/** The type that a declaration states. */
-export const typeIn = (node: SyntaxNode): TypeRef | undefined => lowerTypeRef(node.children.find(isType));
+/** The type that a declaration states. Of functions, only a factory of clients has one, by which its bean is found. */
+export function typeIn(node: SyntaxNode): TypeRef | undefined {
+  const stated = node.children.find(isType);
+  const supplier = asInterface(stated);
+  const makesClient = supplier?.name.endsWith('Supplier') && /(Consumer|Producer)$/.test(supplier.args[0]?.name ?? '');
+  return makesClient ? supplier : lowerTypeRef(stated);
+}

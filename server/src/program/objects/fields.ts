@@ -12,6 +12,7 @@ import { marksOf } from '../marks';
 import {
   assume,
   type CallSite,
+  constant,
   defer,
   force,
   type Instance,
@@ -145,14 +146,24 @@ function runFillers(run: Run, holder: Instance, { type, field }: { type: TypeDec
   for (const fn of fillersOf(plain, field.name)) runFor(run, holder, fn, undefined);
 }
 
+/** The id of a new domain object, which no library can fill in. The row that is mapped from it gets a generated one. */
+function awaitsId(run: Run, holder: Instance, { type, field }: { type: TypeDecl; field: Field }): boolean {
+  const { name, annotations } = field;
+  const isOwnId = name === 'id' || (name.endsWith('Id') && type.name.startsWith(capitalised(name.slice(0, -2))));
+  if (!isOwnId || holder.origin !== 'made' || field.static || annotations.length > 0) return false;
+  const isSettable = type.methods.some((fn) => fn.name === `set${capitalised(name)}`);
+  return typeScope(run, type).language.ecosystem === 'jvm' && !isSettable;
+}
+
 export function readField(run: Run, object: Instance | TypeValue, name: string): Value {
   const holder = holderOf(run, object, name);
   const cell = fieldCell(run, holder, name);
   const unset = (): boolean =>
     !cell.value ||
     (cell.value.kind !== 'deferred' ? isNull(cell.value) : cell.volatile === true && isNull(force(cell.value)));
-  if (unset() && holder.origin !== 'data') runAssigners(run, holder, name, cell);
   const declared = fieldOwner(run, holder.type, name);
+  if (declared && run.steps && unset() && awaitsId(run, holder, declared)) return constant(null, declared.field);
+  if (unset() && holder.origin !== 'data') runAssigners(run, holder, name, cell);
   if (declared && holder.origin === 'shared') runFillers(run, holder, declared, cell);
   const withType = (value: Value): Value =>
     declared ? typed(value, declared.field.type, typeScope(run, declared.type)) : value;
