@@ -44,6 +44,23 @@ describe('Go', () => {
     expect(await outcomeOf(files)).toBe('.. blocking-call poison-pill');
   });
 
+  const BUS = `type Bus struct {\nr *kafka.Reader\n}
+    func New(group string) *Bus { return &Bus{r: kafka.NewReader(kafka.ReaderConfig{GroupID: group, Topic: "orders"})} }
+    func (b *Bus) Run(ctx context.Context) {\nfor {\nm, _ := b.r.FetchMessage(ctx)\nb.r.CommitMessages(ctx, m)\n}\n}`;
+
+  it.each([
+    ['a container', 'app.Start(New("a"), New("b"))'],
+    ['a table', 'for _, s := range []struct{ n, g string }{{"x", "a"}, {"y", "b"}} {\ngo New(s.g).Run(ctx)\n}'],
+    ["a map's keys", 'all := map[string]int{"a": 1, "b": 2}\nfor g, n := range all {\ngo New(g).Run(ctx)\n}'],
+    [
+      "a map's values",
+      'all := map[string]*Bus{"x": New("a"), "y": New("b")}\nfor _, b := range all {\ngo b.Run(ctx)\n}',
+    ],
+  ])('finds each group that is started from %s', async (_, main) => {
+    const { consumers } = await checkAll({ 'go.mod': GO_MOD, 'main.go': goFile(`${BUS}\nfunc main() {\n${main}\n}`) });
+    expect(consumers.map(({ groupId }) => groupId).sort()).toEqual(['a', 'b']);
+  });
+
   it.each([
     ['req.WithContext(limited)', '. blocking-call'],
     ['req = req.WithContext(limited)', '.'],
@@ -109,6 +126,20 @@ kit = Deserializer(registry=registry())
 for message in KafkaConsumer("orders", group_id="billing"):
     print(${call})
 `,
+  });
+
+  it('finds each consumer that a comprehension starts', async () => {
+    const { consumers } = await checkAll({
+      'main.py': `import asyncio
+from aiokafka import AIOKafkaConsumer
+async def consume(topic, group):
+    async for message in AIOKafkaConsumer(topic, group_id=group):
+        print(message)
+async def main():
+    await asyncio.gather(*[consume(t, g) for t, g in [("orders", "a"), ("refunds", "b")]])
+`,
+    });
+    expect(consumers.map(({ groupId }) => groupId)).toEqual(['a', 'b']);
   });
 
   it.each([

@@ -40,6 +40,10 @@ export interface Language {
   applyAsDecorator?(run: Run, fn: FunctionDecl): void;
   /** The functions that may add to a top-level list or map, where other files share its scope. */
   functionsFilling?(file: Scope, name: string): FunctionDecl[];
+  /** A loop over a map is given its values. */
+  loopsOverValues?: true;
+  /** The objects that the application makes of a method's type, where its receiver is its first argument. */
+  receiversMade?(run: Run, fn: FunctionDecl): Value[];
   /** Whether a function's result is the polled record in a type of the project's own. */
   wrapsRecord?(result: Value): boolean;
   /** The calls that give a function of this name to a thread, along with its arguments. */

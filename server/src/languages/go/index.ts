@@ -8,6 +8,7 @@ import { callBuiltin, readMember, writeMember } from './methods';
 import { handOvers, mayCall, resolveModule, resolveName } from './names';
 import { functionsFilling } from './package-variables';
 import { GO_INTRINSICS } from './standard-library';
+import { receiversMade } from './struct-fields';
 import { goWriter } from './writer';
 
 const noSupertypes = (): string[] => [];
@@ -25,6 +26,8 @@ export const go = (grammars: () => Grammars): Language => ({
   mayCall,
   handOvers,
   functionsFilling,
+  loopsOverValues: true,
+  receiversMade,
   wrapsRecord: (result) => marksOf([force(result)]).record === true,
   supertypesIn: noSupertypes,
   callBuiltin,

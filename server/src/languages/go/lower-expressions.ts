@@ -5,7 +5,7 @@ import { textOf } from '../../text/source';
 import * as build from '../build';
 import { decodeEscapes, unquote } from '../escapes';
 import { lowerCommonExpression, type Lowering } from '../lowering';
-import { inner, need, partsOf, type SyntaxNode } from '../node';
+import { fieldOf, fieldsOf, inner, need, partsOf, type SyntaxNode } from '../node';
 import { runtimeCall } from './context';
 import { lowerCall } from './lower-calls';
 import { lowerFunction } from './lower-declarations';
@@ -83,8 +83,13 @@ function lowerLiteral(at: SyntaxNode, type: SyntaxNode, body: SyntaxNode): Expr 
   if (isList) return build.list(at, elements.map(valueOf));
   if (ref?.name === 'Map' && elements.length === 0 && !holdsHandlers(type))
     return build.cast(at, ref, build.opaque(at));
+  // A struct without a name has no constructor to name the fields that are given by position.
+  const declared = type.type === 'struct_type' ? partsOf(inner(type)) : [];
+  const names = declared.flatMap((field) => (fieldOf(field, 'name') ? fieldsOf(field, 'name') : [undefined]));
   const entries = elements.map((element, i) => {
-    if (element.type !== 'keyed_element') return build.entry(element, build.literal(element, i), valueOf(element));
+    const name = names[i];
+    if (element.type !== 'keyed_element')
+      return build.entry(element, build.literal(element, name ? textOf(name) : i), valueOf(element));
     const key = inner(need(element, 'key'));
     const isField = key.type === 'identifier' && !/Map$|\.M$/.test(ref?.name ?? '');
     return build.entry(

@@ -72,8 +72,13 @@ function lowerRange(node: SyntaxNode, clause: SyntaxNode, body: Stmt[]): Stmt[] 
     iterable: over,
     body: [...first, ...body],
   });
-  if (key && value)
-    return [each(textOf(value), iterable, textOf(key) === '_' ? [] : [store(key, key, build.opaque(key), true)])];
+  if (key && value) {
+    const isHeld = /^[\w.]+$/.test(textOf(right)) && ![key, value].some((name) => textOf(name) === textOf(right));
+    const beside = isHeld
+      ? runtimeCall(key, 'getKeyBeside', lowerExpression(right), build.name(value, textOf(value)))
+      : build.opaque(key);
+    return [each(textOf(value), iterable, textOf(key) === '_' ? [] : [store(key, key, beside, true)])];
+  }
   if (right.type === 'int_literal' || /(retries|attempts|tries)$/i.test(textOf(right))) {
     const name = key ? textOf(key) : item;
     const counter = build.name(clause, name);

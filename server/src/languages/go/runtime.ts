@@ -3,6 +3,7 @@ import { go } from '../../catalog/go/model';
 import { ITERATE } from '../../catalog/model';
 import { mathOf } from '../../program/builtins/intrinsics';
 import { sizeOf } from '../../program/builtins/lists';
+import { entriesOf, keyIn } from '../../program/builtins/maps';
 import { spawnCall } from '../../program/builtins/pending';
 import { callValue } from '../../program/interpreter/calls';
 import { computed } from '../../program/interpreter/operators';
@@ -20,6 +21,7 @@ import {
   type Known,
   library,
   type LibraryCall,
+  type MapValue,
   numberOf,
   stringOf,
   unknown,
@@ -77,6 +79,12 @@ const receive: Intrinsic = ([given = unknown()], at) => {
   return elementOf(channel);
 };
 
+/** The key under which a map holds a value, if it does so under just one. */
+function keyOf(map: MapValue, item: Value, { site }: CallSite): Value {
+  const [only, another] = entriesOf(map).filter(([, value]) => force(value) === item);
+  return only && !another ? keyIn(map, only[0], site) : unknown(marksOf([item]));
+}
+
 const OPERATIONS: Record<string, Intrinsic> = {
   getFilled,
   receive,
@@ -93,8 +101,10 @@ const OPERATIONS: Record<string, Intrinsic> = {
   getOutcome: ([value]) => (value && !isNull(value) ? value : unknown()),
   getKey([items, item = unknown()], at) {
     if (items?.kind === 'unknown' && items.type?.ref.name === CHANNEL) waitAt(at, 'receive');
+    if (items?.kind === 'map') return keyOf(items, item, at);
     return items?.kind === 'list' ? unknown() : item;
   },
+  getKeyBeside: ([items, item = unknown()], at) => (items?.kind === 'map' ? keyOf(items, item, at) : unknown()),
   getSetting: ([name, type, fallback], at) =>
     converted(variableOf(stringOf(name), at, stringOf(fallback)), stringOf(type) ?? ''),
   getLength([value = unknown()], { site }) {

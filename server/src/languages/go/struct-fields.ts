@@ -1,12 +1,12 @@
-import type { Expr, TypeDecl, Unit } from '../../program/form';
+import type { Expr, FunctionDecl, TypeDecl, Unit } from '../../program/form';
 import { evaluateAsWritten } from '../../program/interpreter/expressions';
-import { scopeAt } from '../../program/interpreter/modules';
+import { scopeAt, valueOfBinding } from '../../program/interpreter/modules';
 import { observe } from '../../program/interpreter/reach';
 import { perRun, type Run } from '../../program/interpreter/run';
 import { definite } from '../../program/marks';
 import { finishConstruction, readField } from '../../program/objects/fields';
 import { objectOf } from '../../program/objects/typed';
-import { assume, type CallSite, defer, type Instance, type Known, type Value } from '../../program/values';
+import { assume, type CallSite, defer, force, type Instance, type Known, type Value } from '../../program/values';
 import { assignmentsIn, callsNamed, functionsOf, nameOf } from '../../program/walk';
 import { unitsWith, variableAt } from '../../program/written';
 import { contains, textOf } from '../../text/source';
@@ -24,17 +24,21 @@ const unitsBeside = (run: Run, type: TypeDecl, word: string): Unit[] =>
     ({ source }) => folderOf(source.path) === folderOf(type.source.path),
   );
 
+function valuesAt(run: Run, expr: Expr): Known[] {
+  const look = (scope: CallSite['scope']): { seen: Known[]; value: Value } => {
+    const value = evaluateAsWritten(scope, expr);
+    return { seen: [definite(value)], value };
+  };
+  return observe(run, expr, look, LITERAL_LEVEL);
+}
+
 /** The value of an expression that is reached in just one way. */
 function soleValueOf(run: Run, expr: Expr): Known | undefined {
   // Each search may begin others, for the structs that its code uses.
   const searches = run.table<Expr, Known | undefined>(soleValueOf);
   if (searches.has(expr) || searches.size >= MAX_SEARCHES) return searches.get(expr);
   searches.set(expr, undefined);
-  const look = (scope: CallSite['scope']): { seen: Known[]; value: Value } => {
-    const value = evaluateAsWritten(scope, expr);
-    return { seen: [definite(value)], value };
-  };
-  const [made, ...others] = run.with({ intercept: undefined }, () => observe(run, expr, look, LITERAL_LEVEL));
+  const [made, ...others] = run.with({ intercept: undefined }, () => valuesAt(run, expr));
   if (others.length === 0) searches.set(expr, made);
   return searches.get(expr);
 }
@@ -48,14 +52,27 @@ const changedFields = perRun((run, type: TypeDecl): Set<string> => {
   return new Set(targets.flatMap((target) => (target.kind === 'member' ? target.name : [])));
 });
 
-/** The one object of a type that the application makes, if it makes just one. */
-function soleInstance(run: Run, type: TypeDecl): Instance | undefined {
-  const literals = unitsBeside(run, type, `${type.name}{`)
+const literalsOf = (run: Run, type: TypeDecl): Expr[] =>
+  unitsBeside(run, type, `${type.name}{`)
     .flatMap((unit) => callsNamed(unit, type.name))
     .filter(
       ({ kind, callee, args: [fields] }) =>
         kind === 'new' && callee.kind === 'name' && fields?.kind === 'object' && fields.entries.length > 0,
     );
+
+/** Each object of a method's type that the application makes, in each way that its literal is reached. */
+export function receiversMade(run: Run, fn: FunctionDecl): Instance[] {
+  const file = scopeAt(run, fn);
+  const type = fn.receiver && force(valueOfBinding(file, run.program.resolveName(file.unit, fn.receiver), fn));
+  if (!type || type.kind !== 'type') return [];
+  return run
+    .with({ intercept: undefined }, () => literalsOf(run, type.type).flatMap((literal) => valuesAt(run, literal)))
+    .filter((made) => made.kind === 'instance');
+}
+
+/** The one object of a type that the application makes, if it makes just one. */
+function soleInstance(run: Run, type: TypeDecl): Instance | undefined {
+  const literals = literalsOf(run, type);
   const [literal] = literals;
   const made = literal && literals.length === 1 ? soleValueOf(run, literal) : undefined;
   return made?.kind === 'instance' ? made : undefined;

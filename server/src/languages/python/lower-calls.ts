@@ -45,7 +45,10 @@ export function lowerComprehension(node: SyntaxNode, outer: Context): Expr {
       const isName = target.type === 'identifier';
       fn.params = [build.variable(target, isName ? textOf(target) : '%item')];
       const context = inFunction(around, fn);
-      const prologue = isName ? [] : bind(target, target, build.name(target, '%item'), context);
+      // It is written after the result, but runs before.
+      const prologue = isName
+        ? []
+        : bind({ ...build.site(at), end: at.start }, target, build.name(target, '%item'), context);
       fn.body = context.variables.before([...prologue, build.exit(at, 'return', result(context))]);
       fn.bodyStart = at.start;
       return build.closure(fn);

@@ -2,13 +2,14 @@ import { findEffect } from '../../catalog';
 import { ITERATE } from '../../catalog/model';
 import type { Site } from '../../text/source';
 import { sampleOf } from '../builtins/lists';
+import { allValues } from '../builtins/maps';
 import type { Exit, StmtOf } from '../form';
 import { callLibrary } from '../libraries/library';
 import { definite } from '../marks';
 import { finishConstruction } from '../objects/fields';
 import { elementOf, objectOf, typed } from '../objects/typed';
 import { mayExit, type Step } from '../steps';
-import { type CallSite, constantOf, force, type ListValue, native, unknown, type Value } from '../values';
+import { type CallSite, constantOf, force, list, type ListValue, native, unknown, type Value } from '../values';
 import { invoke } from './calls';
 import { evaluate } from './expressions';
 import { type Arm, branch, fork, truthOf } from './forks';
@@ -84,8 +85,16 @@ export function forEachItem(scope: Scope, iterable: Value, pass: (item: Value) =
   }
 }
 
+/** While a record is handled, a map with entries under unknown keys may hold any number. */
+function itemsOf({ run, language }: Scope, iterable: Value): Value {
+  const map = language.loopsOverValues && definite(iterable);
+  if (map?.kind !== 'map' || (run.steps && map.others.length > 0)) return iterable;
+  const values = allValues(map);
+  return values.length > 0 ? list(values) : iterable;
+}
+
 export function executeEach(scope: Scope, loop: StmtOf<'each'>): void {
-  const iterable = evaluate(scope, loop.iterable);
+  const iterable = itemsOf(scope, evaluate(scope, loop.iterable));
   const { name, type } = loop.variable;
   const pass = (item: Value): Exit | undefined => {
     const inner = innerScope(scope);

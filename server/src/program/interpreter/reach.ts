@@ -141,9 +141,26 @@ function calledWith(run: Run, fn: FunctionDecl, level: number): Activation[] {
       return site.kind === 'reference' ? [] : activationsAt(run, fn, site, level + 1);
     });
   const named = through(fn.kind === 'constructor' && fn.owner ? creationsOf(run, fn.owner) : callSitesOf(run, fn));
-  if (named.length > 0 || !language.aliasedCalls) return named;
-  const aliased = language.aliasedCalls(unit, fn, (word) => unitsMentioning(run, unit, word));
+  if (named.length > 0 || language.classScoped) return named;
+  const aliased = language.aliasedCalls?.(unit, fn, (word) => unitsMentioning(run, unit, word)) ?? [];
   return through([...aliased, ...callsFeeding(unit, fn)]);
+}
+
+const hasMadeReceiver = ({ args: [self = unknown()] = [] }: Activation): boolean => {
+  const known = definite(self);
+  return known.kind === 'instance' && known.origin === 'made';
+};
+
+/** A method that is started out of sight, as by a container or from a map, runs on each of the several objects made. */
+function onEachReceiver(run: Run, fn: FunctionDecl, called: Activation[], level: number): Activation[] {
+  const file = scopeAt(run, fn);
+  if (!file.language.receiversMade || !fn.receiver || level >= NEAR_LEVELS) return called;
+  const made = called.length > 1 || called.some(hasMadeReceiver) ? [] : file.language.receiversMade(run, fn);
+  if (made.length < 2) return called;
+  const { target, args = fn.params.map(() => unknown()) }: Activation = called[0] ?? {
+    target: { kind: 'function', fn, outer: file },
+  };
+  return made.map((self) => ({ target, args: [self, ...args.slice(1)] }));
 }
 
 export function activationsOf(run: Run, fn: FunctionDecl, level = 0): Activation[] {
@@ -167,7 +184,7 @@ function findActivations(run: Run, fn: FunctionDecl, level: number): Activation[
   const isCalled =
     fn.kind === 'constructor' || (fn.kind === 'function' && (fn.name !== 'main' || !file.language.classScoped));
   const climbs = level < MAX_LEVELS && isCalled && fn.params.length > 0;
-  const called = climbs ? calledWith(run, fn, level) : [];
+  const called = climbs ? onEachReceiver(run, fn, calledWith(run, fn, level), level) : [];
   if (called.length > 0) return called;
   const { owner } = fn;
   if (owner) {

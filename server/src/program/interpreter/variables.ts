@@ -1,5 +1,6 @@
 import { perNode } from '../../text/once';
 import type { Expr, ExprOf, FunctionDecl } from '../form';
+import { definite } from '../marks';
 import { fieldOwner, readField, writeField } from '../objects/fields';
 import { memberOf } from '../objects/members';
 import { fillPackageRegistry, fillRegistry, mayBeRegistry, namesRegistry } from '../objects/registries';
@@ -52,7 +53,9 @@ export function readCell(scope: Scope, name: string, cell: Cell): Value {
     fillRegistry(scope.run, name, cell.value, functionsOf(scope.unit));
   if (!scope.parent && scope.language.functionsFilling && cell.value && namesRegistry(name))
     fillPackageRegistry(scope, name, cell.value);
-  return settled(cell);
+  // A singleton that is made at first use is made once, however often set-up code asks for it.
+  const made = !scope.parent && !scope.run.steps && cell.volatile ? definite(cell.value ?? unknown()) : undefined;
+  return made?.kind === 'instance' ? made : settled(cell);
 }
 
 export function readName(scope: Scope, expr: ExprOf<'name'>): Value {
