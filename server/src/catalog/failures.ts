@@ -78,10 +78,11 @@ export const speaksOfAttempts = (code: string): boolean =>
 export const isReportName = (name: string): boolean =>
   /\b(audit|logs?|alerts?|metrics?|notif\w*|monitor\w*)\b/.test(words(name));
 
-const LOGGER = /\b(log|logger|logging|console|system (out|err)|std(out|err))\b/;
+const LOGGER = /\b(log|logger|logging|console|winston|pino|debug|trace|system (out|err)|std(out|err))\b/;
 const LOGS =
-  /^(log([A-Z]\w+)?|information|writeLine|(error|warn|info|debug|trace|fatal)[fv]?|warning|severe|fine\w*|verbose|crit(ical)?|exception|print\w*|write|child|at[A-Z]\w*|set(Cause|Message)|add(KeyValue|Argument))$/;
-const GAUGE = /\b(sentry|metrics?|meter|counter|statsd|stats|span|tracer|apm|newrelic|mdc|string builder)\b/;
+  /^(log([A-Z]\w+)?|information|writeLine|(error|warn|info|debug|trace|fatal)[fv]?|warning|severe|fine\w*|trace(Error|Warning|Information)|flush|verbose|crit(ical)?|exception|print\w*|write|child|at[A-Z]\w*|set(Cause|Message)|add(KeyValue|Argument))$/;
+const GAUGE =
+  /\b(sentry|metrics?|meter|counter|statsd|stats|histogram|gauge|telemetry|span|tracer|apm|newrelic|mdc|string builder)\b/;
 const KEEPS = /^(save|insert|persist|store|create|push|offer|enqueue|send|publish|emit|add$)/;
 
 /** Whether a call on a receiver of this text is a log line, a metric or a trace. `failureLog.append` keeps something. */
@@ -92,6 +93,30 @@ export const isReportCall = (receiver: string, method: string): boolean =>
 /** Calls that only read, format, print or wait. */
 export const READS =
   /^((get|is|has|to|as)[A-Z]\w*|get|key|value|topic|partition|offset|timestamp|headers|size|count|length|name|id|format(ted)?|valueOf|stringify|writeValueAsString|String|Number|BigInt|equals|contains|includes|startsWith|substring|slice|trim|join|min|max|pow|random|now|currentTimeMillis|nanoTime|of[A-Z]\w*|printStackTrace|print(ln)?|p?print_exc|format_exc|str|repr|len|type|decode|sleep|delay|setTimeout|observe|startTimer|debug|log(Error|Warn\w*)?|Sleep|Delay|ToString|inc|labels|Inc|WithLabels|Is|As|Error|Sprintf|capture_?[eE]xception|exc_info|format_exception|time|monotonic|perf_counter|isinstance|getattr|dumps|inspect|From(Milliseconds|Seconds|Minutes))$/;
+
+/** More of those: they work on text or on an error. */
+export const FORMATS =
+  /^(split|replace(All)?|strip|lower|upper|concat|Format|Substring|GetType|Errorf|Since|Now|Err|take|orEmpty|format_tb|log_(error|exception|warning))$/;
+
+/** Whether a call adds to a count of failures or of records. A count of attempts may bring on a retry. */
+export const isCountCall = (receiver: string, method: string, args: string): boolean =>
+  !speaksOfAttempts(`${receiver} ${args}`) &&
+  (/^(increment(AndGet)?|getAndIncrement|Increment|AddU?[iI]nt(32|64))$/.test(method) ||
+    (/^(Add|addAndGet)$/.test(method) && /^1(,|$)/.test(args)));
+
+/** Whether a call ends a unit of work with a store, or marks a trace as failed. */
+export const isTidyCall = (receiver: string, method: string): boolean =>
+  (/^(close|dispose|abortTransaction|endSession)$/.test(uncapitalised(method)) &&
+    /\b(db|conn|connection|cur|cursor|tx|transaction|db session)$/.test(words(receiver).trim())) ||
+  (/^(SetStatus|SetTag|(Add|Record)Exception)$/.test(method) && /\bactivity\b/.test(words(receiver)));
+
+/** Whether a variable is named as a note of the latest failure, for a status page. */
+export const isStatusName = (name: string): boolean =>
+  /\blast (error|err|failure|exception)( (at|time|timestamp|message|msg))?$/.test(words(name).trim());
+
+/** Whether an exception comes from reading a record, and so says nothing of its handling. */
+export const isReadingException = (type: string): boolean =>
+  type === 'ConsumeException' || /Json|JSON|Jackson|erializ|InvalidProtocolBuffer/.test(type);
 
 /** Calls that move the offset on, hold back later records or tidy up, and so save no record. */
 export const TIDIES =
@@ -107,20 +132,32 @@ export const soundsLikeWrite = (name: string): boolean =>
 export const soundsLikeWork = (name: string): boolean =>
   soundsLikeWrite(name) || /^(process|handle|dispatch)(?![a-z])/.test(uncapitalised(name));
 
-const STORE = /\b(repo|repository|dao|db|database|store|storage|collection|table|bucket)\b/;
+const STORE = /\b(repo|repository|dao|db|database|store|storage|collection|table|bucket|prisma|knex)\b/;
+const USE_CASE = /\b(service|svc|use ?cases?|uc|interactor|handler|processor)\b/;
 const SERVICE = /\b(client|service|svc|api|model|session|es|writer|sink|indexer)\b/;
 
 /** Whether a call that is out of sight stores, sends or handles something. Maps and lists have an `update` or an `index` too. */
 export function soundsLasting(receiver: string, name: string): boolean {
   const [on, verb] = [words(receiver), uncapitalised(name)];
   if (/^(update|index|delete|write)$/.test(verb)) return STORE.test(on) || SERVICE.test(on);
+  if (/^(create|register|exec(ute)?)(?![a-z]|(Async)?Scope)/.test(verb) && USE_CASE.test(on)) return true;
+  if (/^exec(ute(many)?|_batch)$/.test(verb) && /\bcur(sor)?$/.test(on)) return true;
+  if (name === 'commit') return /\b(db|conn|connection|session)$/.test(on);
+  if (/^(invoke|accept|apply|call)(Async)?$/.test(verb)) return isHandlerName(receiver);
+  if (/^find\w+And(Update|Replace|Delete)$/.test(verb)) return true;
   if (/^(create|add|put|remove|bulk|exec(ute)?)(?![a-z])/.test(verb)) return STORE.test(on);
   return soundsLikeWork(name) || /^(notify(?!All|$)|upload|ingest|deliver)(?![a-z])/.test(verb);
 }
 
 /** Whether a function that is called through a variable or an interface is named as the handler of a record. */
 export const isHandlerName = (name: string): boolean =>
-  /\b(handler|callback|processor)$|^(consume|on (message|event|record))\b/.test(words(name).trim());
+  !/^(get|find|resolve|add|set|new|with)(?![a-z])/.test(uncapitalised(name)) &&
+  /\b(handlers?|callback|processor)( (fn|func|method))?$|^(consume|on (message|event|record))\b/.test(
+    words(name).trim(),
+  );
+
+/** Whether a variable is named only as a function, which is the handler where it is given the record. */
+export const isFunctionName = (name: string): boolean => /^(fn?|func|cb|h|action|listener)$/.test(name);
 
 /** Whether the code of a call says that it passes a record on, to be handled later. */
 export const speaksOfForwarding = (code: string): boolean =>

@@ -9,7 +9,7 @@ import { textOf } from '../../text/source';
 import { statementOf } from './catches';
 import { DROPPED } from './dropped';
 import type { Place } from './places';
-import { returnsValue } from './reports';
+import { isReport, returnsValue } from './reports';
 import { isIgnored } from './results';
 
 /** A variable that lowering made, and no code spells. */
@@ -30,7 +30,11 @@ export function tellsOutcome({ run }: Consumer, place: Place, handler: Handler):
   const { body, catches } = statement;
   const own = nodesIn(body, false).flatMap((node) => (node.kind === 'declare' ? node.variable.name : []));
   const onSuccess = successArmOf(run, statement);
-  const setsFlag = assignmentsIn([...body, ...onSuccess], false).some(
+  // What is set before anything can fail tells nothing.
+  const first = body.findIndex((stmt) =>
+    nodesIn([stmt]).some((node) => node.kind === 'call' && !isReport(node.callee)),
+  );
+  const setsFlag = assignmentsIn([...body.slice(Math.max(first, 0)), ...onSuccess], false).some(
     ({ target, value }) =>
       value.kind === 'literal' &&
       typeof value.value === 'boolean' &&

@@ -1,5 +1,6 @@
 // Whether code does nothing about a failure but report it. Steps cannot tell: keeping a record in a list leaves none.
-import { isReportCall, READS, speaksOfAttempts, TIDIES } from '../../catalog/failures';
+import { FORMATS, isCountCall, isReportCall, isStatusName, isTidyCall } from '../../catalog/failures';
+import { READS, soundsLasting, speaksOfAttempts, TIDIES } from '../../catalog/failures';
 import type { Catch, Expr, ExprOf, FunctionDecl, Stmt } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import { perRun, type Run } from '../../program/interpreter/run';
@@ -21,25 +22,34 @@ export const isReport = (callee: Expr): boolean =>
 export const isRollback = (call: { args: readonly Expr[] }): boolean =>
   call.args.some((arg) => arg.kind === 'literal' && /^rollback/i.test(String(arg.value)));
 
+const isCounting = ({ callee, args }: ExprOf<'call'>): boolean =>
+  callee.kind === 'member' && isCountCall(chainOf(callee.object), callee.name, args.map(textOf).join());
+
 function callOnlyReports(run: Run, call: ExprOf<'call'>): boolean {
   if (isReport(call.callee) || isRollback(call)) return true;
   const followed = callees(run).get(call);
   if (followed) return [...followed].every((fn) => functionOnlyReports(run, fn));
   const name = nameOf(call.callee) ?? '';
+  const receiver = call.callee.kind === 'member' ? chainOf(call.callee.object) : '';
+  if (isCounting(call) || isTidyCall(receiver, name)) return true;
   // A record's own accessors have any name, and are left unevaluated in a log line.
-  return READS.test(name) || TIDIES.test(name);
+  return READS.test(name) || (FORMATS.test(name) && !soundsLasting(receiver, 'update')) || TIDIES.test(name);
 }
 
 /** In some languages `+=` also adds to a collection. */
 const isCount = (expr: Expr | undefined): boolean =>
   expr !== undefined && (expr.kind === 'literal' || /size|count|len|num|total|^n$/i.test(textOf(expr)));
 
-/** `errors++` */
+/** An exception that is kept whole may be thrown later. */
+const isCaughtItself = (value: Expr): boolean => value.kind === 'name';
+
+/** `errors++`, or `lastError = e.message` */
 const isTally = ({ target, value }: ExprOf<'assign'>): boolean =>
-  value.kind === 'operator' &&
-  value.operator === '+' &&
-  isCount(value.operands[1]) &&
-  !speaksOfAttempts(textOf(target));
+  (isStatusName(nameOf(target) ?? '') && !isCaughtItself(value)) ||
+  (value.kind === 'operator' &&
+    value.operator === '+' &&
+    isCount(value.operands[1]) &&
+    !speaksOfAttempts(textOf(target)));
 
 /** In a language without declarations, a catch assigns the text that it is about to log. */
 export function clauseOnlyReports(run: Run, clause: Catch): boolean {
@@ -64,9 +74,13 @@ export function onlyReports(
   const logged = new Set(
     nodes.flatMap((node) => (node.kind === 'call' && isReport(node.callee) ? nodesIn(node.args) : [])),
   );
+  // A count that is passed by reference is assigned.
+  const counted = new Set(
+    nodes.flatMap((node) => (node.kind === 'call' && isCounting(node) ? nodesIn(node.args) : [])),
+  );
   return nodes.every((node) => {
     if (node.kind === 'exit') return node.how !== 'throw';
-    if (node.kind === 'assign') return assigns(node);
+    if (node.kind === 'assign') return assigns(node) || counted.has(node);
     return node.kind !== 'call' || logged.has(node) || callOnlyReports(run, node);
   });
 }

@@ -35,6 +35,8 @@ function useOf(run: Run, site: Site, settled: boolean): Use {
     case 'call':
       return parent.callee !== site && isReport(parent.callee) ? 'dropped' : 'used';
     case 'declare': {
+      // Lowering's variable for a value that is taken apart.
+      if (parent.variable.name.startsWith('%')) return 'used';
       const uses = nodesIn(functionAround(unit, parent).body ?? [])
         .filter((node) => node.kind === 'name' && node.name === parent.variable.name && node.start >= parent.end)
         .map((node) => useOf(run, node, settled));
@@ -44,6 +46,8 @@ function useOf(run: Run, site: Site, settled: boolean): Use {
       return 'used';
   }
 }
+
+export const isDropped = (run: Run, site: Site): boolean => useOf(run, site, true) === 'dropped';
 
 /**
  * Follows what the call at `site`, or else the function around `place`, gives, out through the functions that return

@@ -1,7 +1,7 @@
-import { isDeadLetterName } from '../../catalog/failures';
-import { acts } from '../../catalog/work';
+import { isDeadLetterName, isReadingException, speaksOfAttempts } from '../../catalog/failures';
+import { acts, isAside as isReportName } from '../../catalog/work';
 import type { Consumer } from '../../clients/consumer';
-import type { Exit } from '../../program/form';
+import type { Exit, StmtOf } from '../../program/form';
 import { callees } from '../../program/interpreter/callees';
 import type { Run } from '../../program/interpreter/run';
 import { type Handler, type Step, type StepOf, stepsIn } from '../../program/steps';
@@ -10,18 +10,19 @@ import { unitOf } from '../../program/written';
 
 import { hopsTo, outwards } from '../../program/threads/placed';
 import { simpleName } from '../../text/names';
-import type { Site } from '../../text/source';
+import { type Site, textOf } from '../../text/source';
 import type { Hop } from '../cost';
 import { failureFlow, successFlow } from '../flow';
-import { clauseOf, handlerFor, isForControl, reactionOf, redelivers } from './catches';
+import { clauseOf, handlerFor, isBroad, isForControl, reactionOf, redelivers, typesOf } from './catches';
 import { DROPPED, droppedIn } from './dropped';
 import { isNamedForward } from './forwards';
 import { sendsIn } from './sends';
-import { movesOn } from './moving-on';
+import { whileRunning } from './stopping';
+import { movesOn, movesOnAnyway } from './moving-on';
 import { holding, isOverRecords, isWithin, type Place, placesOf } from './places';
 import { preludeOf, sequelOf } from './places';
 import { keepsBuffer, tellsOutcome } from './outcomes';
-import { matters, unseenFailures } from './unseen';
+import { matters, unseenFailures, writtenWork } from './unseen';
 import { chiefOf, failuresOf, type Work, workIn } from './work';
 
 /** A catch that only logs the failure of a record's handling. */
@@ -38,8 +39,22 @@ export interface Swallowed {
   trail: Hop[];
 }
 
+/** `i < items.length` */
+function walksItems({ test }: StmtOf<'loop'>): boolean {
+  const text = test ? textOf(test) : '';
+  return (
+    /^\w+\s*<\s*(len\(.*\)|.*\.(length|size|Count|Length)(\(\))?)$/.test(text) &&
+    !speaksOfAttempts(text) &&
+    !/delay|back_?off|host|url|server|endpoint/i.test(text)
+  );
+}
+
 export const isRetryLoop = (step: Step): boolean =>
-  step.kind === 'loop' && !isOverRecords(step) && step.site !== undefined && 'testFirst' in step.site;
+  step.kind === 'loop' &&
+  !isOverRecords(step) &&
+  step.site !== undefined &&
+  'testFirst' in step.site &&
+  !walksItems(step.site as StmtOf<'loop'>);
 
 /**
  * It runs apart from the record's delivery, is one of several attempts, or is the last resort after another failure.
@@ -59,35 +74,62 @@ const isInTransaction = (run: Run, place: Place): boolean =>
 const skipsDuplicates = (handler: Handler): boolean =>
   handler.duplicates && !nodesIn(clauseOf(handler)?.body ?? []).some(({ kind }) => kind === 'if');
 
+const isForReading = (handler: Handler): boolean =>
+  handler.types.length > 0 && typesOf(handler).every(isReadingException);
+
 const pauses = holding((step) => step.kind === 'signal' && step.signal === 'pause');
 
 const mayWork = holding(({ kind }) => kind === 'unresolved');
 
 const worksOnRecord = holding((step) =>
-  step.kind === 'work' ? !step.waits && !step.shows : step.kind === 'unresolved' && acts(simpleName(step.name)),
+  step.kind === 'work'
+    ? !step.waits && !step.shows
+    : step.kind === 'unresolved' && acts(simpleName(step.name)) && !isReportName(step.name),
 );
+
+/** Of the steps before a place, those that can lead to it: an arm that always leaves is another record's way. */
+const leadingOn = (steps: Step[]): Step[] =>
+  steps.flatMap((step) =>
+    step.kind === 'branch'
+      ? step.arms.flatMap((arm) => (successFlow.of(arm.steps).always ? [] : leadingOn(arm.steps)))
+      : step,
+  );
+
+/** Steps without the work whose failure is only logged as well. Where that is all of it, none is the main work. */
+const insistedOn = (run: Run, steps: Step[]): Step[] =>
+  steps.filter(
+    (step) =>
+      step.kind !== 'try' ||
+      step.finally.length > 0 ||
+      !step.catches.some(isBroad) ||
+      step.catches.some((each) => reactionOf(run, each) !== 'logs'),
+  );
 
 /** Whether the record's handling ends with this catch, undone. */
 function endsHandling(consumer: Consumer, place: Place, handler: Handler, work: Work): boolean {
   const { run } = consumer;
   // Beside a known write, a helper that only keeps books in memory is no work.
-  const counts = (other: Work): boolean => other.lasting && (!work.dependency || matters(run, other));
+  const counts = (other: Work): boolean =>
+    other.lasting &&
+    (other.dependency !== undefined || !isReportName(other.name)) &&
+    (!work.dependency || matters(run, other));
   const outweighs = (steps: Step[]): boolean => workIn(steps).some((other) => counts(other) || !work.lasting);
   // Tasks that are started in a loop and waited for after it hold this very step, or its work.
   const startsIt = (step: Step): boolean =>
     stepsIn([step]).includes(place.step) ||
     (handler.impliedBy !== undefined && workIn([step]).some(({ site }) => site === work.site));
-  const prelude = preludeOf(place).filter((step) => !startsIt(step));
+  const prelude = leadingOn(preludeOf(place).filter((step) => !startsIt(step)));
   if (workIn(prelude).some(counts) || (work.dependency !== 'database' && worksOnRecord(prelude))) return false;
   // Paused, it may never make the commit that would pass the record.
-  if (consumer.offsets.advance?.on === 'call' && pauses(handler.steps)) return false;
+  if ((consumer.offsets.advance?.on ?? 'call') === 'call' && pauses(handler.steps)) return false;
   const { may, always } = failureFlow.of(handler.steps);
   const exits: (Exit | undefined)[] = always ? [...may] : [...may, undefined];
   return exits.every((exit) => {
     const { steps, goesOn } = sequelOf(place, exit);
-    if (!goesOn || outweighs(steps) || worksOnRecord(steps) || (!work.lasting && mayWork(steps))) return false;
+    const rest = work.dependency === 'database' && work.lasting ? insistedOn(run, steps) : steps;
+    if (!goesOn || outweighs(rest) || worksOnRecord(rest) || (!work.lasting && mayWork(steps))) return false;
     if (redelivers(steps) || successFlow.of(steps).may.has('throw')) return false;
-    return movesOn(consumer, place, [...handler.steps, ...steps]);
+    return movesOn(consumer, place, [...handler.steps, ...steps]) || movesOnAnyway(consumer);
   });
 }
 
@@ -116,7 +158,8 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     site.source === poll.source &&
     site.end <= poll.start &&
     functionAround(unitOf(run, poll), site) === functionAround(unitOf(run, poll), poll);
-  const failures = [...failuresOf(body), ...unseenFailures(run)(body)].filter(
+  const traced = [...failuresOf(body), ...unseenFailures(run)(body)];
+  const failures = (traced.length > 0 ? traced : writtenWork(consumer, place.step)).filter(
     (work) =>
       !work.retried &&
       ((perRecord && !precedesPoll(work)) || !ownsLoop || work.ofRecords) &&
@@ -127,13 +170,18 @@ function swallowedAt(consumer: Consumer, place: Place<StepOf<'try'>>): Swallowed
     const known = chiefOf(caught.filter((each) => matters(run, each)));
     const work = known ?? chiefOf(caught);
     if (handler.impliedBy === DROPPED && !known?.lasting) return [];
-    if (!work || skipsDuplicates(handler) || reactionOf(run, handler) !== 'logs') return [];
+    const running = whileRunning(handler);
+    if (!work || skipsDuplicates(handler) || reactionOf(run, running) !== 'logs') return [];
     // Where another catch has some failures tried again, the rest are dropped on purpose.
     const sorts = catches.some(
-      (each) => !isForControl(each) && ['rethrows', 'redelivers'].includes(reactionOf(run, each)),
+      (each) =>
+        each !== handler &&
+        !isForControl(each) &&
+        !isForReading(each) &&
+        ['rethrows', 'redelivers'].includes(reactionOf(run, each)),
     );
     if (sorts || keepsBuffer(run, handler) || tellsOutcome(consumer, place, handler)) return [];
-    if (!endsHandling(consumer, place, handler, work)) return [];
+    if (!endsHandling(consumer, place, running, work)) return [];
     // Code may dead-letter a record, and return its error all the same.
     if (sendsIn(body).some((send) => send.inCatch && isNamedForward(send))) return [];
     return {

@@ -9,6 +9,7 @@ import { contains, type Site } from '../../text/source';
 import { failureFlow } from '../flow';
 import { alwaysThrows, clauseOf, handlerFor } from './catches';
 import { isOverRecords, waitedFor } from './places';
+import { isDropped } from './results';
 import { isSend } from './sends';
 
 /** Something that a record is handled for, and that can fail. */
@@ -21,6 +22,8 @@ export interface Work {
   /** It changes something that lasts. A look-up or a cache's entry does not. */
   lasting: boolean;
   ofRecords: boolean;
+  /** It is a function that the consumer was given for its records. */
+  isHandler?: boolean;
   /** It is tried several times before it fails. */
   retried?: boolean;
   /** Its failure dooms the transaction that it joins, whoever catches that. */
@@ -30,7 +33,10 @@ export interface Work {
 function changesStore({ entry: { write }, call }: Effect): boolean {
   if (write?.kind !== 'sql') return write !== undefined;
   const kind = statementOf(write, call)?.statement.kind;
-  return kind ? kind !== 'select' : !/^(query|find|select|get|count|exists|executeQuery)/.test(call.name);
+  if (kind) return kind !== 'select';
+  // Nobody selects rows to drop them.
+  if (call.name === 'query' && isDropped(call.scope.run, call.site)) return true;
+  return !/^(query|find|select|get|count|exists|executeQuery)/.test(call.name);
 }
 
 function workAt(step: Step): Work | undefined {

@@ -1,4 +1,4 @@
-import { type Catch, type Expr, type Stmt, YIELD } from '../../program/form';
+import { type Catch, type Expr, type Stmt, type TypeRef, YIELD } from '../../program/form';
 import { textOf } from '../../text/source';
 import * as build from '../build';
 import { type Case, lowerAll, lowerCommonStatement, lowerOptional, lowerTry, switchOver } from '../lowering';
@@ -104,15 +104,29 @@ function lowerFilter(filter: SyntaxNode | undefined, caught: string, lower: CSha
   return [build.ifThen(filter, test, then)];
 }
 
+/** `when (e is A || e is B)` and `when (e is A or B)` make it a catch of those types. */
+function typesChosenBy(filter: SyntaxNode | undefined, caught: string): TypeRef[] | undefined {
+  const tests = filter
+    ? textOf(inner(filter))
+        .split('||')
+        .map((test) => test.trim().split(/\s+(?:is|or)\s+/))
+    : [];
+  const names = tests.flatMap((test) => test.slice(1));
+  const chooses = tests.every(([subject]) => subject === caught) && names.every((name) => /^[\w.]+$/.test(name));
+  return chooses && names.length > 0 ? names.map((name) => ({ name, args: [] })) : undefined;
+}
+
 function lowerCatch(node: SyntaxNode, lower: CSharpLowering): Catch {
   const declaration = childOf(node, 'catch_declaration');
   const type = declaration && lowerTypeRef(fieldOf(declaration, 'type'), lower);
   const variable = declaration && fieldOf(declaration, 'name');
   const [outer, name] = [lower.caught, variable ? textOf(variable) : '%caught'];
   lower.caught = name;
-  const body = [...lowerFilter(childOf(node, 'catch_filter_clause'), name, lower), ...lower.body(need(node, 'body'))];
+  const filter = childOf(node, 'catch_filter_clause');
+  const chosen = typesChosenBy(filter, name);
+  const body = [...(chosen ? [] : lowerFilter(filter, name, lower)), ...lower.body(need(node, 'body'))];
   lower.caught = outer;
-  return { ...build.site(node), types: type ? [type] : [], name, body };
+  return { ...build.site(node), types: chosen ?? (type ? [type] : []), name, body };
 }
 
 function lowerSection(section: SyntaxNode, subject: Expr, lower: CSharpLowering): Case {

@@ -162,8 +162,9 @@ function errorFieldOf({ targets, values }: Assignment, next: SyntaxNode | undefi
 
 /** Lines that end a span, free a resource or note a time, and so may stand between a call and its test. */
 const isInert = (node: SyntaxNode): boolean =>
-  node.type === 'expression_statement' &&
-  (isReport(inner(node)) || /(^|\.)(\w*[cC]ancel\w*|End|Finish|R?Unlock)$/.test(calleeOf(inner(node))));
+  /^\w+ :?= time\.(Since|Now)\(.*$/.test(textOf(node)) ||
+  (node.type === 'expression_statement' &&
+    (isReport(inner(node)) || /(^|\.)(\w*[cC]ancel\w*|End|Finish|R?Unlock)$/.test(calleeOf(inner(node)))));
 
 /** A call whose error is tested further on. Where that test acts on it, the failure ends at the call. */
 function lowerPutOff(

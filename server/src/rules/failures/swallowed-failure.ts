@@ -14,11 +14,14 @@ A \`Promise.allSettled\` whose results nothing reads is such a catch.
 In Go, so is a call whose error is dropped. A catch inside a library's retry counts too, since the retry never sees the failure.
 A call that is out of sight counts if its name says that it writes, sends or handles the record; a stub of such a name gives information.
 
+A catch may also count the failure, note it for a status page, wait, close its connection, or leave at a shutdown.
+Where the commit settings are out of sight, it counts in a loop that commits, and in a listener that cannot.
+
 It stays silent where the catch does anything more, or anything that cannot be followed: rethrows, seeks, nacks,
 forwards or stores the record, sets a flag, or stops the consumer. It is also silent on:
 
-- a catch of chosen exceptions, such as a parser's or a duplicate key's, or one beside another that rethrows;
-- a side step: other lasting work for the record comes before the \`try\`, or goes on after it;
+- a catch of chosen exceptions, such as a parser's or a duplicate key's, or one beside another that rethrows more than a record that cannot be read;
+- a side step: other lasting work for the record comes before the \`try\`, or goes on after it (but for work after a database write whose failure is only logged too);
 - work that has been retried, a last resort inside another catch (see [unchecked-forward](unchecked-forward.md)), and a consumer of a dead-letter topic.
 
 ## Example
