@@ -15,10 +15,12 @@ Any of these silences it:
   guarded too, and so is the rest of its transaction;
 - a catch of a unique key's violation;
 - a check of whether the record was seen, before the effect, or a filter on the state that the change leaves;
+- an earlier stage of a pipeline that is named for dropping repeats, such as \`DeduplicationAction.process\`;
 - an idempotency key that is the same at each delivery;
 - a commit before the effect, which can lose the record but not repeat it.
 
 A row that comes whole from the record, or from code that cannot be followed, is not reported: its key is unknown.
+Nor is an alert of a fault, sent by a function such as \`sendErrorAlert\`.
 In Node and Python such a MongoDB document is reported, if the service names no \`_id\` and no unique index.
 
 ## Example
