@@ -105,6 +105,14 @@ describe('Node', () => {
   });
 
   it.each([
+    ['a job that it only triggers', 'function begin() { job(); }', 'begin();', '.'],
+    ['a job that is given the record', 'function begin(m) { job(m); }', 'begin(message.value);', '. auto-commit-loss'],
+  ])('judges %s', async (_, begin, body, outcome) => {
+    const job = `async function job(m) { await save(m ?? 'all'); }`;
+    expect(await outcomeOf(handling(`${job}\n${begin}`, body))).toBe(outcome);
+  });
+
+  it.each([
     `function Ledger() { this.post = function (body) { return ${CALL}; }; }`,
     `function Ledger() { this.url = 'x'; }\nLedger.prototype.post = function (body) { return this.send(body); };
      Ledger.prototype.send = function (body) { return ${CALL}; };`,
@@ -140,6 +148,27 @@ async def main():
 `,
     });
     expect(consumers.map(({ groupId }) => groupId)).toEqual(['a', 'b']);
+  });
+
+  it('makes settings that are built at first use just once', async () => {
+    const { consumers } = await checkAll({
+      'main.py': `from kafka import KafkaConsumer
+_settings = None
+class Settings:
+    def __init__(self):
+        self.values = {"group": "billing", "topic": "orders"}
+def settings():
+    global _settings
+    if not _settings:
+        _settings = Settings()
+    return _settings
+def main():
+    topics = [${'settings().values["topic"], '.repeat(12)}]
+    for message in KafkaConsumer(*topics, group_id=settings().values["group"]):
+        print(message)
+`,
+    });
+    expect(consumers.map(({ groupId }) => groupId)).toEqual(['billing']);
   });
 
   it.each([

@@ -2,7 +2,9 @@ import { isOfType } from '../../catalog';
 import type { Consumer } from '../../clients/consumer';
 import { marksOf } from '../../program/marks';
 import { actOf, handlesFailure, type Spawn } from '../../program/threads/placed';
-import { calledName } from '../../program/written';
+import type { Run } from '../../program/interpreter/run';
+import { functionAround } from '../../program/walk';
+import { calledName, unitOf } from '../../program/written';
 import { writtenCall } from '../../program/values';
 import { perNode } from '../../text/once';
 import { type Site, textOf } from '../../text/source';
@@ -71,6 +73,14 @@ const isOwnSend = ({ by }: Spawn): boolean =>
 
 const LOOKS_UP = /\.(find|get|load|query|select|exists|count)([A-Z]\w*)?$/;
 
+/** A call with no arguments, in a top-level function that has none, only starts a job: it is not given the record. */
+function onlyTriggers(run: Run, site: Site): boolean {
+  const [unit, call] = [unitOf(run, site), writtenCall(site)];
+  const fn = functionAround(unit, site);
+  const isApart = fn.name !== '' && fn.params.length === 0 && !fn.owner && functionAround(unit, fn) === unit.main;
+  return isApart && call?.callee.kind === 'name' && call.args.length === 0;
+}
+
 const writes = ({ effect }: Work): boolean => effect?.entry.write !== undefined;
 
 /** Where the record is handled or stored on the spot, what is passed on is a by-product. A forgotten `await` is not. */
@@ -98,12 +108,16 @@ function spawned(
   const callers = around(chief.moment)
     .filter(isKind('call'))
     .filter((outer) => encloses(moment, outer));
+  // What a retry is given awaits its own calls.
+  const retrier = [nameOfSpawn(step)].filter((each) => language.eventLoop && /retry|backoff/i.test(each));
   const named =
-    [...callers.reverse().map((call) => call.step.name), chief.name].find((each) => !/^(run|call|)$/.test(each)) ?? '';
+    [...retrier, ...callers.reverse().map((call) => call.step.name), chief.name].find(
+      (each) => !/^(run|call|)$/.test(each),
+    ) ?? '';
   // A look-up is not what would be lost.
   const onlyReads = !language.eventLoop && !chief.effect?.write && LOOKS_UP.test(named) && nameOfSpawn(step) !== '';
   const name = onlyReads ? `the task given to ${nameOfSpawn(step)}` : named;
-  return site
+  return site && !(language.eventLoop && onlyTriggers(run, site))
     ? [
         {
           moment,
