@@ -34,7 +34,7 @@ const FIXED: [string, Files, string][] = [
     kafkaGo(`${POST.replace(/.*\n/, '').replace('client', 'http')}\n${COMMIT}`),
     '(&http.Client{Timeout: 5 * time.Second}).Get(',
   ],
-  ['missing-idempotency', kafkaGo(`${INSERT}\n${COMMIT}`), 'ON CONFLICT'],
+  ['missing-idempotency', kafkaGo(`if _, err := ${INSERT}; err != nil {\nreturn err\n}\n${COMMIT}`), 'ON CONFLICT'],
   [
     'invalid-config',
     sarama(`${SAVE}\n${MARK}`, { config: 'config.Consumer.Group.Session.Timeout = 30000' }),
