@@ -48,3 +48,58 @@ test('a Kotlin supplier is no consumer', async () => {
   const files = { ...streamProject(BOUND, []), ...kotlin(['org.springframework.context.annotation.*'], code) };
   expect((await checkAll(files)).consumers).toEqual([]);
 });
+
+test.each([
+  [
+    'val p = ContainerProperties("t")\np.groupId = "g"\np.messageListener = handler\nreturn KafkaMessageListenerContainer(consumers, p)',
+    ['g'],
+  ],
+  [
+    'val c = factory.createContainer("t")\nc.containerProperties.groupId = "g"\nc.containerProperties.messageListener = handler\nreturn c',
+    ['g'],
+  ],
+  [
+    'val c = org.springframework.jms.listener.DefaultMessageListenerContainer()\nc.messageListener = handler\nreturn c',
+    [],
+  ],
+  ['return ContainerProperties("t").messageListener', []],
+])('a listener assigned as a property: %s', async (body, groups) => {
+  const imports = ['context.annotation', 'kafka.listener', 'kafka.core', 'kafka.config'].map(
+    (name) => `org.springframework.${name}.*`,
+  );
+  const code = `class Handler : MessageListener<String, String> {
+override fun onMessage(r: ConsumerRecord<String, String>) { ${SLEEP} }
+}
+@Configuration
+class Beans {
+@Bean
+fun container(consumers: ConsumerFactory<String, String>, factory: ConcurrentKafkaListenerContainerFactory<String, String>, handler: Handler): Any {
+${body}
+}
+}`;
+  const { consumers } = await checkAll(kotlin(imports, code));
+  expect(consumers.map(({ groupId }) => groupId)).toEqual(groups);
+});
+
+test.each([
+  ['quarkus-maven-plugin', ['core']],
+  ['jandex-maven-plugin', []],
+])('a module with %s, under an application that takes its channel off Kafka', async (plugin, groups) => {
+  const pom = (name: string, needs: string, rest = ''): string =>
+    `<project><groupId>app</groupId><artifactId>${name}</artifactId><dependencies><dependency><groupId>app</groupId><artifactId>${needs}</artifactId></dependency></dependencies>${rest}</project>`;
+  const files = {
+    'pom.xml':
+      '<project><artifactId>all</artifactId><modules><module>core</module><module>slim</module></modules></project>',
+    'core/pom.xml': pom(
+      'core',
+      'quarkus-messaging-kafka',
+      `<build><plugins><plugin><artifactId>${plugin}</artifactId></plugin></plugins></build>`,
+    ),
+    'core/src/main/resources/application.properties': 'mp.messaging.incoming.orders.connector=smallrye-kafka',
+    'core/src/main/kotlin/Billing.kt':
+      'import org.eclipse.microprofile.reactive.messaging.Incoming\nclass Billing {\n@Incoming("orders")\nfun bill(order: String) {}\n}',
+    'slim/pom.xml': pom('slim', 'core'),
+    'slim/src/main/resources/application.properties': 'mp.messaging.incoming.orders.connector=quarkus-websocket',
+  };
+  expect((await checkAll(files)).consumers.map(({ groupId }) => groupId)).toEqual(groups);
+});

@@ -17,6 +17,13 @@ const CONFIG_FILE = /\/(application(-[^/]*)?\.(properties|ya?ml)|META-INF\/micro
 const rankOf = (path: string): number =>
   (path.includes('/META-INF/') ? 0 : path.endsWith('.properties') ? 2 : 4) + Number(/\/application-[^/]*$/.test(path));
 
+const PACKAGING_PLUGIN = /<artifactId>quarkus-maven-plugin<|\bid[ (]*["']io\.quarkus["']/;
+
+const isPackaged = (workspace: Workspace, { folder }: Module): boolean =>
+  ['pom.xml', 'build.gradle', 'build.gradle.kts'].some((name) =>
+    PACKAGING_PLUGIN.test(workspace.source(`${folder}/${name}`)?.text ?? ''),
+  );
+
 export const quarkusIn = perNode((workspace: Workspace) => {
   const filesIn = tracked(
     (folder: string) =>
@@ -40,7 +47,10 @@ export const quarkusIn = perNode((workspace: Workspace) => {
     configOf,
     hostsOf: tracked((module: Module): readonly Module[] => {
       const users = workspace.modules.dependents(module).filter((each) => resourcesOf(each).length > 0);
-      return users.length > 0 ? users : [module];
+      if (users.length === 0) return [module];
+      // An application that another builds on still runs by itself.
+      const runsAlone = resourcesOf(module).length > 0 && isPackaged(workspace, module);
+      return runsAlone ? [...new Set([...users, module])] : users;
     }, sameItems),
   };
 });

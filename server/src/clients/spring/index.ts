@@ -2,7 +2,7 @@ import type { Client } from '../consumer';
 import { annotatedListeners } from './annotated';
 import { ENDPOINT_REGISTERS, endpointListeners } from './endpoints';
 import { inEachApplication } from './profiles';
-import { registeredListeners, REGISTERS } from './registered';
+import { LISTENER_PROPERTY, registeredListeners, REGISTERS } from './registered';
 import { JVM_EXTENSIONS } from '../../workspace/stacks';
 
 export const springClient: Client = {
@@ -10,7 +10,7 @@ export const springClient: Client = {
   mayHold: (text) =>
     text.includes('org.springframework.kafka') &&
     (/@[\w.]*KafkaListeners?\b/.test(text) ||
-      [...REGISTERS, ...ENDPOINT_REGISTERS].some((name) => text.includes(name))),
+      [...REGISTERS, ...ENDPOINT_REGISTERS, `.${LISTENER_PROPERTY}`].some((name) => text.includes(name))),
   find: (unit, project) =>
     inEachApplication(unit, project, (application) => [
       ...annotatedListeners(unit, application),

@@ -1,6 +1,6 @@
 import { isOfType } from '../../catalog';
 import { SPRING_KAFKA } from '../../catalog/kafka';
-import type { CallExpr, Expr, Unit } from '../../program/form';
+import type { Expr, ExprOf, Unit } from '../../program/form';
 import { evaluate } from '../../program/interpreter/expressions';
 import { observe } from '../../program/interpreter/reach';
 import { Run } from '../../program/interpreter/run';
@@ -10,7 +10,7 @@ import { findMethod, methodValue } from '../../program/objects/members';
 import { objectOf } from '../../program/objects/typed';
 import { ancestryOf } from '../../program/objects/types';
 import { type FunctionValue, type Library, unknown, type Value } from '../../program/values';
-import { callsNamed } from '../../program/walk';
+import { callsNamed, mentionsIn, nodesAround } from '../../program/walk';
 import { simpleName } from '../../text/names';
 import type { Consumer } from '../consumer';
 import { topicsOf } from '../settings';
@@ -21,6 +21,15 @@ import { consumerOf } from './listener';
 /** Consumers whose listener is handed to a container in code. */
 
 export const REGISTERS = ['setMessageListener', 'setupMessageListener'];
+/** Kotlin assigns to this, for the setter. */
+export const LISTENER_PROPERTY = 'messageListener';
+
+/** A call or an assignment that gives `listener` to the object of `member`. */
+interface Handover {
+  expr: Expr;
+  member: ExprOf<'member'>;
+  listener: Expr;
+}
 
 interface Registration {
   /** The container, or `ContainerProperties` made on their own. */
@@ -47,9 +56,9 @@ function listenerIn(scope: Scope, expr: Expr): Omit<Registration, 'target'> {
   };
 }
 
-function registrationsAt(run: Run, call: CallExpr, holder: Expr, listener: Expr): Registration[] {
-  return observe(run, call, (scope) => {
-    const receiver = objectOf(evaluate(scope, holder));
+function registrationsAt(run: Run, { expr, member, listener }: Handover): Registration[] {
+  return observe(run, expr, (scope) => {
+    const receiver = objectOf(evaluate(scope, member.object));
     if (receiver.kind !== 'library' || !isOfType(receiver.routes, SPRING_KAFKA)) return { seen: [], value: unknown() };
     const owner = receiver.madeBy?.name === 'getContainerProperties' ? receiver.parent : undefined;
     return { seen: [{ target: owner ?? receiver, ...listenerIn(scope, listener) }], value: unknown() };
@@ -62,13 +71,11 @@ function isPartition(source: Value): boolean {
   return known.kind === 'library' && isOfType(known.routes, [/\.TopicPartition\w*Offset$/]);
 }
 
-function consumersAt(application: SpringApplication, call: CallExpr): Consumer[] {
-  const { callee, args } = call;
-  if (callee.kind !== 'member' || !args[0]) return [];
+function consumersAt(application: SpringApplication, handover: Handover): Consumer[] {
   const { environment } = application.framework;
   const run = new Run(application);
-  const site = callee.nameSite;
-  return registrationsAt(run, call, callee.object, args[0]).map(({ target, handlers, batch }) => {
+  const site = handover.member.nameSite;
+  return registrationsAt(run, handover).map(({ target, handlers, batch }) => {
     const container = containerOf(run, environment, target, site);
     return consumerOf(run, environment, {
       site,
@@ -80,5 +87,19 @@ function consumersAt(application: SpringApplication, call: CallExpr): Consumer[]
   });
 }
 
+const callsIn = (unit: Unit): Handover[] =>
+  REGISTERS.flatMap((name) => callsNamed(unit, name)).flatMap((expr) =>
+    expr.callee.kind === 'member' && expr.args[0] ? { expr, member: expr.callee, listener: expr.args[0] } : [],
+  );
+
+const assignmentsIn = (unit: Unit): Handover[] =>
+  mentionsIn(unit, LISTENER_PROPERTY).flatMap((member) =>
+    member.kind === 'member'
+      ? nodesAround(unit, member).flatMap((expr) =>
+          expr.kind === 'assign' && expr.target === member ? { expr, member, listener: expr.value } : [],
+        )
+      : [],
+  );
+
 export const registeredListeners = (unit: Unit, application: SpringApplication): Consumer[] =>
-  REGISTERS.flatMap((name) => callsNamed(unit, name)).flatMap((call) => consumersAt(application, call));
+  [...callsIn(unit), ...assignmentsIn(unit)].flatMap((handover) => consumersAt(application, handover));
