@@ -9,6 +9,11 @@ pool = ThreadPoolExecutor(4)
 def handle(message):
     ${POST}`;
 const TASK = 'async def handle(message):\n    await ledger.post(message)';
+const MODEL = `import json
+from sqlmodel import Session, SQLModel
+session = Session(engine)
+class Entry(SQLModel, table=True):
+    amount: int`;
 const [MANUAL, DOTTED_MANUAL] = ['enable_auto_commit=False,', '"enable.auto.commit": False,'];
 const NO_STORE = '"enable.auto.offset.store": False,';
 
@@ -29,6 +34,11 @@ function cases(rules: string[], all: Record<string, Record<string, string>>) {
 cases(['auto-commit-loss'], {
   'librdkafka, by default': confluent(POST, { mark: 'auto-commit-loss' }),
   'aiokafka, by default': aiokafka(POST, { mark: 'auto-commit-loss' }),
+  'a model that the record is spread into': aiokafka('session.add(Entry(**json.loads(message.value)))', {
+    top: MODEL,
+    mark: 'auto-commit-loss',
+  }),
+  'a model of something else': aiokafka('session.add(Entry(**defaults))', { top: MODEL }),
   'kafka-python commits at the next poll': kafkaPython(POST),
   'a consumer that only prints': confluent('print(message.value())'),
   'or only reads': confluent('requests.get("http://a", message.key(), timeout=1)'),

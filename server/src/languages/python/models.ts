@@ -9,7 +9,7 @@ import * as build from '../build';
 /** The function by which a settings class reads a variable of the environment. */
 export const SETTING = '%setting';
 
-const MODELS = /(^|\.)(dataclass|define|frozen|BaseModel|BaseSettings|NamedTuple)$|^attr\.(s|attrs)$/;
+const MODELS = /(^|\.)(dataclass|define|frozen|BaseModel|SQLModel|BaseSettings|NamedTuple)$|^attr\.(s|attrs)$/;
 
 function option(call: Expr | undefined, ...names: string[]): Expr | undefined {
   const last = call?.kind === 'call' || call?.kind === 'new' ? call.args.at(-1) : undefined;

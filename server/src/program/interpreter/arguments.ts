@@ -2,6 +2,7 @@ import { perNode } from '../../text/once';
 import type { Site } from '../../text/source';
 import { copyOf } from '../builtins/maps';
 import type { FunctionDecl } from '../form';
+import { marksOf } from '../marks';
 import { constant, list, type MapValue, unknown, type Value } from '../values';
 import type { Run } from './run';
 
@@ -30,7 +31,7 @@ export function byParameter(run: Run, fn: FunctionDecl, args: Value[], site: Sit
     if (given) return given;
     if (trailing && i === fn.params.length - 1) return trailing;
     if (param.collects ?? (fn.variadic && i === fn.params.length - 1)) return list(left.splice(0));
-    return left.shift() ?? (named?.openedAt ? unknown() : constant(null, param));
+    return left.shift() ?? (named?.openedAt ? unknown(marksOf(named.others)) : constant(null, param));
   });
 }
 
