@@ -35,6 +35,11 @@ class PushClient extends LanguageClient {
     if (!pulls) super.registerFeature(feature);
   }
 
+  /** Only to the log: a server that fails is started again, and `Server` says when that does not help. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { [openPlannerCommand]: true, [pickEnvironmentCommand]: true };

@@ -19,6 +19,9 @@ export interface ReadOptions {
   onListed?: (groups: readonly ListedGroup[]) => void;
 }
 
+/** A new coordinator calls a group dead until its replicas have caught up with the group's last commit. */
+const DEAD_FOR_MS = 10_000;
+
 const noCoordinator: Fault = {
   step: 'broker',
   message: 'Part of the offsets topic has no leader, so some groups cannot be read.',
@@ -44,8 +47,8 @@ export class ClusterReader {
   readonly #topics: Topics;
   readonly #tails: Tails;
   readonly #expiry: Expiry;
-  /** The groups seen so far, and whether each was called dead at the last refresh. */
-  readonly #isMissed = new Map<string, boolean>();
+  /** The groups seen so far, and since when each has been called dead. */
+  readonly #deadSince = new Map<string, number | null>();
 
   constructor(dial: Dial, bootstrap: readonly Address[]) {
     this.#brokers = new Brokers(dial, bootstrap);
@@ -99,7 +102,7 @@ export class ClusterReader {
         // While a group moves, two brokers may list it.
         if (reading.fault && groups.has(reading.groupId)) continue;
         groups.set(reading.groupId, reading);
-        this.#isMissed.set(reading.groupId, false);
+        this.#deadSince.set(reading.groupId, null);
       }
     };
     const { ids } = this.#brokers;
@@ -112,9 +115,9 @@ export class ClusterReader {
       message: `Broker ${id} and its groups cannot be read. ${fault.message}`,
     }));
     if (this.#topics.lacksCoordinators) warnings.push(noCoordinator);
-    const missing = (only ?? [...this.#isMissed.keys()]).filter((groupId) => !groups.has(groupId));
+    const missing = (only ?? [...this.#deadSince.keys()]).filter((groupId) => !groups.has(groupId));
     for (const [groupId, fault] of await this.#explain(missing, warnings[0])) {
-      if (fault === faultOfCode(ErrorCode.groupNotFound) && !only) this.#isMissed.delete(groupId);
+      if (fault === faultOfCode(ErrorCode.groupNotFound) && !only) this.#deadSince.delete(groupId);
       else groups.set(groupId, { groupId, kind: 'classic', state: null, members: null, commits: [], fault });
     }
     return { groups: [...groups.values()], warnings };
@@ -131,14 +134,14 @@ export class ClusterReader {
     // A broker leaves a forbidden group out of its list, but says that it is forbidden when asked by name.
     const denied = those(({ error }) => error === ErrorCode.groupDenied);
     const dead = those(({ error, state }) => error === 0 && state === 'Dead');
+    const now = Date.now();
     return missing.map((groupId) => {
       if (denied.has(groupId)) return [groupId, faultOfCode(ErrorCode.groupDenied)];
       if (outage) return [groupId, outage];
-      const wasMissed = this.#isMissed.get(groupId);
-      if (wasMissed === undefined || (wasMissed && dead.has(groupId)))
-        return [groupId, faultOfCode(ErrorCode.groupNotFound)];
-      // A group of another protocol is called dead too, so it is given one more refresh to be listed.
-      this.#isMissed.set(groupId, dead.has(groupId));
+      const deadSince = this.#deadSince.get(groupId);
+      const isGone = dead.has(groupId) && now - (deadSince ?? now) >= DEAD_FOR_MS;
+      if (deadSince === undefined || isGone) return [groupId, faultOfCode(ErrorCode.groupNotFound)];
+      this.#deadSince.set(groupId, dead.has(groupId) ? (deadSince ?? now) : null);
       this.#topics.distrust();
       return [groupId, faultOfCode(ErrorCode.notCoordinator)];
     });
