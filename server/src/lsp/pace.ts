@@ -45,7 +45,7 @@ export function slices(edits = (): number => 0): () => Promise<void> {
 /** Runs an analysis in slices, and shows its progress if it is the first or takes long. */
 export async function paced<T>(
   connection: Connection,
-  { isFirst, edits }: { isFirst: boolean; edits: () => number },
+  { isFirst, edits }: { isFirst: () => boolean; edits: () => number },
   work: (pause: Pause) => Promise<T>,
 ): Promise<T> {
   const [start, slice] = [performance.now(), slices(edits)];
@@ -59,7 +59,7 @@ export async function paced<T>(
   try {
     return await work((share) => {
       // Until a file with a consumer is found, there may be no Kafka here at all.
-      if ((isFirst && share !== undefined) || performance.now() - start > PROGRESS_AFTER_MS)
+      if ((share !== undefined && isFirst()) || performance.now() - start > PROGRESS_AFTER_MS)
         bar ??= begin().catch(() => undefined);
       const percentage = Math.floor((share ?? 0) * 100);
       if (percentage > shown) void bar?.then((reporter) => reporter?.report(percentage));

@@ -161,7 +161,8 @@ export class Workspace {
   #latest(): Promise<Report> {
     if (this.#isStale && this.#busySince === undefined) {
       this.#busySince = performance.now();
-      const isFirst = [...this.#roots()].some((root) => !this.#projectAt(root).hasReported);
+      // Asked as the work goes on, since a folder may be added meanwhile.
+      const isFirst = (): boolean => [...this.#roots()].some((root) => !this.#projectAt(root).hasReported);
       this.#report = paced(this.connection, { isFirst, edits: () => this.#edits }, (pause) => this.#analyse(pause));
     }
     return this.#report;
