@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkAll } from '../support/check';
 import { examplesOf, projectOf } from '.';
-
-const fenced = (info: string, code: string) => `\`\`\`${info}\n${code}\n\`\`\`\n\n`;
+import { fenced } from './page';
 
 const POLL = `var consumer = new KafkaConsumer<String, String>(props);
 consumer.subscribe(List.of("orders"));

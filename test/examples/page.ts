@@ -7,6 +7,8 @@ export interface Block {
   code: string;
 }
 
+export const fenced = (info: string, code: string) => `\`\`\`${info}\n${code}\n\`\`\`\n`;
+
 export function blocksOf(markdown: string): Block[] {
   return marked
     .lexer(markdown)

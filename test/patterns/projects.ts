@@ -1,5 +1,6 @@
 import { patterns, snippets } from '../../scripts/patterns.mjs';
 import { type Project, projectOf } from '../examples';
+import { fenced } from '../examples/page';
 
 /** Each snippet in a project that starts it, for Pollwise to check and the proofs to run. */
 
@@ -15,8 +16,6 @@ export function expanded(prefix: string, language: string, work?: string): strin
       stop === '0' && work ? work : unescaped(text ?? escape),
     );
 }
-
-const fenced = (info: string, code: string) => `\`\`\`${info}\n${code}\n\`\`\`\n`;
 
 const HANDLE = 'proof.Collaborators.handle(record);';
 

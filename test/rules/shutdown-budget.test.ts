@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { projectOf } from '../examples';
+import { fenced } from '../examples/page';
 import { applied } from '../fixes/apply';
 import { about } from '../support/check';
 import { deployed } from '../support/deployment';
 
 const { check } = about('shutdown-budget', 'poll-budget');
-const fenced = (language: string, code: string) => `\`\`\`${language}\n${code}\n\`\`\`\n`;
 const grace = (seconds) => ({ pod: `terminationGracePeriodSeconds: ${seconds}` });
 const PHASE = 'spring.lifecycle.timeout-per-shutdown-phase';
 

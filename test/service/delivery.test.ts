@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { projectOf } from '../examples';
+import { fenced } from '../examples/page';
 import { checkAll, placeOf } from '../support/check';
-
-const fenced = (language: string, code: string) => `\`\`\`${language}\n${code}\n\`\`\`\n`;
 
 async function loop(body: string, { before = '', members = '', files = {} } = {}) {
   const code = `${members}

@@ -135,12 +135,16 @@ export const stepsIn = perNode((steps: Step[]): readonly Step[] => {
 export const hopsAlong = (way: readonly Step[]): { site: Site; name: string }[] =>
   way.flatMap((step) => (step.kind === 'call' ? [{ site: step.site, name: step.name }] : []));
 
+/** A store says whether the record is new, by its answer or by refusing a duplicate. */
+export const asksIfSeen = (step: Step): boolean =>
+  (step.kind === 'branch' && step.arms.some(({ unseen }) => unseen)) ||
+  (step.kind === 'try' && step.catches.some(({ duplicates }) => duplicates));
+
 /** Whether a function's steps hold more than its own control flow. Those of its callees have been sifted already. */
 export const matters = (steps: Step[]): boolean =>
   steps.some((step) => {
     if (step.kind === 'loop' && step.times === 'records') return true;
-    if (step.kind === 'branch' && step.arms.some(({ unseen }) => unseen)) return true;
-    if (step.kind === 'try' && step.catches.some(({ duplicates }) => duplicates)) return true;
+    if (asksIfSeen(step)) return true;
     if (step.kind === 'try' && step.catches.length > 0 && workIn(step.body).length > 0) return true;
     return ['branch', 'loop', 'again', 'try', 'landing', 'exit', 'work'].includes(step.kind)
       ? bodiesOf(step).some(matters)

@@ -1,5 +1,5 @@
 import type { Assessment } from '../analysis/assessment';
-import { type Step, stepsIn } from '../program/steps';
+import { asksIfSeen, stepsIn } from '../program/steps';
 import { consumerRules } from '../rules';
 import type { Problem, Rule } from '../rules/rule';
 import type { Delivery } from './report';
@@ -20,10 +20,6 @@ const REPEATING = new Map([
   ['never-committed', 'offsets are never committed'],
   ['commit-off-by-one', 'the last record is read again at each start'],
 ]);
-
-const asksIfSeen = (step: Step): boolean =>
-  (step.kind === 'branch' && step.arms.some(({ unseen }) => unseen)) ||
-  (step.kind === 'try' && step.catches.some(({ duplicates }) => duplicates));
 
 function doubtsAbout(assessment: Assessment): string[] {
   const { offsets, cycle } = assessment.consumer;
